@@ -1,0 +1,5 @@
+#!/usr/bin/env bash
+# The test command of the README.
+set -euo pipefail
+
+cargo test --workspace --locked

@@ -1,0 +1,16 @@
+//! The static library that shaders translated to C link, so that the sampler and the scheduler
+//! exist once.
+//!
+//! The support header (spirv-to-rust/src/emit/c/support) declares every function and struct here.
+//! Nothing unwinds into C: each function turns a panic into a status.
+
+// Every function is called from C, and is unsafe for one reason: its pointers must be as the header
+// declares them, which is alive, aligned, and null only where it says so.
+#![allow(unsafe_code, clippy::undocumented_unsafe_blocks)]
+
+mod exchange;
+mod handles;
+mod lookup;
+mod run;
+mod statics;
+mod status;

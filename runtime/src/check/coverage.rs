@@ -1,0 +1,168 @@
+//! Line coverage of a shader's source, as LCOV.
+
+#![allow(unsafe_code)]
+
+use std::collections::BTreeMap;
+use std::fmt::Write as _;
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+
+use super::Site;
+
+/// Names the file that each process adds its counts to when it exits.
+const VARIABLE: &str = "SHADER_COVERAGE";
+
+/// The counters of one module.
+#[doc(hidden)]
+pub struct Coverage<const N: usize> {
+    folder: &'static str,
+    sites: [&'static Site; N],
+    hits: [AtomicU64; N],
+    registered: Once,
+}
+
+struct Module {
+    folder: &'static str,
+    sites: &'static [&'static Site],
+    hits: &'static [AtomicU64],
+}
+
+static MODULES: Mutex<Vec<Module>> = Mutex::new(Vec::new());
+
+fn modules() -> MutexGuard<'static, Vec<Module>> {
+    MODULES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<const N: usize> Coverage<N> {
+    pub const fn new(sites: [&'static Site; N]) -> Self {
+        Self { folder: "", sites, hits: [const { AtomicU64::new(0) }; N], registered: Once::new() }
+    }
+
+    /// Says where the module lies, so that the report can name its sources in full.
+    pub const fn beside(mut self, folder: &'static str) -> Self {
+        self.folder = folder;
+        self
+    }
+
+    #[inline]
+    pub fn hit(&'static self, counter: usize) {
+        if self.hits[counter].fetch_add(1, Relaxed) == 0 {
+            self.registered
+                .call_once(|| register(Module { folder: self.folder, sites: &self.sites, hits: &self.hits }));
+        }
+    }
+}
+
+fn register(module: Module) {
+    unsafe extern "C" {
+        fn atexit(callback: extern "C" fn()) -> std::ffi::c_int;
+    }
+
+    extern "C" fn save_at_exit() {
+        if let Some(path) = std::env::var_os(VARIABLE).filter(|path| !path.is_empty())
+            && let Err(error) = add_to_file(path.as_ref())
+        {
+            // Nothing may unwind from here, so a closed stream is no reason to panic.
+            let _ = writeln!(io::stderr(), "can't add shader coverage to {}: {error}", path.display());
+        }
+    }
+
+    let mut modules = modules();
+    if modules.is_empty() {
+        // SAFETY: this is C's `atexit`, and the callback touches only statics. Rust's test harness
+        // offers no other moment after the last test.
+        unsafe { atexit(save_at_exit) };
+    }
+    modules.push(module);
+}
+
+/// Hits by file and line.
+#[derive(Default)]
+struct Report(BTreeMap<String, BTreeMap<u32, u64>>);
+
+impl Report {
+    fn of_this_process() -> Self {
+        let mut report = Self::default();
+        for module in modules().iter() {
+            // A line with several counters ran as often as the busiest of them.
+            let mut lines = BTreeMap::<(&str, u32), u64>::new();
+            for (site, hits) in module.sites.iter().zip(module.hits) {
+                if let Some(line) = site.line_number() {
+                    let count = lines.entry((site.source.name, line)).or_default();
+                    *count = hits.load(Relaxed).max(*count);
+                }
+            }
+            for ((name, line), hits) in lines {
+                report.add(locate(module.folder, name), line, hits);
+            }
+        }
+        report
+    }
+
+    fn add(&mut self, file: String, line: u32, hits: u64) {
+        let count = self.0.entry(file).or_default().entry(line).or_default();
+        *count = count.saturating_add(hits);
+    }
+
+    /// Adds what [`Self::to_lcov`] wrote. `None` if the text is anything else.
+    fn add_lcov(&mut self, text: &str) -> Option<()> {
+        let mut file = None;
+        for entry in text.lines().filter(|&entry| entry != "end_of_record") {
+            match entry.split_once(':')? {
+                ("SF", name) => file = Some(name),
+                ("DA", counts) => {
+                    let (line, hits) = counts.split_once(',')?;
+                    self.add(file?.into(), line.parse().ok()?, hits.parse().ok()?);
+                }
+                ("LF" | "LH", _) => {}
+                _ => return None,
+            }
+        }
+        Some(())
+    }
+
+    fn to_lcov(&self) -> String {
+        let mut text = String::new();
+        for (file, lines) in &self.0 {
+            let _ = writeln!(text, "SF:{file}");
+            for (line, hits) in lines {
+                let _ = writeln!(text, "DA:{line},{hits}");
+            }
+            let reached = lines.values().filter(|&&hits| hits > 0).count();
+            let _ = writeln!(text, "LF:{}\nLH:{reached}\nend_of_record", lines.len());
+        }
+        text
+    }
+}
+
+/// The source file's full path if it can be found from the module's folder, and else its name.
+fn locate(folder: &str, name: &str) -> String {
+    let last_part = name.rsplit(['/', '\\']).next().unwrap_or(name);
+    let found = [name, last_part].into_iter().find_map(|name| Path::new(folder).join(name).canonicalize().ok());
+    found.map_or_else(|| name.into(), |path| path.display().to_string()).replace(['\n', '\r'], " ")
+}
+
+fn add_to_file(path: &Path) -> io::Result<()> {
+    let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+    file.lock()?;
+    let mut earlier = String::new();
+    file.read_to_string(&mut earlier)?;
+    let mut report = Report::of_this_process();
+    report.add_lcov(&earlier).ok_or_else(|| io::Error::other("it holds something else, and is left as it is"))?;
+    let text = report.to_lcov();
+    file.rewind()?;
+    file.write_all(text.as_bytes())?;
+    file.set_len(text.len() as u64)
+}
+
+/// The line coverage so far, as LCOV, of every shader with the macro option `coverage` that this
+/// process has run.
+///
+/// To merge the coverage of a whole test run, name a file in the environment variable
+/// `SHADER_COVERAGE` instead: each process adds its counts to it when it exits.
+pub fn coverage_lcov() -> String {
+    Report::of_this_process().to_lcov()
+}

@@ -1,0 +1,200 @@
+//! Which invocation this thread is running, for reports.
+
+use std::cell::Cell;
+use std::fmt;
+
+/// One invocation of a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum InvocationId {
+    /// An invocation of a compute, task or mesh shader.
+    #[non_exhaustive]
+    Compute {
+        /// `gl_WorkGroupID`.
+        workgroup: [u32; 3],
+        /// `gl_LocalInvocationID`.
+        local: [u32; 3],
+        /// `gl_GlobalInvocationID`.
+        global: [u32; 3],
+    },
+    /// The pixel at this column and row of a render.
+    Pixel([u32; 2]),
+    /// An invocation of a quad, a patch or a geometry shader, by its index.
+    Index(u32),
+}
+
+impl fmt::Display for InvocationId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let triple = |[x, y, z]: [u32; 3]| (x, y, z);
+        match *self {
+            Self::Compute { workgroup, local, global } => write!(
+                f,
+                "invocation {:?} of workgroup {:?}, global {:?}",
+                triple(local),
+                triple(workgroup),
+                triple(global)
+            ),
+            Self::Pixel([x, y]) => write!(f, "pixel ({x}, {y})"),
+            Self::Index(index) => write!(f, "invocation {index}"),
+        }
+    }
+}
+
+/// The invocations that run side by side. An index picks one of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Group {
+    /// A helper or an entry point that is called alone.
+    Alone,
+    /// With `quads`, each four indices in a row are a 2×2 square of local ids.
+    Workgroup {
+        id: [u32; 3],
+        size: [u32; 3],
+        quads: bool,
+    },
+    /// A 2×2 quad of a render, by its top left pixel.
+    Quad([u32; 2]),
+    /// Four quads of a render in lanes, by their top left pixel.
+    #[cfg(feature = "lanes")]
+    Tile([u32; 2]),
+    Indexed,
+}
+
+impl Group {
+    /// `gl_LocalInvocationID` of the member at `index`.
+    pub(crate) fn local_id(self, index: u32) -> [u32; 3] {
+        match self {
+            Group::Workgroup { size, quads: false, .. } => unflatten(index, size),
+            Group::Workgroup { size, quads: true, .. } => {
+                let [x, y, z] = unflatten(index / 4, [size[0] / 2, size[1] / 2, size[2]]);
+                [2 * x + index % 2, 2 * y + index / 2 % 2, z]
+            }
+            _ => [index, 0, 0],
+        }
+    }
+
+    /// `gl_LocalInvocationIndex` of the member at `index`.
+    pub(crate) fn local_index(self, index: u32) -> u32 {
+        let Group::Workgroup { size, .. } = self else { return index };
+        let [x, y, z] = self.local_id(index);
+        (z * size[1] + y) * size[0] + x
+    }
+
+    /// The index of the member that has this `gl_LocalInvocationIndex`.
+    pub(crate) fn member_with_local_index(self, local_index: u32) -> Option<u32> {
+        match self {
+            Group::Workgroup { size, quads: true, .. } => {
+                (0..size.iter().product()).find(|&member| self.local_index(member) == local_index)
+            }
+            _ => Some(local_index),
+        }
+    }
+
+    pub(crate) fn member(self, index: u32) -> Option<InvocationId> {
+        match self {
+            Group::Alone => None,
+            Group::Workgroup { id, size, .. } => {
+                let local = self.local_id(index);
+                let global = [0, 1, 2].map(|i| id[i].wrapping_mul(size[i]).wrapping_add(local[i]));
+                Some(InvocationId::Compute { workgroup: id, local, global })
+            }
+            Group::Quad([x, y]) => Some(InvocationId::Pixel([x + index % 2, y + index / 2])),
+            #[cfg(feature = "lanes")]
+            Group::Tile([x, y]) => {
+                Some(InvocationId::Pixel([x + place_in_tile(index)[0], y + place_in_tile(index)[1]]))
+            }
+            Group::Indexed => Some(InvocationId::Index(index)),
+        }
+    }
+}
+
+/// The width and the height of a [`Group::Tile`].
+#[cfg(feature = "lanes")]
+pub(crate) const TILE: u32 = 4;
+
+/// The column and the row of a tile's member. Each four in a row are a quad.
+#[cfg(feature = "lanes")]
+#[inline(always)]
+pub(crate) const fn place_in_tile(index: u32) -> [u32; 2] {
+    [index & 1 | index >> 1 & 2, index >> 1 & 1 | index >> 2 & 2]
+}
+
+/// The position of the `index`th cell of a grid in which x runs fastest.
+#[inline]
+pub(crate) fn unflatten(index: u32, size: [u32; 3]) -> [u32; 3] {
+    if index < size[0] {
+        return [index, 0, 0];
+    }
+    let row = index / size[0];
+    [index % size[0], row % size[1], row / size[1]]
+}
+
+thread_local! {
+    static GROUP: Cell<Group> = const { Cell::new(Group::Alone) };
+    static INDEX: Cell<u32> = const { Cell::new(0) };
+    /// Which members of a quad are helper invocations, as bits.
+    static HELPERS: Cell<u32> = const { Cell::new(0) };
+}
+
+/// Makes a group the current one until it is dropped.
+pub(crate) struct Entered(Group, u32, u32);
+
+pub(crate) fn enter(group: Group) -> Entered {
+    Entered(GROUP.replace(group), INDEX.replace(0), HELPERS.replace(0))
+}
+
+/// Goes on to another group, within an [`Entered`] that has no helper invocations.
+#[cfg(feature = "lanes")]
+#[inline(always)]
+pub(crate) fn move_to(group: Group) {
+    GROUP.set(group);
+}
+
+impl Drop for Entered {
+    fn drop(&mut self) {
+        GROUP.set(self.0);
+        INDEX.set(self.1);
+        HELPERS.set(self.2);
+    }
+}
+
+#[inline]
+pub(crate) fn set_index(index: u32) {
+    INDEX.set(index);
+}
+
+pub(crate) fn mark_helper(index: u32) {
+    HELPERS.set(HELPERS.get() | 1_u32.unbounded_shl(index));
+}
+
+/// Which members are helper invocations, as bits.
+#[cfg(feature = "lanes")]
+#[inline]
+pub(crate) fn helpers() -> u32 {
+    HELPERS.get()
+}
+
+pub(crate) fn is_helper() -> bool {
+    HELPERS.get().unbounded_shr(index()) & 1 != 0
+}
+
+#[inline]
+pub(crate) fn index() -> u32 {
+    INDEX.get()
+}
+
+/// The running invocation's place in its subgroup, and that subgroup's size, if `size` is asked for.
+pub(crate) fn lane_and_subgroup_size(size: u32) -> (u32, u32) {
+    match group() {
+        #[cfg(feature = "lanes")]
+        Group::Tile(_) => (index() % 4, size.max(4)),
+        _ => (index() % size, size),
+    }
+}
+
+pub(crate) fn group() -> Group {
+    GROUP.get()
+}
+
+pub(crate) fn invocation() -> Option<InvocationId> {
+    group().member(index())
+}

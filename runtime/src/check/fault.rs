@@ -1,0 +1,173 @@
+//! Raising and catching faults.
+
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+use std::fmt;
+use std::panic::{self, AssertUnwindSafe};
+
+use super::{Check, InvocationId, Site, current};
+
+/// A mistake that a shader made, as [`catch`] returns it.
+///
+/// Uncaught, a fault is a panic whose payload is this type's `Display` text, as a `String`.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Fault(Box<Details>);
+
+#[derive(Clone, PartialEq, Eq)]
+struct Details {
+    check: Check,
+    site: Site,
+    variable: String,
+    message: String,
+    invocation: Option<InvocationId>,
+}
+
+impl Fault {
+    /// A fault of the invocation that this thread is running.
+    pub(crate) fn new(check: Check, variable: &str, message: fmt::Arguments, site: &Site) -> Self {
+        Self(Box::new(Details {
+            check,
+            site: *site,
+            variable: variable.to_owned(),
+            message: message.to_string(),
+            invocation: current::invocation(),
+        }))
+    }
+
+    /// The check that found the mistake.
+    pub fn check(&self) -> Check {
+        self.0.check
+    }
+
+    /// The shader's source file, or the module's file if it has no line information.
+    pub fn file(&self) -> &str {
+        self.0.site.source.name
+    }
+
+    /// The line in [`file`](Self::file), if the module has line information.
+    pub fn line(&self) -> Option<u32> {
+        self.0.site.line_number()
+    }
+
+    /// The variable or resource concerned, if there is one.
+    pub fn variable(&self) -> Option<&str> {
+        Some(self.0.variable.as_str()).filter(|name| !name.is_empty())
+    }
+
+    /// What happened, with the values involved.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The invocation that made the mistake. `None` where only one was running.
+    pub fn invocation(&self) -> Option<InvocationId> {
+        self.0.invocation
+    }
+
+    /// Unwinds with this fault. Inside [`catch`] the panic hook stays silent.
+    pub(crate) fn throw(self) -> ! {
+        let text = self.to_string();
+        IN_FLIGHT.set(Some(self));
+        if CATCHING.get() {
+            panic::resume_unwind(Box::new(text))
+        }
+        panic::panic_any(text)
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Details { check, site, message, invocation, .. } = &*self.0;
+        write!(f, "{site}: {check}")?;
+        if let Some(variable) = self.variable() {
+            write!(f, "{} `{variable}`", check.preposition())?;
+        }
+        if !message.is_empty() {
+            write!(f, ": {message}")?;
+        }
+        match invocation {
+            Some(invocation) => write!(f, "\n  in {invocation}"),
+            None => Ok(()),
+        }
+    }
+}
+
+/// The same text as `Display`, so that `unwrap()` shows the report.
+impl fmt::Debug for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Fault {}
+
+thread_local! {
+    /// The fault behind the latest panic, whose payload can only be the text.
+    static IN_FLIGHT: RefCell<Option<Fault>> = const { RefCell::new(None) };
+    static CATCHING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Runs `body`, and returns the fault that ends it, if one does. Other panics pass through.
+///
+/// ```
+/// let result = shader_runtime::catch(|| 6 * 7);
+/// assert_eq!(result, Ok(42));
+/// ```
+pub fn catch<T>(body: impl FnOnce() -> T) -> Result<T, Fault> {
+    intercept(body).map_err(|stop| match stop {
+        Stop::Fault(fault) => fault,
+        Stop::Panic(payload) => panic::resume_unwind(payload),
+    })
+}
+
+/// Why some work ended early, in a form that can cross threads.
+pub(crate) enum Stop {
+    Fault(Fault),
+    Panic(Box<dyn Any + Send>),
+}
+
+impl Stop {
+    /// Goes on unwinding, on this thread.
+    pub(crate) fn resume(self) -> ! {
+        match self {
+            Stop::Fault(fault) => fault.throw(),
+            Stop::Panic(payload) => panic::resume_unwind(payload),
+        }
+    }
+}
+
+/// Runs `body`, and returns any fault or panic. A fault is not printed.
+pub(crate) fn intercept<T>(body: impl FnOnce() -> T) -> Result<T, Stop> {
+    let outer = CATCHING.replace(true);
+    let result = panic::catch_unwind(AssertUnwindSafe(body));
+    CATCHING.set(outer);
+    result.map_err(|payload| match IN_FLIGHT.take() {
+        Some(fault) if payload.downcast_ref() == Some(&fault.to_string()) => Stop::Fault(fault),
+        _ => Stop::Panic(payload),
+    })
+}
+
+/// Faults if `check` is on at `site`, and otherwise returns. `variable` may be empty.
+#[cold]
+#[inline(never)]
+pub fn report(check: Check, variable: &str, message: fmt::Arguments, site: &Site) {
+    // A helper invocation works on made-up inputs, and its results are dropped. Only a hang matters.
+    if site.is_on(check) && (!current::is_helper() || check == Check::LoopLimit) {
+        raise(check, variable, message, site)
+    }
+}
+
+/// Faults, whatever the options say.
+#[cold]
+#[inline(never)]
+pub fn raise(check: Check, variable: &str, message: fmt::Arguments, site: &Site) -> ! {
+    let fault = Fault::new(check, variable, message, site);
+    announce(&fault.to_string());
+    fault.throw()
+}
+
+/// The debugger scripts break here, while the shader's frames are still on the stack.
+#[inline(never)]
+fn announce(report: &str) {
+    std::hint::black_box(report);
+}

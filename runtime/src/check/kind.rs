@@ -1,0 +1,107 @@
+//! The list of checks.
+
+use std::fmt;
+
+/// A kind of mistake that a shader can make. [`Options`](super::Options) switches each one.
+///
+/// Where a check is off, the shader goes on as its variant describes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Check {
+    /// An index or a buffer access out of bounds. On by default. When off, an index into a
+    /// variable is clamped, a read past a buffer gives zero and a write is dropped.
+    Bounds,
+    /// The use of a resource that isn't bound, or doesn't fit its declaration. On by default.
+    /// When off, reads give zero and writes are dropped.
+    Unbound,
+    /// A device address that is null, dangling, or outside its buffer. On by default. When off,
+    /// reads give zero and writes are dropped.
+    DeviceAddress,
+    /// A write to a buffer that is declared read-only. On by default.
+    ReadOnly,
+    /// Reaching `OpUnreachable`. On by default.
+    Unreachable,
+    /// Two invocations access workgroup memory, one of them writes, and no barrier stands
+    /// between. On by default.
+    WorkgroupRace,
+    /// Invocations of one workgroup wait at different barriers. On by default. When off, the
+    /// barriers count as one.
+    BarrierDivergence,
+    /// `DebugBreak`, or `OpAssumeTrueKHR` of a false condition. On by default.
+    Assertion,
+    /// A race on a storage buffer within one dispatch. Opt-in.
+    BufferRace,
+    /// A read of a local variable or of workgroup memory that was never written. Opt-in. When
+    /// off, the read gives zero. Local variables need the macro option `checks(uninitialized)`.
+    Uninitialized,
+    /// A texel outside its image. Opt-in. When off, a read gives zero and a write is dropped.
+    TexelRange,
+    /// An operation whose result the specification leaves undefined, such as a division by zero.
+    /// Opt-in, with the macro option `checks(undefined)`.
+    Undefined,
+    /// The first operation that makes a NaN or an infinity from finite operands. Opt-in, with the
+    /// macro option `checks(nan)`.
+    Nan,
+    /// A loop that runs longer than a limit. Opt-in, with the macro option `loop_limit = N`.
+    LoopLimit,
+}
+
+impl Check {
+    pub(crate) const DEFAULTS: [Check; 8] = [
+        Check::Bounds,
+        Check::Unbound,
+        Check::DeviceAddress,
+        Check::ReadOnly,
+        Check::Unreachable,
+        Check::WorkgroupRace,
+        Check::BarrierDivergence,
+        Check::Assertion,
+    ];
+
+    pub(crate) const STRICT: [Check; 5] =
+        [Check::BufferRace, Check::Uninitialized, Check::TexelRange, Check::Undefined, Check::Nan];
+
+    pub(crate) const fn bit(self) -> u32 {
+        1 << self as u32
+    }
+
+    pub(crate) const fn bits(checks: &[Check]) -> u32 {
+        let (mut bits, mut i) = (0, 0);
+        while i < checks.len() {
+            bits |= checks[i].bit();
+            i += 1;
+        }
+        bits
+    }
+
+    /// The word that joins the check's name to a variable's in a report.
+    pub(crate) fn preposition(self) -> &'static str {
+        match self {
+            Check::Unbound | Check::ReadOnly => "",
+            Check::WorkgroupRace | Check::BufferRace => " on",
+            Check::Uninitialized => " of",
+            _ => " in",
+        }
+    }
+}
+
+impl fmt::Display for Check {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Check::Bounds => "index out of bounds",
+            Check::Unbound => "unbound resource",
+            Check::DeviceAddress => "bad device address",
+            Check::ReadOnly => "write to read-only memory",
+            Check::Unreachable => "unreachable code",
+            Check::WorkgroupRace => "workgroup memory race",
+            Check::BarrierDivergence => "divergent barrier",
+            Check::Assertion => "failed assertion",
+            Check::BufferRace => "buffer race",
+            Check::Uninitialized => "uninitialized read",
+            Check::TexelRange => "texel out of range",
+            Check::Undefined => "undefined result",
+            Check::Nan => "NaN or infinity",
+            Check::LoopLimit => "loop limit exceeded",
+        })
+    }
+}

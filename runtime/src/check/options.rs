@@ -1,0 +1,222 @@
+//! How a shader is run, and which checks are on.
+
+use std::cell::RefCell;
+
+use super::{Check, Source};
+
+/// The largest subgroup: a ballot has 128 bits.
+const MAX_SUBGROUP_SIZE: u32 = 128;
+
+/// How a shader is run, and which checks are on.
+///
+/// Pass it to an entry point's `_with` method, or use [`scope`](Self::scope) around any call.
+///
+/// ```
+/// use shader_runtime::{Check, Options};
+///
+/// let options = Options::new().subgroup_size(8).shuffle(1).enable(Check::BufferRace);
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Options {
+    pub(crate) subgroup_size: u32,
+    /// `None` leaves it to the runner.
+    pub(crate) threads: Option<usize>,
+    pub(crate) shuffle: Option<u64>,
+    /// `None` takes lanes where they can run.
+    pub(crate) lanes: Option<bool>,
+    pub(crate) base_workgroup: [u32; 3],
+    loop_limit: Option<u64>,
+    /// The checks that were switched on, and those that were switched off, as bits.
+    enabled: u32,
+    disabled: u32,
+}
+
+thread_local! {
+    static CURRENT: RefCell<Options> = const { RefCell::new(Options::new()) };
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Options {
+    /// Subgroups of 32, everything in order, the default checks and those that the macro asked for.
+    pub const fn new() -> Self {
+        Self {
+            subgroup_size: 32,
+            threads: None,
+            shuffle: None,
+            lanes: None,
+            base_workgroup: [0; 3],
+            loop_limit: None,
+            enabled: 0,
+            disabled: 0,
+        }
+    }
+
+    /// The options of the innermost [`scope`](Self::scope) on this thread, or else the defaults.
+    pub fn current() -> Self {
+        Self::with_current(Self::clone)
+    }
+
+    /// Sets the number of invocations in a subgroup.
+    ///
+    /// # Panics
+    ///
+    /// Unless `size` is a power of two from 1 to 128.
+    #[track_caller]
+    pub fn subgroup_size(mut self, size: u32) -> Self {
+        assert!(
+            size.is_power_of_two() && size <= MAX_SUBGROUP_SIZE,
+            "the subgroup size must be a power of two from 1 to {MAX_SUBGROUP_SIZE}, not {size}"
+        );
+        self.subgroup_size = size;
+        self
+    }
+
+    /// Spreads workgroups and pixels over `count` threads; 0 means one for each core.
+    ///
+    /// The default is one thread, or all cores with lanes. With several, the order of atomics
+    /// differs from run to run.
+    pub fn threads(mut self, count: usize) -> Self {
+        self.threads = Some(count);
+        self
+    }
+
+    /// With `true`, `dispatch` and `render` run in SIMD lanes, or panic and say why they can't. With
+    /// `false` they run scalar code.
+    ///
+    /// By default they take lanes whenever they can: the shader has the macro option `lanes`, the
+    /// build has no debug assertions, and nothing is asked for that only scalar code does.
+    pub fn lanes(mut self, lanes: bool) -> Self {
+        self.lanes = Some(lanes);
+        self
+    }
+
+    /// Runs workgroups, and the invocations in each, in an order that `seed` picks.
+    ///
+    /// A result that changes with the seed depends on an order that no GPU promises.
+    pub fn shuffle(mut self, seed: u64) -> Self {
+        self.shuffle = Some(seed);
+        self
+    }
+
+    /// Starts workgroup ids at `base`, as `vkCmdDispatchBase` does, to run a slice of a dispatch.
+    pub fn base_workgroup(mut self, base: [u32; 3]) -> Self {
+        self.base_workgroup = base;
+        self
+    }
+
+    /// Switches a check on.
+    pub fn enable(mut self, check: Check) -> Self {
+        self.enabled |= check.bit();
+        self.disabled &= !check.bit();
+        self
+    }
+
+    /// Switches a check off.
+    pub fn disable(mut self, check: Check) -> Self {
+        self.disabled |= check.bit();
+        self.enabled &= !check.bit();
+        self
+    }
+
+    /// Switches on buffer races, uninitialized reads, texel ranges, undefined results and NaNs.
+    ///
+    /// Some of them are compiled in, so the shader needs the macro option `strict` too.
+    pub fn strict(self) -> Self {
+        Check::STRICT.into_iter().fold(self, Self::enable)
+    }
+
+    /// Switches off every check, the default ones too.
+    pub fn unchecked(mut self) -> Self {
+        (self.enabled, self.disabled) = (0, !0);
+        self
+    }
+
+    /// With `true`, behaves as a device with robust buffer access: a read out of bounds gives
+    /// zero and a write is dropped. It is the same as switching [`Check::Bounds`] off.
+    pub fn robust_buffer_access(self, robust: bool) -> Self {
+        if robust { self.disable(Check::Bounds) } else { self.enable(Check::Bounds) }
+    }
+
+    /// Replaces the limit of the macro option `loop_limit`, which the shader must have.
+    pub fn loop_limit(mut self, iterations: u64) -> Self {
+        self.loop_limit = Some(iterations);
+        self.enable(Check::LoopLimit)
+    }
+
+    /// Runs `body` with these options as the thread's current ones: helpers that it calls, and
+    /// entry points without `_with`, follow them.
+    pub fn scope<T>(&self, body: impl FnOnce() -> T) -> T {
+        let _restore = self.enter();
+        body()
+    }
+
+    pub(crate) fn enter(&self) -> Restore {
+        Restore(CURRENT.replace(self.clone()))
+    }
+
+    pub(crate) fn with_current<T>(read: impl FnOnce(&Options) -> T) -> T {
+        CURRENT.with_borrow(read)
+    }
+
+    pub(crate) fn is_on(&self, check: Check, source: &Source) -> bool {
+        let on = const { Check::bits(&Check::DEFAULTS) } | source.checks | self.enabled;
+        on & !self.disabled & check.bit() != 0
+    }
+
+    /// Whether `check` is on because these options or the macro name it, and not just by default.
+    #[cfg(feature = "lanes")]
+    pub(crate) fn asks_for(&self, check: Check, source: &Source) -> bool {
+        (source.checks | self.enabled) & !self.disabled & check.bit() != 0
+    }
+
+    /// Refuses to run scalar code in place of the lanes that are insisted on.
+    #[track_caller]
+    pub(crate) fn refuse_lanes(&self, source: &Source) {
+        assert!(
+            self.lanes != Some(true),
+            "the options ask for lanes, but {} was translated without them: add `lanes` to its include_shader!",
+            source.name
+        );
+    }
+
+    /// Refuses a run that asks for a check which the translation left out, since the run would
+    /// pass without having been checked.
+    pub(crate) fn require_instrumentation(&self, source: &Source) {
+        for (check, macro_option) in [
+            (Check::Undefined, "`strict` or `checks(undefined)`"),
+            (Check::Nan, "`strict` or `checks(nan)`"),
+            (Check::Uninitialized, "`strict` or `checks(uninitialized)`"),
+            (Check::LoopLimit, "`loop_limit = N`"),
+        ] {
+            assert!(
+                self.enabled & !source.checks & check.bit() == 0,
+                "the options ask for Check::{check:?}, but {} was translated without it: \
+                 add {macro_option} to its include_shader!",
+                source.name
+            );
+        }
+    }
+}
+
+/// Puts the outer options back when it is dropped.
+pub(crate) struct Restore(Options);
+
+impl Drop for Restore {
+    fn drop(&mut self) {
+        CURRENT.with_borrow_mut(|current| std::mem::swap(current, &mut self.0));
+    }
+}
+
+/// How many iterations a loop may run: as the current options say, or else `default`.
+pub fn loop_limit(default: u64) -> u64 {
+    Options::with_current(|options| match options.disabled & Check::LoopLimit.bit() {
+        0 => options.loop_limit.unwrap_or(default),
+        _ => u64::MAX,
+    })
+}

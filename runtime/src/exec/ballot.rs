@@ -1,0 +1,60 @@
+//! Operations on a ballot, which need no other invocation.
+
+use super::team;
+use crate::check::{Options, current};
+use crate::math::{UVec4, uvec4};
+
+pub(super) fn to_vector(bits: u128) -> UVec4 {
+    uvec4(bits as u32, (bits >> 32) as u32, (bits >> 64) as u32, (bits >> 96) as u32)
+}
+
+/// The bits of the lanes below `lane`.
+pub(super) fn below(lane: u32) -> u128 {
+    !u128::MAX.unbounded_shl(lane)
+}
+
+/// The running invocation's lane and the size of its subgroup.
+fn lane_and_size() -> (u32, u32) {
+    team::lane().map(|(lane, size)| (lane as u32, size as u32)).unwrap_or_else(|| {
+        let size = Options::with_current(|options| options.subgroup_size);
+        current::lane_and_subgroup_size(size)
+    })
+}
+
+/// The bits of `ballot` that stand for lanes of the subgroup.
+fn lanes_of(ballot: UVec4) -> u128 {
+    ballot.to_array().into_iter().rev().fold(0, |bits, word| bits << 32 | u128::from(word)) & below(lane_and_size().1)
+}
+
+pub fn inverse_ballot(ballot: UVec4) -> bool {
+    ballot_bit_extract(ballot, lane_and_size().0)
+}
+
+pub fn ballot_bit_extract(ballot: UVec4, lane: u32) -> bool {
+    lane < 128 && ballot[lane as usize / 32] >> (lane % 32) & 1 != 0
+}
+
+pub fn ballot_bit_count(ballot: UVec4) -> u32 {
+    lanes_of(ballot).count_ones()
+}
+
+pub fn ballot_inclusive_bit_count(ballot: UVec4) -> u32 {
+    (lanes_of(ballot) & below(lane_and_size().0 + 1)).count_ones()
+}
+
+pub fn ballot_exclusive_bit_count(ballot: UVec4) -> u32 {
+    (lanes_of(ballot) & below(lane_and_size().0)).count_ones()
+}
+
+/// All ones if no bit is set.
+pub fn ballot_find_lsb(ballot: UVec4) -> u32 {
+    match lanes_of(ballot) {
+        0 => u32::MAX,
+        lanes => lanes.trailing_zeros(),
+    }
+}
+
+/// All ones if no bit is set.
+pub fn ballot_find_msb(ballot: UVec4) -> u32 {
+    lanes_of(ballot).checked_ilog2().unwrap_or(u32::MAX)
+}

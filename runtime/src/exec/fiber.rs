@@ -1,0 +1,175 @@
+//! Running many calls of one function side by side on one thread, each on a stack of its own.
+
+#![allow(unsafe_code)]
+
+use std::cell::Cell;
+use std::panic::{self, AssertUnwindSafe};
+use std::ptr;
+
+use corosensei::stack::Stack;
+use corosensei::{Coroutine, CoroutineResult, Yielder};
+
+use super::stacks::{Loan, MAX_STACKS, StaggeredStack};
+
+/// What a stack needs beside the shader's frames: the runtime's own, and a panic's backtrace.
+/// Pages that are never touched cost nothing.
+const STACK_RESERVE: usize = 192 << 10;
+const MAX_STACK_BYTES: usize = 1 << 30;
+/// Fibers mostly run in order, and each stack has pages of its own. Asking for one this many turns
+/// early hides the translation of its address.
+const LOOK_AHEAD: usize = 4;
+
+/// Why a fiber gave control back.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Pause {
+    Suspended,
+    /// Its call returned. Resuming it starts another.
+    Finished,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Signal {
+    Go,
+    Quit,
+}
+
+/// Unwinds a suspended call whose run has ended.
+struct Cancelled;
+
+type Link = Yielder<Signal, Pause>;
+
+thread_local! {
+    /// Non-null exactly while a fiber's call is running: the way back from that fiber.
+    static LINK: Cell<*const Link> = const { Cell::new(ptr::null()) };
+}
+
+pub(crate) struct Fibers<'a> {
+    fibers: Vec<Coroutine<Signal, Pause, std::thread::Result<()>, &'a mut StaggeredStack>>,
+    /// An address in the first frame of each.
+    tops: Vec<usize>,
+    /// Who wants to hear of each switch, and where each fiber's stack lies.
+    #[cfg(feature = "foreign")]
+    watcher: Option<(crate::foreign::SwapStack, Vec<[usize; 2]>)>,
+}
+
+/// Gives `drive` `count` fibers, of which the `i`th calls `body(i)`. `frame_bytes` is what that
+/// call's frames need. Calls that are still suspended at the end are unwound.
+pub(crate) fn with_fibers<T>(
+    count: usize,
+    frame_bytes: usize,
+    body: &dyn Fn(usize),
+    drive: impl FnOnce(&mut Fibers) -> T,
+) -> T {
+    assert!(count <= MAX_STACKS, "at most {MAX_STACKS} invocations can run together, but the shader has {count}");
+    let bytes = frame_bytes.saturating_add(STACK_RESERVE);
+    assert!(
+        bytes <= MAX_STACK_BYTES,
+        "an invocation needs a stack of {bytes} bytes, but the limit is {MAX_STACK_BYTES}"
+    );
+    let mut loan = Loan::take(count, bytes);
+    let _outer = RestoreLink(LINK.replace(ptr::null()));
+    let tops = loan.stacks.iter().map(|stack| stack.base().get() - 8).collect();
+    let mut fibers = Fibers {
+        fibers: Vec::with_capacity(count),
+        tops,
+        #[cfg(feature = "foreign")]
+        watcher: crate::foreign::SWAP_STACK.get().map(|swap| (swap, loan.stacks.iter().map(extent).collect())),
+    };
+    for (index, stack) in loan.stacks.iter_mut().enumerate() {
+        let calls = move |link: &Link, first| panic::catch_unwind(AssertUnwindSafe(|| serve(link, first, body, index)));
+        // SAFETY: `body` outlives this function, and `fibers`, which is never leaked, drives each
+        // coroutine to completion when it is dropped.
+        fibers.fibers.push(unsafe { Coroutine::with_stack_unchecked(stack, calls) });
+    }
+    drive(&mut fibers)
+}
+
+#[cfg(feature = "foreign")]
+fn extent(stack: &impl Stack) -> [usize; 2] {
+    [stack.limit().get(), stack.base().get() - stack.limit().get()]
+}
+
+/// Stays on its stack from call to call, which is cheaper than a new coroutine for each.
+fn serve(link: &Link, mut signal: Signal, body: &dyn Fn(usize), index: usize) {
+    let _unlink = RestoreLink(ptr::null());
+    while signal == Signal::Go {
+        LINK.set(link);
+        body(index);
+        LINK.set(ptr::null());
+        signal = link.suspend(Pause::Finished);
+    }
+}
+
+struct RestoreLink(*const Link);
+
+impl Drop for RestoreLink {
+    fn drop(&mut self) {
+        LINK.set(self.0);
+    }
+}
+
+impl Fibers<'_> {
+    /// Runs a fiber until it suspends or its call returns. A panic in it goes on from here.
+    #[inline]
+    pub(crate) fn resume(&mut self, index: usize) -> Pause {
+        if let Some(&top) = self.tops.get(index + LOOK_AHEAD) {
+            prefetch(top);
+        }
+        match self.switch(index, Signal::Go) {
+            CoroutineResult::Yield(pause) => pause,
+            CoroutineResult::Return(Err(payload)) => panic::resume_unwind(payload),
+            CoroutineResult::Return(Ok(())) => unreachable!("a fiber quits only when told to"),
+        }
+    }
+
+    #[inline(always)]
+    fn switch(&mut self, index: usize, signal: Signal) -> CoroutineResult<Pause, std::thread::Result<()>> {
+        #[cfg(feature = "foreign")]
+        if let Some((swap, stacks)) = &mut self.watcher {
+            swap(&mut stacks[index]);
+            let result = self.fibers[index].resume(signal);
+            swap(&mut stacks[index]);
+            return result;
+        }
+        self.fibers[index].resume(signal)
+    }
+}
+
+#[inline(always)]
+fn prefetch(_address: usize) {
+    // SAFETY: every x86-64 processor has SSE, and a prefetch neither reads nor faults.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(ptr::without_provenance(_address));
+    }
+}
+
+impl Drop for Fibers<'_> {
+    fn drop(&mut self) {
+        // More than once if the call catches the unwinding, as one that has C frames must.
+        for index in 0..self.fibers.len() {
+            while !self.fibers[index].done() {
+                self.switch(index, Signal::Quit);
+            }
+        }
+    }
+}
+
+/// Whether a fiber's call is running.
+#[inline]
+pub(crate) fn is_inside() -> bool {
+    !LINK.get().is_null()
+}
+
+/// Gives control back to the driver, until it resumes this fiber. Unwinds if the run ends first.
+#[inline(always)]
+pub(crate) fn suspend() {
+    let link = LINK.replace(ptr::null());
+    // SAFETY: `LINK` is set only by the running fiber, to the yielder that `serve` holds for as
+    // long as that fiber lives, and is cleared whenever control leaves the fiber.
+    let signal = unsafe { link.as_ref() }.expect("only a fiber can suspend").suspend(Pause::Suspended);
+    LINK.set(link);
+    if signal == Signal::Quit {
+        panic::resume_unwind(Box::new(Cancelled));
+    }
+}

@@ -1,0 +1,99 @@
+//! Stopping a debugger where it is wanted: above all, in one invocation of many.
+//!
+//! A conditional breakpoint costs a round trip to the debugger for each invocation. Instead, an
+//! environment variable names the invocation, and the debugger scripts switch breakpoints in
+//! shaders off and on when [`mute`] and [`unmute`] are called. An optimised build leaves it out.
+
+use std::cell::Cell;
+use std::hint::black_box;
+
+use super::ids::Ids;
+
+const VARIABLE: &str = "SHADER_FOCUS";
+const IS_SUPPORTED: bool = cfg!(debug_assertions);
+
+/// A pixel or a global invocation id.
+pub(super) type Target = [u32; 3];
+
+thread_local! {
+    static TARGET_IS_RUNNING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// What the environment names, as `x`, `x,y` or `x,y,z`.
+pub(super) fn target() -> Option<Target> {
+    let text = IS_SUPPORTED.then(|| std::env::var(VARIABLE).ok())?.filter(|text| !text.is_empty())?;
+    let numbers: Result<Vec<u32>, _> = text.split(',').map(|number| number.trim().parse()).collect();
+    match numbers.as_deref() {
+        Ok(&[x]) => Some([x, 0, 0]),
+        Ok(&[x, y]) => Some([x, y, 0]),
+        Ok(&[x, y, z]) => Some([x, y, z]),
+        _ => panic!("{VARIABLE} must be one to three numbers with commas between, not `{text}`"),
+    }
+}
+
+/// Keeps breakpoints muted, but for the target, until it is dropped.
+pub(super) struct Focus(Target);
+
+impl Focus {
+    pub(super) fn on(target: Target) -> Self {
+        mute();
+        Self(target)
+    }
+
+    pub(super) fn run(&self, ids: &Ids, invoke: &dyn Fn(&Ids)) {
+        let position = match ids.quad {
+            Some([x, y]) => [x + ids.index % 2, y + ids.index / 2, 0],
+            None => ids.global_invocation_id().to_array(),
+        };
+        if position != self.0 {
+            return invoke(ids);
+        }
+        set_running(true);
+        invoke(ids);
+        set_running(false);
+    }
+}
+
+impl Drop for Focus {
+    fn drop(&mut self) {
+        TARGET_IS_RUNNING.set(false);
+        unmute();
+    }
+}
+
+/// Lets other invocations run, by `suspend`.
+#[inline(always)]
+pub(super) fn while_others_run(suspend: impl FnOnce()) {
+    let is_target = IS_SUPPORTED && TARGET_IS_RUNNING.get();
+    if is_target {
+        set_running(false);
+    }
+    suspend();
+    if is_target {
+        set_running(true);
+    }
+}
+
+fn set_running(is_running: bool) {
+    TARGET_IS_RUNNING.set(is_running);
+    if is_running { unmute() } else { mute() }
+}
+
+/// Gives a `return` an instruction of its own in a debug build. Without one, a debugger reaches
+/// that line only when no variable is in scope any more.
+#[inline]
+pub fn returned<T>(value: T) -> T {
+    value
+}
+
+// The bodies differ so that the compiler can't merge them.
+
+#[inline(never)]
+fn mute() {
+    black_box("mute");
+}
+
+#[inline(never)]
+fn unmute() {
+    black_box("unmute");
+}

@@ -1,0 +1,173 @@
+//! Barriers, and the operations of subgroups, quads and workgroups.
+//!
+//! Where the specification leaves a read from an inactive invocation undefined, it gives zero.
+
+use super::fold::{Fold, Foldable};
+use super::team::{Meeting, Outcome, Scope, Step, meet, wait_at_barrier};
+use crate::check::current;
+use crate::math::convert::{Components, Scalar};
+use crate::math::{UVec4, uvec4};
+use crate::memory::words::{Bits, from_bits, to_bits};
+
+/// A cluster that is larger than any group.
+pub(crate) const WHOLE: usize = 1 << 30;
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn barrier(step: &Step) {
+    wait_at_barrier(Scope::Workgroup, step);
+}
+
+pub fn subgroup_barrier(step: &Step) {
+    wait_at_barrier(Scope::Subgroup, step);
+}
+
+#[inline]
+fn exchange<T: Components, R: Components>(scope: Scope, value: T, step: &Step, pick: impl Fn(&Outcome) -> Bits) -> R {
+    from_bits(meet(scope, step, Meeting::Exchange, to_bits(value), &pick))
+}
+
+/// The value of the lane that `source` picks.
+#[inline]
+fn read_lane<T: Components>(value: T, step: &Step, source: impl Fn(&Outcome) -> Option<usize>) -> T {
+    exchange(Scope::Subgroup, value, step, |met| source(met).and_then(|lane| met.get(lane)).unwrap_or_default())
+}
+
+fn first_active(met: &Outcome) -> Option<usize> {
+    met.values.iter().position(Option::is_some)
+}
+
+pub fn subgroup_elect(step: &Step) -> bool {
+    exchange(Scope::Subgroup, false, step, |met| to_bits(first_active(met) == Some(met.lane)))
+}
+
+pub fn subgroup_all(condition: bool, step: &Step) -> bool {
+    subgroup_reduce(Fold::And, condition, step)
+}
+
+pub fn subgroup_any(condition: bool, step: &Step) -> bool {
+    subgroup_reduce(Fold::Or, condition, step)
+}
+
+pub fn subgroup_all_equal<T: Components>(value: T, step: &Step) -> bool {
+    exchange(Scope::Subgroup, value, step, |met| {
+        to_bits(met.values.iter().flatten().all(|&other| from_bits::<T>(other) == value))
+    })
+}
+
+pub fn subgroup_ballot(condition: bool, step: &Step) -> UVec4 {
+    let lane = super::team::lane().map_or(0, |(lane, _)| lane);
+    let mut bit = uvec4(0, 0, 0, 0);
+    bit[lane / 32] = u32::from(condition) << (lane % 32);
+    subgroup_reduce(Fold::Or, bit, step)
+}
+
+pub fn subgroup_broadcast_first<T: Components>(value: T, step: &Step) -> T {
+    read_lane(value, step, first_active)
+}
+
+pub fn subgroup_shuffle<T: Components>(value: T, lane: u32, step: &Step) -> T {
+    read_lane(value, step, |_| Some(lane as usize))
+}
+
+pub fn subgroup_shuffle_xor<T: Components>(value: T, mask: u32, step: &Step) -> T {
+    read_lane(value, step, |met| Some(met.lane ^ mask as usize))
+}
+
+pub fn subgroup_shuffle_up<T: Components>(value: T, delta: u32, step: &Step) -> T {
+    read_lane(value, step, |met| met.lane.checked_sub(delta as usize))
+}
+
+pub fn subgroup_shuffle_down<T: Components>(value: T, delta: u32, step: &Step) -> T {
+    read_lane(value, step, |met| met.lane.checked_add(delta as usize))
+}
+
+/// A `cluster` of 0 is the whole subgroup.
+pub fn subgroup_rotate<T: Components>(value: T, delta: u32, cluster: u32, step: &Step) -> T {
+    read_lane(value, step, |met| {
+        let mask = if cluster == 0 { met.subgroup_size.unwrap_or(1) } else { cluster as usize } - 1;
+        Some(met.lane & !mask | met.lane.wrapping_add(delta as usize) & mask)
+    })
+}
+
+pub fn quad_broadcast<T: Components>(value: T, lane: u32, step: &Step) -> T {
+    read_lane(value, step, |met| (lane < 4).then_some(met.lane & !3 | lane as usize))
+}
+
+/// `direction` is 0 for horizontal, 1 for vertical and 2 for diagonal.
+pub fn quad_swap<T: Components>(value: T, direction: u32, step: &Step) -> T {
+    subgroup_shuffle_xor(value, direction % 3 + 1, step)
+}
+
+pub fn quad_all(condition: bool, step: &Step) -> bool {
+    subgroup_clustered(Fold::And, condition, 4, step)
+}
+
+pub fn quad_any(condition: bool, step: &Step) -> bool {
+    subgroup_clustered(Fold::Or, condition, 4, step)
+}
+
+/// Which of the values that meet go into an invocation's result.
+#[derive(Clone, Copy)]
+pub(crate) enum Extent {
+    /// Those in its cluster of this size, a power of two.
+    Cluster(usize),
+    Inclusive,
+    Exclusive,
+}
+
+/// Folds raw values. `identity` is the result where there are none.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn scan_bits(
+    scope: Scope,
+    extent: Extent,
+    combine: fn(Bits, Bits) -> Bits,
+    identity: u64,
+    value: Bits,
+    step: &Step,
+) -> Bits {
+    let cluster = if let Extent::Cluster(size) = extent { size } else { WHOLE };
+    meet(scope, step, Meeting::Scan { combine, cluster }, value, &|met| {
+        let start = met.lane & !(cluster - 1);
+        let end = match extent {
+            Extent::Cluster(size) => start + size,
+            Extent::Inclusive => met.lane + 1,
+            Extent::Exclusive => met.lane,
+        };
+        met.last_in(start..end).unwrap_or([identity; 4])
+    })
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn scan<T: Components<Scalar: Foldable>>(scope: Scope, extent: Extent, fold: Fold, value: T, step: &Step) -> T {
+    from_bits(scan_bits(scope, extent, fold.combiner::<T>(), T::Scalar::identity(fold).to_raw(), to_bits(value), step))
+}
+
+macro_rules! scans {
+    ($($name:ident: $scope:ident, $extent:expr;)+) => {$(
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        pub fn $name<T: Components<Scalar: Foldable>>(fold: Fold, value: T, step: &Step) -> T {
+            scan(Scope::$scope, $extent, fold, value, step)
+        }
+    )+};
+}
+
+scans! {
+    subgroup_reduce: Subgroup, Extent::Cluster(WHOLE);
+    subgroup_inclusive: Subgroup, Extent::Inclusive;
+    subgroup_exclusive: Subgroup, Extent::Exclusive;
+    workgroup_reduce: Workgroup, Extent::Cluster(WHOLE);
+    workgroup_inclusive: Workgroup, Extent::Inclusive;
+    workgroup_exclusive: Workgroup, Extent::Exclusive;
+}
+
+#[inline]
+pub fn subgroup_clustered<T: Components<Scalar: Foldable>>(fold: Fold, value: T, size: u32, step: &Step) -> T {
+    scan(Scope::Subgroup, Extent::Cluster((size as usize).min(WHOLE).next_power_of_two()), fold, value, step)
+}
+
+pub fn workgroup_broadcast<T: Components>(value: T, local_index: u32, step: &Step) -> T {
+    exchange(Scope::Workgroup, value, step, |met| {
+        let member = current::group().member_with_local_index(local_index);
+        member.and_then(|member| met.get(member as usize)).unwrap_or_default()
+    })
+}

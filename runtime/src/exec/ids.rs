@@ -1,0 +1,113 @@
+//! The built-in inputs that say which invocation is running.
+
+use super::ballot::{below, to_vector};
+use crate::math::{UVec3, UVec4, Vec4, uvec3, vec4};
+
+/// Where an invocation stands in its run.
+#[derive(Clone, Copy, Debug)]
+pub struct Ids {
+    /// Its place in the group, which decides its subgroup and lane.
+    pub(crate) index: u32,
+    pub(crate) local: [u32; 3],
+    pub(crate) size: [u32; 3],
+    pub(crate) workgroup: [u32; 3],
+    pub(crate) workgroups: [u32; 3],
+    pub(crate) subgroup_size: u32,
+    /// The top left pixel of its quad, in a render.
+    pub(crate) quad: Option<[u32; 2]>,
+}
+
+impl Ids {
+    /// The only invocation of the only group.
+    pub(crate) fn alone(size: [u32; 3], subgroup_size: u32) -> Self {
+        Self { index: 0, local: [0; 3], size, workgroup: [0; 3], workgroups: [1; 3], subgroup_size, quad: None }
+    }
+
+    #[inline]
+    pub fn global_invocation_id(&self) -> UVec3 {
+        let Self { workgroup: group, size, local, .. } = self;
+        uvec3(
+            group[0].wrapping_mul(size[0]).wrapping_add(local[0]),
+            group[1].wrapping_mul(size[1]).wrapping_add(local[1]),
+            group[2].wrapping_mul(size[2]).wrapping_add(local[2]),
+        )
+    }
+
+    #[inline]
+    pub fn local_invocation_id(&self) -> UVec3 {
+        self.local.into()
+    }
+
+    #[inline]
+    pub fn workgroup_id(&self) -> UVec3 {
+        self.workgroup.into()
+    }
+
+    #[inline]
+    pub fn num_workgroups(&self) -> UVec3 {
+        self.workgroups.into()
+    }
+
+    #[inline]
+    pub fn local_invocation_index(&self) -> u32 {
+        (self.local[2] * self.size[1] + self.local[1]) * self.size[0] + self.local[0]
+    }
+
+    #[inline]
+    pub fn invocation_id(&self) -> u32 {
+        self.index
+    }
+
+    #[inline]
+    pub fn subgroup_size(&self) -> u32 {
+        self.subgroup_size
+    }
+
+    #[inline]
+    pub fn subgroup_id(&self) -> u32 {
+        self.index >> self.subgroup_size.trailing_zeros()
+    }
+
+    #[inline]
+    pub fn num_subgroups(&self) -> u32 {
+        (self.size[0] * self.size[1] * self.size[2] + self.subgroup_size - 1) >> self.subgroup_size.trailing_zeros()
+    }
+
+    #[inline]
+    pub fn subgroup_local_invocation_id(&self) -> u32 {
+        self.index & (self.subgroup_size - 1)
+    }
+
+    fn lanes(&self, first: u32, end: u32) -> UVec4 {
+        to_vector(below(end) & !below(first))
+    }
+
+    pub fn subgroup_eq_mask(&self) -> UVec4 {
+        self.lanes(self.subgroup_local_invocation_id(), self.subgroup_local_invocation_id() + 1)
+    }
+
+    pub fn subgroup_ge_mask(&self) -> UVec4 {
+        self.lanes(self.subgroup_local_invocation_id(), self.subgroup_size)
+    }
+
+    pub fn subgroup_gt_mask(&self) -> UVec4 {
+        self.lanes(self.subgroup_local_invocation_id() + 1, self.subgroup_size)
+    }
+
+    pub fn subgroup_le_mask(&self) -> UVec4 {
+        self.lanes(0, self.subgroup_local_invocation_id() + 1)
+    }
+
+    pub fn subgroup_lt_mask(&self) -> UVec4 {
+        self.lanes(0, self.subgroup_local_invocation_id())
+    }
+
+    /// In a render, the pixel's centre with the given depth and w. No rasteriser gives a w of 0,
+    /// so that stands for a value that was left out, and becomes 1.
+    #[inline]
+    pub fn frag_coord(&self, given: Vec4) -> Vec4 {
+        let Some([x, y]) = self.quad else { return given };
+        let w = if given.w == 0.0 { 1.0 } else { given.w };
+        vec4((x + self.index % 2) as f32 + 0.5, (y + self.index / 2) as f32 + 0.5, given.z, w)
+    }
+}

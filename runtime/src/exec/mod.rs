@@ -1,0 +1,49 @@
+//! Running invocations: alone, in quads and in workgroups.
+//!
+//! Generated functions are plain `fn`s. Where an entry point can reach a barrier, a subgroup
+//! operation or a derivative, each invocation gets a stack of its own (`fiber`), and those
+//! operations are calls that hand control to the group's scheduler (`team`).
+
+#[doc(hidden)]
+mod ballot;
+#[doc(hidden)]
+pub(crate) mod derivative;
+pub(crate) mod fiber;
+mod focus;
+#[doc(hidden)]
+pub(crate) mod fold;
+pub(crate) mod fragment;
+#[doc(hidden)]
+pub(crate) mod group_ops;
+#[doc(hidden)]
+pub(crate) mod ids;
+#[doc(hidden)]
+pub(crate) mod program;
+pub(crate) mod shuffle;
+mod stacks;
+pub(crate) mod stages;
+pub(crate) mod state;
+#[doc(hidden)]
+pub(crate) mod team;
+pub(crate) mod turns;
+pub(crate) mod worker;
+
+pub use fragment::Frame;
+pub(crate) use program::Info;
+pub use stages::{Mesh, Task};
+pub use state::Strip;
+
+/// What generated code calls.
+pub(crate) mod support {
+    pub use super::ballot::*;
+    pub use super::derivative::*;
+    pub use super::focus::returned;
+    pub use super::fold::Fold;
+    pub use super::fragment::{Frame, render, run_fragment, run_quad};
+    pub use super::group_ops::*;
+    pub use super::ids::Ids;
+    pub use super::program::{Info, Program, invocation};
+    pub use super::stages::{Mesh, Task, dispatch, dispatch_mesh, dispatch_task, run, run_geometry, run_patch};
+    pub use super::state::{State, Strip};
+    pub use super::team::{Step, progress};
+}

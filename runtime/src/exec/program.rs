@@ -1,0 +1,80 @@
+//! What generated code tells the runtime about an entry point.
+
+use std::rc::Rc;
+
+use super::ids::Ids;
+use super::state::State;
+use crate::check::{Options, Source};
+use crate::memory::{Layout, Workgroup};
+
+/// The facts about an entry point that the translator works out.
+#[derive(Debug)]
+pub struct Info {
+    pub name: &'static str,
+    pub source: &'static Source,
+    /// For tessellation control, x is the number of output vertices; for geometry, of invocations.
+    pub local_size: [u32; 3],
+    /// It can reach a barrier, a subgroup operation or a derivative.
+    pub together: bool,
+    pub subgroup_barriers: bool,
+    /// Derivative groups of a compute shader are 2×2 squares, not four in a row.
+    pub derivative_quads: bool,
+    /// An estimate of the frames of the deepest call chain, in a debug build.
+    pub stack_bytes: usize,
+    pub workgroup_bytes: u32,
+    /// The size of the smallest scalar in workgroup memory.
+    pub workgroup_granule: u32,
+    /// The offset and length of each workgroup variable with an initializer.
+    pub workgroup_initialized: &'static [(u32, u32)],
+    /// The layout of the output, if the group shares one at the start of its memory.
+    pub shared_output: Option<&'static Layout>,
+    pub max_vertices: u32,
+    pub max_primitives: u32,
+    pub point_output: bool,
+}
+
+/// An entry point's `Invocation`.
+pub trait Program: Sized {
+    type Shader: Clone + Send + Sync;
+    type Input: Clone + Default + Send + Sync;
+    type Output: Clone + Default + Send + Sync;
+    const INFO: &'static Info;
+
+    fn new(shader: Rc<Self::Shader>, workgroup: Workgroup, input: Self::Input, state: State<Self::Output>) -> Self;
+    fn built_ins(input: &mut Self::Input, ids: &Ids);
+    fn finish(self) -> (Self::Output, State<Self::Output>);
+}
+
+/// An invocation on its own, with a snapshot of `shader`, for calling helpers.
+pub fn invocation<P: Program>(shader: &P::Shader) -> P {
+    let mut input = P::Input::default();
+    P::built_ins(&mut input, &Ids::alone(P::INFO.local_size, Options::with_current(|options| options.subgroup_size)));
+    P::new(Rc::new(shader.clone()), Workgroup::alone(P::INFO), input, State::alone(P::INFO))
+}
+
+/// Starts invocations on one thread.
+pub(crate) struct Starter<P: Program, Main> {
+    shader: Rc<P::Shader>,
+    memory: Workgroup,
+    main: Main,
+}
+
+impl<P: Program, Main: Fn(&mut P)> Starter<P, Main> {
+    pub(crate) fn new(shader: &P::Shader, memory: &Workgroup, main: Main) -> Self {
+        Self { shader: Rc::new(shader.clone()), memory: memory.clone(), main }
+    }
+
+    #[inline(always)]
+    pub(crate) fn run(&self, mut input: P::Input, ids: &Ids, is_helper: bool) -> (P::Output, State<P::Output>) {
+        P::built_ins(&mut input, ids);
+        let mut invocation = P::new(self.shader.clone(), self.memory.clone(), input, State::new(P::INFO, is_helper));
+        (self.main)(&mut invocation);
+        invocation.finish()
+    }
+}
+
+/// The stack that an invocation of `P` needs. The estimate is doubled since an overflow can't be
+/// caught, and a debug build copies the invocation's own data from frame to frame.
+pub(crate) const fn frame_bytes<P: Program>() -> usize {
+    P::INFO.stack_bytes.saturating_mul(2).saturating_add(12 * size_of::<P>() + 8 * size_of::<P::Shader>())
+}

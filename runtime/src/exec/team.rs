@@ -1,0 +1,366 @@
+//! The scheduler of one group of invocations.
+//!
+//! Subgroups reconverge maximally. An invocation's position is its path of calls, loop iterations
+//! and operations, in structured order. In each subgroup the earliest position goes next, and all
+//! who wait there are the active invocations.
+
+use std::cell::{Cell, Ref, RefCell};
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::fiber::{self, Fibers, Pause};
+use super::{focus, shuffle};
+use crate::check::{Check, Site, current, report};
+use crate::memory::Workgroup;
+use crate::memory::words::Bits;
+
+/// A group operation, or a call or loop that contains one.
+#[derive(Debug)]
+pub struct Step {
+    pub(crate) depth: u32,
+    pub(crate) order: u32,
+    pub(crate) site: &'static Site,
+}
+
+impl Step {
+    pub const fn new(depth: u32, order: u32, site: &'static Site) -> Self {
+        Self { depth, order, site }
+    }
+}
+
+/// For each depth, a step's order in the upper half and how often it has been passed in the lower.
+#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Position(Vec<u64>);
+
+impl Position {
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    #[inline]
+    fn entry(&mut self, step: &Step) -> &mut u64 {
+        let depth = step.depth as usize;
+        if self.0.len() != depth + 1 {
+            self.0.resize(depth + 1, 0);
+        }
+        &mut self.0[depth]
+    }
+
+    /// Enters a call or an iteration.
+    #[inline]
+    pub(crate) fn pass(&mut self, step: &Step) {
+        let (entry, order) = (self.entry(step), u64::from(step.order));
+        *entry = if *entry >> 32 == order { *entry + 1 } else { order << 32 };
+    }
+
+    /// Stops at a group operation.
+    #[inline]
+    pub(crate) fn stop_at(&mut self, step: &Step) {
+        *self.entry(step) = u64::from(step.order) << 32;
+    }
+
+    /// Whether both came by the same calls to the same operation, in whichever iterations.
+    #[inline]
+    pub(crate) fn is_same_place(&self, other: &Position) -> bool {
+        self.0.len() == other.0.len() && self.0.iter().zip(&other.0).all(|(a, b)| (a ^ b) >> 32 == 0)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Ready,
+    WaitsForSubgroup,
+    WaitsForWorkgroup,
+    Done,
+}
+
+/// What the scheduler does with the values of the invocations that meet.
+#[derive(Clone, Copy)]
+pub(crate) enum Meeting {
+    /// Nothing: each reads what it needs.
+    Exchange,
+    /// Orders their memory accesses.
+    Barrier,
+    /// Replaces each value by the fold of those up to it, starting anew in each cluster.
+    Scan { combine: fn(Bits, Bits) -> Bits, cluster: usize },
+}
+
+struct Member {
+    position: RefCell<Position>,
+    meeting: Cell<Meeting>,
+    /// What it brings to the meeting that it waits for.
+    offered: Cell<Bits>,
+}
+
+/// One for each invocation: `None` for those who weren't at the meeting.
+type Results = Box<[Option<Bits>]>;
+
+pub(crate) struct Team {
+    members: Box<[Member]>,
+    /// Apart from the rest of each member, which a plain barrier then never touches.
+    statuses: Box<[Cell<Status>]>,
+    subgroup_size: usize,
+    memory: Workgroup,
+    /// The first invocation that waits at the pending barrier, and where.
+    first_at_barrier: Cell<Option<(usize, &'static Site)>>,
+    /// The outcome of the last meeting of each subgroup, and of the workgroup. It stays until all
+    /// who were there have run on to their next stop.
+    subgroup_results: RefCell<Results>,
+    workgroup_results: RefCell<Results>,
+}
+
+thread_local! {
+    static TEAM: RefCell<Option<Rc<Team>>> = const { RefCell::new(None) };
+    /// The order of the pending barrier if no call or iteration is part of its place. Whoever
+    /// comes there after the first has nothing to compare or to record.
+    static PLAIN_BARRIER: Cell<Option<u32>> = const { Cell::new(None) };
+}
+
+/// Puts the outer team back when it is dropped.
+pub(super) struct Entered(Option<Rc<Team>>);
+
+pub(super) fn enter(team: Option<Rc<Team>>) -> Entered {
+    Entered(TEAM.replace(team))
+}
+
+impl Drop for Entered {
+    fn drop(&mut self) {
+        TEAM.set(self.0.take());
+        PLAIN_BARRIER.set(None);
+    }
+}
+
+/// Calls `then` with the running invocation's team and index, unless it is alone.
+#[inline(always)]
+fn with_team<T>(then: impl FnOnce(&Team, usize) -> T) -> Option<T> {
+    if !fiber::is_inside() {
+        return None;
+    }
+    TEAM.with_borrow(|team| Some(then(team.as_ref()?, current::index() as usize)))
+}
+
+/// Notes that the running invocation enters a call or an iteration.
+pub fn progress(step: &Step) {
+    with_team(|team, me| team.members[me].position.borrow_mut().pass(step));
+}
+
+/// What the invocations at a meeting offered, by lane, as one of them sees it afterwards.
+pub(crate) struct Outcome<'a> {
+    pub(crate) values: &'a [Option<Bits>],
+    pub(crate) lane: usize,
+    /// The subgroup size, or `None` for an invocation that is alone.
+    pub(crate) subgroup_size: Option<usize>,
+}
+
+impl Outcome<'_> {
+    /// The value of `lane`, if it is active.
+    pub(crate) fn get(&self, lane: usize) -> Option<Bits> {
+        *self.values.get(lane)?
+    }
+
+    /// The value of the last active lane in `lanes`.
+    pub(crate) fn last_in(&self, lanes: Range<usize>) -> Option<Bits> {
+        self.values[lanes.start..lanes.end.min(self.values.len())].iter().rev().find_map(|value| *value)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scope {
+    Subgroup,
+    Workgroup,
+}
+
+/// Waits at a barrier for the others in `scope`, if there are any.
+///
+/// The switch of stacks is inlined into the shader. With a call around it, the processor would
+/// mispredict two returns each time.
+#[inline(always)]
+pub(crate) fn wait_at_barrier(scope: Scope, step: &Step) {
+    if PLAIN_BARRIER.get() == Some(step.order) || arrive(scope, step, Meeting::Barrier, None) {
+        focus::while_others_run(fiber::suspend);
+    }
+}
+
+/// Records that the running invocation is about to wait. Returns `false` if it is alone.
+fn arrive(scope: Scope, step: &Step, meeting: Meeting, value: Option<&Bits>) -> bool {
+    with_team(|team, me| team.arrive(me, scope, step, meeting, value)).is_some()
+}
+
+/// Offers `value` at `step`, and returns what `pick` makes of the outcome.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn meet(scope: Scope, step: &Step, meeting: Meeting, value: Bits, pick: &dyn Fn(&Outcome) -> Bits) -> Bits {
+    if arrive(scope, step, meeting, Some(&value)) {
+        focus::while_others_run(fiber::suspend);
+    }
+    leave(scope, value, pick)
+}
+
+fn leave(scope: Scope, value: Bits, pick: &dyn Fn(&Outcome) -> Bits) -> Bits {
+    let together = with_team(|team, me| {
+        let (results, lanes) = team.results(scope, me);
+        pick(&Outcome { lane: me - lanes.start, values: &results[lanes], subgroup_size: Some(team.subgroup_size) })
+    });
+    together.unwrap_or_else(|| pick(&Outcome { values: &[Some(value)], lane: 0, subgroup_size: None }))
+}
+
+/// The running invocation's lane, and the subgroup size if it isn't alone.
+pub(crate) fn lane() -> Option<(usize, usize)> {
+    with_team(|team, me| (me & (team.subgroup_size - 1), team.subgroup_size))
+}
+
+impl Team {
+    pub(super) fn new(invocations: usize, subgroup_size: usize, memory: Workgroup) -> Self {
+        let member =
+            || Member { position: RefCell::default(), meeting: Cell::new(Meeting::Exchange), offered: Cell::default() };
+        Self {
+            members: std::iter::repeat_with(member).take(invocations).collect(),
+            statuses: vec![Cell::new(Status::Ready); invocations].into(),
+            subgroup_size,
+            memory,
+            first_at_barrier: Cell::new(None),
+            subgroup_results: RefCell::new(vec![None; invocations].into()),
+            workgroup_results: RefCell::new(vec![None; invocations].into()),
+        }
+    }
+
+    fn subgroup(&self, first: usize) -> Range<usize> {
+        first..(first + self.subgroup_size).min(self.members.len())
+    }
+
+    fn results(&self, scope: Scope, me: usize) -> (Ref<'_, Results>, Range<usize>) {
+        match scope {
+            Scope::Subgroup => (self.subgroup_results.borrow(), self.subgroup(me & !(self.subgroup_size - 1))),
+            Scope::Workgroup => (self.workgroup_results.borrow(), 0..self.members.len()),
+        }
+    }
+
+    #[inline(always)]
+    fn arrive(&self, me: usize, scope: Scope, step: &Step, meeting: Meeting, value: Option<&Bits>) {
+        let member = &self.members[me];
+        member.position.borrow_mut().stop_at(step);
+        member.meeting.set(meeting);
+        if let Some(value) = value {
+            member.offered.set(*value);
+        }
+        if scope == Scope::Subgroup {
+            return self.statuses[me].set(Status::WaitsForSubgroup);
+        }
+        match self.first_at_barrier.get() {
+            None => {
+                self.first_at_barrier.set(Some((me, step.site)));
+                PLAIN_BARRIER.set((step.depth == 0).then_some(step.order));
+            }
+            Some((first, site)) => {
+                if !self.members[first].position.borrow().is_same_place(&member.position.borrow()) {
+                    report_divergence([(first as u32, site), (me as u32, step.site)]);
+                }
+            }
+        }
+    }
+
+    /// Runs every invocation of one group to its end.
+    pub(super) fn run(&self, fibers: &mut Fibers, mut seed: Option<u64>) {
+        self.statuses.iter().for_each(|status| status.set(Status::Ready));
+        self.members.iter().for_each(|member| member.position.borrow_mut().clear());
+        let subgroups = self.members.len().div_ceil(self.subgroup_size) as u64;
+        loop {
+            for turn in 0..subgroups {
+                let subgroup = shuffle::nth(seed, subgroups, turn) as usize;
+                self.run_subgroup(fibers, subgroup, seed.map(|seed| seed ^ turn));
+            }
+            // An invocation that has returned no longer counts, as on a GPU.
+            let Some((first, _)) = self.first_at_barrier.take() else { return };
+            PLAIN_BARRIER.set(None);
+            self.memory.barrier();
+            let waits = |index: usize| self.statuses[index].get() == Status::WaitsForWorkgroup;
+            self.conclude(0..self.members.len(), &self.workgroup_results, self.members[first].meeting.get(), waits);
+            seed = seed.map(shuffle::mix);
+        }
+    }
+
+    /// Runs a subgroup until each of its invocations has returned or waits for the workgroup.
+    fn run_subgroup(&self, fibers: &mut Fibers, subgroup: usize, seed: Option<u64>) {
+        let lanes = self.subgroup(subgroup * self.subgroup_size);
+        let waits = |index: usize| self.statuses[index].get() == Status::WaitsForSubgroup;
+        loop {
+            for turn in 0..lanes.len() as u64 {
+                self.run_member(fibers, lanes.start + shuffle::nth(seed, lanes.len() as u64, turn) as usize);
+            }
+            let mut waiting = lanes.clone().filter(|&index| waits(index)).map(|index| &self.members[index]);
+            let Some(mut leader) = waiting.next() else { return };
+            let mut are_together = true;
+            for member in waiting {
+                let order = member.position.cmp(&leader.position);
+                are_together &= order.is_eq();
+                if order.is_lt() {
+                    leader = member;
+                }
+            }
+            if let Meeting::Barrier = leader.meeting.get() {
+                self.memory.clock().subgroup_barrier(subgroup);
+            }
+            let is_active = |index| waits(index) && (are_together || self.members[index].position == leader.position);
+            self.conclude(lanes.clone(), &self.subgroup_results, leader.meeting.get(), is_active);
+        }
+    }
+
+    /// Runs an invocation to its next stop, if it is ready.
+    #[inline(always)]
+    fn run_member(&self, fibers: &mut Fibers, index: usize) {
+        let status = &self.statuses[index];
+        if status.get() == Status::Ready {
+            // Unless it says otherwise when it stops.
+            status.set(Status::WaitsForWorkgroup);
+            current::set_index(index as u32);
+            if fibers.resume(index) == Pause::Finished {
+                status.set(Status::Done);
+            }
+        }
+    }
+
+    /// Publishes the outcome of a meeting among `lanes`, and lets those who were there go on.
+    #[inline(always)]
+    fn conclude(
+        &self,
+        lanes: Range<usize>,
+        results: &RefCell<Results>,
+        meeting: Meeting,
+        is_active: impl Fn(usize) -> bool,
+    ) {
+        let (mut results, mut so_far) = (results.borrow_mut(), None);
+        for (lane, index) in lanes.enumerate() {
+            let is_active = is_active(index);
+            if is_active {
+                self.statuses[index].set(Status::Ready);
+            }
+            let offered = || is_active.then(|| self.members[index].offered.get());
+            match meeting {
+                Meeting::Barrier => {}
+                Meeting::Exchange => results[index] = offered(),
+                Meeting::Scan { combine, cluster } => {
+                    if lane & (cluster - 1) == 0 {
+                        so_far = None;
+                    }
+                    results[index] = offered().map(|offered| so_far.map_or(offered, |so_far| combine(so_far, offered)));
+                    so_far = results[index].or(so_far);
+                }
+            }
+        }
+    }
+}
+
+/// Reports that two invocations, of which the second is running, wait at different barriers.
+#[cold]
+pub(crate) fn report_divergence(waiting: [(u32, &Site); 2]) {
+    let [first, second] = waiting.map(|(index, site)| {
+        let name = current::group().member(index).map_or_else(|| format!("invocation {index}"), |id| id.to_string());
+        format!("\n    {site}: {name} waits here")
+    });
+    let how = if waiting[0].1 == waiting[1].1 {
+        "came to a barrier through different calls"
+    } else {
+        "wait at different barriers"
+    };
+    report(Check::BarrierDivergence, "", format_args!("invocations {how}{first}{second}"), waiting[1].1);
+}

@@ -1,0 +1,221 @@
+//! Spreading the groups of a run over threads, and running the invocations of each.
+//!
+//! Nothing here knows a shader's types, so it is compiled once.
+
+use std::cell::Cell;
+use std::rc::Rc;
+use std::thread;
+
+use super::focus::{self, Focus};
+use super::ids::Ids;
+use super::team::{self, Team};
+use super::turns::{Turns, on_new_threads, share_out};
+use super::{Info, fiber, shuffle};
+use crate::check::current::{self, Group};
+use crate::check::{Check, Options};
+use crate::memory::race::buffers::Watching;
+use crate::memory::{Workgroup, device};
+
+/// Frames up to this size fit on any thread's own stack.
+const SMALL_FRAMES: usize = 256 << 10;
+
+/// Which groups a run has.
+#[derive(Clone, Copy)]
+pub(crate) enum Grid {
+    /// One invocation.
+    Single,
+    /// One group of this many.
+    Indexed(u32),
+    Workgroups([u32; 3]),
+    /// The quads that cover a target of this size.
+    Quads([u32; 2]),
+}
+
+/// A run, as far as it doesn't depend on the shader's types.
+pub(crate) struct Plan<'a> {
+    pub(crate) info: &'static Info,
+    pub(crate) options: &'a Options,
+    pub(crate) grid: Grid,
+    /// The least subgroup size that the stage works with.
+    pub(crate) min_subgroup_size: u32,
+    pub(crate) frame_bytes: usize,
+}
+
+impl Plan<'_> {
+    /// The number of groups. It refuses a run that can't be made.
+    #[track_caller]
+    pub(crate) fn group_count(&self) -> u64 {
+        self.options.require_instrumentation(self.info.source);
+        match self.grid {
+            Grid::Single | Grid::Indexed(_) => 1,
+            Grid::Quads(size) => u64::from(size[0].div_ceil(2)) * u64::from(size[1].div_ceil(2)),
+            Grid::Workgroups(counts) => {
+                let (base, size) = (self.options.base_workgroup, self.info.local_size);
+                let ids_fit =
+                    (0..3).all(|i| (u128::from(base[i]) + u128::from(counts[i])) * u128::from(size[i]) <= 1 << 32);
+                let total = counts.iter().map(|&count| u128::from(count)).product::<u128>();
+                assert!(
+                    ids_fit && total < 1 << 63,
+                    "{counts:?} workgroups of {size:?} from {base:?} on are more than invocation ids can count"
+                );
+                assert!(
+                    !self.info.derivative_quads || size[0] % 2 == 0 && size[1] % 2 == 0,
+                    "derivative groups of 2×2 need an even workgroup width and height, not {size:?}"
+                );
+                total as u64
+            }
+        }
+    }
+
+    fn group_size(&self) -> [u32; 3] {
+        match self.grid {
+            Grid::Single => [1; 3],
+            Grid::Indexed(count) => [count, 1, 1],
+            Grid::Workgroups(_) => self.info.local_size,
+            Grid::Quads(_) => [4, 1, 1],
+        }
+    }
+
+    /// The group with this number. x runs fastest.
+    #[inline(always)]
+    pub(crate) fn workgroup_id(&self, number: u64, [width, height, _]: [u32; 3]) -> [u32; 3] {
+        let ([x, y, z], width, height) = (self.options.base_workgroup, u64::from(width), u64::from(height));
+        [x + (number % width) as u32, y + (number / width % height) as u32, z + (number / width / height) as u32]
+    }
+
+    pub(crate) fn group(&self, number: u64) -> Group {
+        match self.grid {
+            Grid::Single => Group::Alone,
+            Grid::Indexed(_) => Group::Indexed,
+            Grid::Workgroups(counts) => {
+                let id = self.workgroup_id(number, counts);
+                Group::Workgroup { id, size: self.info.local_size, quads: self.info.derivative_quads }
+            }
+            Grid::Quads(size) => {
+                let columns = u64::from(size[0].div_ceil(2));
+                Group::Quad([(number % columns) as u32 * 2, (number / columns) as u32 * 2])
+            }
+        }
+    }
+
+    fn focus(&self) -> Option<focus::Target> {
+        if let Grid::Single = self.grid { None } else { focus::target() }
+    }
+
+    fn watches_buffers(&self) -> bool {
+        self.options.is_on(Check::BufferRace, self.info.source)
+    }
+
+    /// Calls `work` once on each thread of the run. The first fault in the run's order goes on
+    /// from here, however many threads there are.
+    #[track_caller]
+    pub(crate) fn execute(&self, work: &(dyn Fn(&Worker) + Sync)) {
+        let count = self.group_count();
+        let threads = match self.options.threads {
+            // One thread keeps the history of a buffer, and breakpoints are muted for all at once.
+            _ if self.watches_buffers() || self.focus().is_some() => 1,
+            Some(0) => thread::available_parallelism().map_or(1, usize::from),
+            threads => threads.unwrap_or(1),
+        };
+        share_out(count, threads, on_new_threads, &|turns| self.work_through(count, turns, work));
+    }
+
+    fn work_through(&self, count: u64, turns: &Turns, work: &dyn Fn(&Worker)) {
+        let _options = self.options.enter();
+        let invocations = self.group_size().iter().product();
+        let subgroup_size = self.options.subgroup_size.max(self.min_subgroup_size);
+        let memory = Workgroup::new(self.info, invocations, subgroup_size);
+        let _watching =
+            Watching::enter((self.watches_buffers() && !matches!(self.grid, Grid::Single)).then(|| memory.clone()));
+        let _cached = device::Cached::enter();
+        work(&Worker { plan: self, count, turns, memory, invocations, subgroup_size });
+    }
+}
+
+/// One thread of a run.
+pub(crate) struct Worker<'a> {
+    plan: &'a Plan<'a>,
+    count: u64,
+    /// A turn is a group's place in the run, which a shuffle maps to its number.
+    turns: &'a Turns<'a>,
+    pub(crate) memory: Workgroup,
+    invocations: u32,
+    subgroup_size: u32,
+}
+
+/// A group whose turn it is.
+pub(crate) struct Turn<'a> {
+    pub(crate) number: u64,
+    pub(crate) group: Group,
+    run: &'a mut dyn FnMut(),
+}
+
+impl Turn<'_> {
+    /// Runs each of the group's invocations to its end.
+    pub(crate) fn run(self) {
+        (self.run)();
+    }
+}
+
+impl Worker<'_> {
+    /// Takes groups until there are none left. `each_group` prepares one, runs it and collects its
+    /// results; `invoke` runs one of its invocations.
+    pub(crate) fn run(&self, invoke: &dyn Fn(&Ids), each_group: &mut dyn FnMut(Turn)) {
+        let focus = self.plan.focus().map(Focus::on);
+        let focused = focus.map(|focus| move |ids: &Ids| focus.run(ids, invoke));
+        let invoke = focused.as_ref().map_or(invoke, |focused| focused);
+        let first = self.plan.group(0);
+        let locals: Vec<_> = (0..self.invocations).map(|index| first.local_id(index)).collect();
+        let group_ids = Cell::new(Ids::alone(self.plan.group_size(), self.subgroup_size));
+        let invoke = |index: usize| invoke(&Ids { index: index as u32, local: locals[index], ..group_ids.get() });
+        let count = self.invocations as usize;
+        let one_by_one = |seed: Option<u64>| {
+            for turn in 0..count as u64 {
+                let index = shuffle::nth(seed, count as u64, turn);
+                current::set_index(index as u32);
+                invoke(index as usize);
+            }
+        };
+
+        let together = self.plan.info.together && count > 1;
+        let team = together.then(|| Rc::new(Team::new(count, self.subgroup_size as usize, self.memory.clone())));
+        let _team = team::enter(team.clone());
+        if let Some(team) = team {
+            fiber::with_fibers(count, self.plan.frame_bytes, &invoke, |fibers| {
+                self.take_turns(&group_ids, each_group, &mut |seed| team.run(fibers, seed));
+            });
+        } else if self.plan.frame_bytes > SMALL_FRAMES {
+            let current_seed = Cell::new(None);
+            fiber::with_fibers(1, self.plan.frame_bytes, &|_| one_by_one(current_seed.get()), |fibers| {
+                self.take_turns(&group_ids, each_group, &mut |seed| {
+                    current_seed.set(seed);
+                    fibers.resume(0);
+                });
+            });
+        } else {
+            self.take_turns(&group_ids, each_group, &mut |seed| one_by_one(seed));
+        }
+    }
+
+    fn take_turns(&self, ids: &Cell<Ids>, each_group: &mut dyn FnMut(Turn), run_group: &mut dyn FnMut(Option<u64>)) {
+        let seed = self.plan.options.shuffle;
+        let _memory = self.memory.enter();
+        self.turns.each(|turn| {
+            let number = shuffle::nth(seed, self.count, turn);
+            let group = self.plan.group(number);
+            match (group, self.plan.grid) {
+                (Group::Workgroup { id, .. }, Grid::Workgroups(workgroups)) => {
+                    ids.set(Ids { workgroup: id, workgroups, ..ids.get() })
+                }
+                (Group::Quad(origin), _) => ids.set(Ids { quad: Some(origin), ..ids.get() }),
+                _ => {}
+            }
+            self.memory.begin_group();
+            let run = &mut || {
+                let _group = current::enter(group);
+                run_group(seed.map(|seed| shuffle::mix(seed) ^ number));
+            };
+            each_group(Turn { number, group, run });
+        });
+    }
+}

@@ -1,0 +1,88 @@
+//! The scheduler and the race check without a shader's types, for the static library that C links.
+
+use std::cell::Cell;
+
+use crate::check::{Options, Site};
+use crate::exec::Info;
+use crate::exec::ids::Ids;
+use crate::exec::worker::{Grid, Plan};
+use crate::memory::access::{Access, Action, Memory};
+use crate::memory::path::{Dim, Place};
+use crate::memory::{Atomic, Workgroup};
+
+/// Tells a sanitizer the lowest address and the size of the stack that is about to run, and
+/// replaces them by those of the stack that it knew before.
+pub type SwapStack = extern "C" fn(&mut [usize; 2]);
+
+thread_local! {
+    /// What the scheduler calls around each switch of stacks.
+    pub static SWAP_STACK: Cell<Option<SwapStack>> = const { Cell::new(None) };
+}
+
+/// Which groups a run has.
+#[derive(Clone, Copy)]
+pub enum Groups {
+    Single,
+    Indexed(u32),
+    Workgroups([u32; 3]),
+    Pixels([u32; 2]),
+}
+
+/// What the scheduler calls, always on the thread that started the run.
+pub trait Host: Sync {
+    fn start(&self, memory: &Workgroup);
+    fn begin_group(&self, number: u64);
+    fn invoke(&self, ids: &Ids);
+    fn end_group(&self);
+}
+
+pub fn run(info: &'static Info, groups: Groups, options: Options, host: &impl Host) {
+    let grid = match groups {
+        Groups::Single => Grid::Single,
+        Groups::Indexed(count) => Grid::Indexed(count),
+        Groups::Workgroups(counts) => Grid::Workgroups(counts),
+        Groups::Pixels(size) => Grid::Quads(size),
+    };
+    let plan = Plan { info, options: &options.threads(1), grid, min_subgroup_size: 1, frame_bytes: info.stack_bytes };
+    plan.execute(&|worker| {
+        host.start(&worker.memory);
+        worker.run(&|ids| host.invoke(ids), &mut |turn| {
+            host.begin_group(turn.number);
+            turn.run();
+            host.end_group();
+        });
+    });
+}
+
+/// Makes `options` this thread's current ones, until further notice.
+pub fn set_options(options: &Options) {
+    std::mem::forget(options.enter());
+}
+
+/// What an access does to one scalar.
+#[derive(Clone, Copy)]
+pub enum Touch {
+    Read,
+    Write { changes: bool },
+    Atomic(Atomic),
+}
+
+/// Records an access that [`Workgroup::admit`] has declined, and reports its problem.
+pub fn check_access(
+    memory: &Workgroup,
+    touch: Touch,
+    offset: usize,
+    size: usize,
+    (name, indices): (&str, &[u32]),
+    site: &'static Site,
+) {
+    // The runtime's own copy of the memory stays zero, so a one changes it.
+    let action = match touch {
+        Touch::Read => Action::Load,
+        Touch::Write { changes } => Action::Store([changes.into(); 4]),
+        Touch::Atomic(kind) => Action::Atomic(kind, &|old| old),
+    };
+    let dims: &[Dim] = &[];
+    let place = Place { name, start: offset as u32, dims, indices, site };
+    memory.perform(&Access { place, scalar_bytes: size, count: 1, action });
+}

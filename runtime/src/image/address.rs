@@ -1,0 +1,46 @@
+//! From coordinates to texels (Vulkan: "Unnormalized Texel Coordinate Operations", "Wrapping
+//! Operation").
+
+use super::AddressMode;
+
+/// What [`wrap`] returns for a border texel.
+pub(crate) const BORDER: i32 = -1;
+
+/// The floor of a coordinate in texels, and the fraction above it. NaN counts as zero.
+#[inline(always)]
+pub(crate) fn split(coordinate: f32) -> (i32, f32) {
+    // Far beyond the point where floats have a fraction, and it leaves room to add one.
+    const LIMIT: f32 = (1 << 30) as f32;
+    let coordinate = match coordinate {
+        _ if coordinate > LIMIT => LIMIT,
+        _ if coordinate >= -LIMIT => coordinate,
+        _ if coordinate < -LIMIT => -LIMIT,
+        _ => 0.0,
+    };
+    let truncated = coordinate as i32;
+    let floor = truncated - (truncated as f32 > coordinate) as i32;
+    (floor, coordinate - floor as f32)
+}
+
+/// The texel in `0..size` that `i` stands for, or [`BORDER`].
+#[inline(always)]
+pub(crate) fn wrap(i: i32, size: i32, mode: AddressMode) -> i32 {
+    if (i as u32) < size as u32 { i } else { wrap_outside(i, size, mode) }
+}
+
+fn wrap_outside(i: i32, size: i32, mode: AddressMode) -> i32 {
+    let mirrored = if i < 0 { !i } else { i };
+    match mode {
+        AddressMode::Repeat => i.rem_euclid(size),
+        AddressMode::MirroredRepeat if mirrored / size % 2 == 0 => mirrored % size,
+        AddressMode::MirroredRepeat => size - 1 - mirrored % size,
+        AddressMode::ClampToEdge => i.clamp(0, size - 1),
+        AddressMode::ClampToBorder => BORDER,
+        AddressMode::MirrorClampToEdge => mirrored.min(size - 1),
+    }
+}
+
+/// The layer that an array coordinate selects.
+pub(crate) fn layer(coordinate: f32, layers: u32) -> u32 {
+    (coordinate.round_ties_even() as u32).min(layers - 1)
+}

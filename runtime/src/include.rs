@@ -1,0 +1,32 @@
+//! The macro that users call.
+
+/// Translates a SPIR-V module to Rust items, where it stands.
+///
+/// ```ignore
+/// mod pbr { shader_runtime::include_shader!("shaders/pbr.frag.spv"); }
+/// mod reduce { shader_runtime::include_shader!("shaders/reduce.comp.spv", spec(BLOCK = 64), strict); }
+/// ```
+///
+/// The path is relative to the package's `Cargo.toml`, and may use `concat!` and `env!`. A helper
+/// that uses no globals becomes a free function. An entry point gets `Shader`, `Input`, `Output`
+/// and `Invocation`.
+///
+/// | option | effect |
+/// | --- | --- |
+/// | `spec(NAME = 64, 3 = -2.5)` | sets specialization constants, by name or SpecId |
+/// | `spec_bits(3 = 0x3fc00000)` | the same, by bit pattern |
+/// | `checks(nan, undefined, uninitialized, buffer_race, texel_range)` | switches opt-in [checks](crate::Check) on |
+/// | `strict` | all of those |
+/// | `loop_limit = 1_000_000` | a loop that runs longer is a fault |
+/// | `relaxed_precision` | evaluates `mediump` at 16 bits |
+/// | `coverage` | counts how often each source line runs: see [`coverage_lcov`](crate::coverage_lcov) |
+/// | `lanes` | runs many invocations at once, with the cargo feature `lanes` |
+/// | `step = rust` | a debugger steps through the generated Rust, not the shader's source |
+#[macro_export]
+// Otherwise a debugger would put all the code on the line of the call.
+#[collapse_debuginfo(no)]
+macro_rules! include_shader {
+    ($($arguments:tt)*) => {
+        $crate::generated::translate! { $crate hygiene $($arguments)* }
+    };
+}

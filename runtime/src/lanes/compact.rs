@@ -1,0 +1,27 @@
+//! What keeps a large shader quick to compile.
+
+pub use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Sub};
+
+use super::simd;
+
+/// Ends a basic block by a branch that is never taken, since LLVM chokes on long ones.
+#[inline(always)]
+pub fn seam() {
+    assert!(std::hint::black_box(true));
+}
+
+macro_rules! apart {
+    ($($name:ident($($operand:ident: $type:ident),+);)+) => {$(
+        /// Calls a named function out of line. It is compiled once, however many uses it has.
+        #[inline(never)]
+        pub fn $name<$($type: Copy,)+ R>(function: impl FnOnce($($type),+) -> R, $($operand: &$type),+) -> R {
+            simd::outlined(#[inline(always)] move || function($(*$operand),+))
+        }
+    )+};
+}
+
+apart! {
+    apart1(a: A);
+    apart2(a: A, b: B);
+    apart3(a: A, b: B, c: C);
+}

@@ -1,0 +1,231 @@
+//! The primitive operations on lanes of floats.
+
+use half::f16;
+
+use super::integers::{compare, lane_by_lane, scalar_number};
+use super::simd::{self, splat};
+use super::value::{Lanes, Mask, Register, Varied};
+use crate::math::elementary::{Elementary, for_elementary_functions};
+use crate::math::scalar::{derived_for_floats, methods};
+use crate::math::traits::{Compare, Float, Number};
+
+#[path = "../math/elementary/kernels.rs"]
+#[allow(clippy::duplicate_mod, reason = "its top says why")]
+mod kernels;
+
+/// What [`kernels`] computes with, for lanes.
+mod real {
+    use super::*;
+
+    pub type Real = Lanes<f32>;
+    pub type Wide = Lanes<f64>;
+    pub type Truth = Mask;
+
+    #[inline(always)]
+    pub fn rarely<T>(work: impl FnOnce() -> T) -> T {
+        std::hint::cold_path();
+        simd::outlined(work)
+    }
+
+    methods! {
+        pub fn real(x: f32) -> Real = Real::spread(&x);
+        pub fn wide(x: f64) -> Wide = Wide::spread(&x);
+        pub fn widen(x: Real) -> Wide = Lanes(simd::f32_to_f64(x.0));
+        pub fn narrow(x: Wide) -> Real = Lanes(simd::f64_to_f32(x.0));
+        pub fn to_real(x: Lanes<i32>) -> Real = Lanes(simd::i32_to_f32(x.0));
+        pub fn to_bits(x: Real) -> Lanes<i32> = Lanes(x.0);
+        pub fn from_bits(x: Lanes<i32>) -> Real = Lanes(x.0);
+        pub fn low_bits_to_exponent(x: Wide) -> Wide = Lanes(simd::shl_52(x.0));
+        pub fn minus_exact(x: Real, y: Real, factor: f32) -> Real = y.fma(real(-factor), x);
+        pub fn any(truth: Truth) -> bool = truth.any();
+        pub fn each(x: Real, f: impl Fn(f32) -> f32) -> Real = x.map(f);
+        pub fn is_whole_up_to_8(y: Real) -> Truth =
+            real(0.0).less_than(y) & y.less_than_equal(real(8.0)) & y.trunc().equal(y);
+    }
+
+    #[inline(always)]
+    pub fn whole_power(x: Real, count: Real) -> Real {
+        let (mut product, mut done, one) = (widen(x), real(1.0), real(1.0));
+        if count.equal(real(count.lane(0))).all() {
+            let factor = product;
+            for _ in 1..count.lane(0) as u32 {
+                product *= factor;
+            }
+            return narrow(product);
+        }
+        while any(done.less_than(count)) {
+            product *= widen(Real::select(done.less_than(count), x, one));
+            done += one;
+        }
+        narrow(product)
+    }
+}
+
+impl Lanes<f16> {
+    methods! {
+        pub(super) fn single(self) -> Lanes<f32> = Lanes(simd::f16_to_f32(self.0));
+        pub(super) fn rounded(single: Lanes<f32>) -> Self = Self(simd::f32_to_f16(single.0));
+    }
+}
+
+compare!(f16: |a, b| a.single().equal(b.single()));
+compare!(f32: |a, b| Lanes(simd::equal_f32(a.0, b.0)));
+compare!(f64: |a, b| a.zip(b, Compare::equal));
+
+/// Methods that are one primitive each.
+macro_rules! instructions {
+    ($($method:ident($($argument:ident),*) -> $result:ty = $primitive:ident;)+) => {
+        methods! { $(fn $method(self $(, $argument: Self)*) -> $result = Lanes(simd::$primitive(self.0 $(, $argument.0)*));)+ }
+    };
+}
+
+/// Methods of `f16` that are those of `f32`, rounded.
+macro_rules! through_single {
+    ($trait:ident: $($method:ident($($argument:ident),*))+) => {
+        methods! { $(fn $method(self $(, $argument: Self)*) -> Self = Self::rounded($trait::$method(self.single() $(, $argument.single())*));)+ }
+    };
+}
+
+/// The part of [`Number`] that touches only the sign bit.
+macro_rules! signs {
+    ($sign:expr) => {
+        methods! {
+            fn neg(self) -> Self = Self(simd::xor(self.0, splat($sign)));
+            fn abs(self) -> Self = Self(simd::and(self.0, splat(!$sign)));
+        }
+    };
+}
+
+impl Number for Lanes<f32> {
+    scalar_number!();
+    derived_for_floats!();
+    signs!(1 << 31);
+    instructions! {
+        less_than(other) -> Mask = less_f32;
+        less_than_equal(other) -> Mask = less_equal_f32;
+        add(other) -> Self = add_f32;
+        sub(other) -> Self = sub_f32;
+        mul(other) -> Self = mul_f32;
+        div(other) -> Self = div_f32;
+        min(other) -> Self = min_f32;
+        max(other) -> Self = max_f32;
+    }
+}
+
+impl Number for Lanes<f16> {
+    scalar_number!();
+    derived_for_floats!();
+    signs!(1 << 15);
+    through_single!(Number: add(other) sub(other) mul(other) div(other) min(other) max(other));
+
+    methods! {
+        fn less_than(self, other: Self) -> Mask = self.single().less_than(other.single());
+        fn less_than_equal(self, other: Self) -> Mask = self.single().less_than_equal(other.single());
+    }
+}
+
+impl Number for Lanes<f64> {
+    scalar_number!();
+    derived_for_floats!();
+    lane_by_lane!(Number: less_than(other: Self) -> Mask; less_than_equal(other: Self) -> Mask; neg() -> Self; abs() -> Self;);
+    instructions! {
+        add(other) -> Self = add_f64;
+        sub(other) -> Self = sub_f64;
+        mul(other) -> Self = mul_f64;
+        div(other) -> Self = div_f64;
+        min(other) -> Self = min_f64;
+        max(other) -> Self = max_f64;
+    }
+}
+
+/// The part of [`Float`] that all widths share.
+macro_rules! any_float {
+    ($scalar:ty) => {
+        type Exponent = Lanes<i32>;
+
+        methods! {
+            fn constant(value: f64) -> Self = Self::spread(&<$scalar>::constant(value));
+            fn select_all(condition: Mask, if_true: Self, if_false: Self) -> Self = Self::select(condition, if_true, if_false);
+            fn length(self) -> Self = self.abs();
+        }
+
+        lane_by_lane!(Float: ldexp(other: Lanes<i32>) -> Self; frexp_exponent() -> Lanes<i32>; frexp_significand() -> Self;);
+    };
+}
+
+macro_rules! fma_by_lane {
+    () => {
+        methods! {
+            fn fma(self, factor: Self, addend: Self) -> Self =
+                Self::from_fn(move |lane| self.lane(lane).fma(factor.lane(lane), addend.lane(lane)));
+        }
+    };
+}
+
+impl Float for Lanes<f32> {
+    any_float!(f32);
+    methods! { fn copysign(self, sign: Self) -> Self = Self(simd::or(self.abs().0, simd::and(sign.0, splat(1 << 31)))); }
+    instructions! {
+        fma(factor, addend) -> Self = fma_f32;
+        floor() -> Self = floor_f32;
+        ceil() -> Self = ceil_f32;
+        trunc() -> Self = trunc_f32;
+        round_even() -> Self = round_f32;
+        sqrt() -> Self = sqrt_f32;
+    }
+}
+
+impl Float for Lanes<f16> {
+    any_float!(f16);
+    fma_by_lane!();
+    through_single!(Float: copysign(sign) floor() ceil() trunc() round_even() sqrt());
+}
+
+impl Float for Lanes<f64> {
+    any_float!(f64);
+    fma_by_lane!();
+    lane_by_lane!(Float: copysign(other: Self) -> Self; floor() -> Self; ceil() -> Self; trunc() -> Self; round_even() -> Self;);
+    instructions! { sqrt() -> Self = sqrt_f64; }
+}
+
+macro_rules! elementary {
+    ([$($unary:ident $_unary:ident),+] [$($binary:ident $_binary:ident),+]) => {
+        // Out of line, so that they are compiled once, here, and not at each use.
+        impl Elementary for Lanes<f32> {
+            $(#[inline(never)] fn $unary(self) -> Self { simd::outlined(#[inline(always)] || kernels::$unary(self)) })+
+            $(#[inline(never)] fn $binary(self, other: Self) -> Self {
+                simd::outlined(#[inline(always)] || kernels::$binary(self, other))
+            })+
+        }
+
+        impl Elementary for Lanes<f16> {
+            through_single!(Elementary: $($unary())+ $($binary(other))+);
+        }
+
+        impl Elementary for Lanes<f64> {
+            lane_by_lane!(Elementary: $($unary() -> Self;)+ $($binary(other: Self) -> Self;)+);
+        }
+    };
+}
+
+for_elementary_functions!(elementary);
+
+/// The commonest functions again, in line: quicker, but compiled at each use.
+pub mod inlined {
+    use super::super::value::Components;
+    use super::kernels;
+
+    macro_rules! inlined {
+        ($($name:ident)+) => {$(
+            #[inline(always)]
+            pub fn $name<V: Components<Scalar = f32>>(mut value: V) -> V {
+                for index in 0..V::COUNT {
+                    value.set_component(index, kernels::$name(value.component(index)));
+                }
+                value
+            }
+        )+};
+    }
+
+    inlined!(sin cos exp exp2 log log2);
+}

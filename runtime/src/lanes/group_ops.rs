@@ -1,0 +1,428 @@
+//! The operations of subgroups, quads and workgroups, with the names and results of `exec`'s.
+//!
+//! A vector goes component by component. What stays within sixteen lanes waits for nobody.
+
+use super::simd::{self, SetBits, WIDTH, Words, splat};
+use super::state::State;
+use super::team::{Offer, Others, Slot};
+use super::value::{Components, Lane, Lanes, Mask, Register, Varied};
+use crate::check::current;
+use crate::exec::fold::{Fold, Foldable};
+use crate::exec::group_ops::{Extent, WHOLE};
+use crate::exec::team::{Scope, Step};
+use crate::math::convert::Scalar;
+use crate::math::scalar::methods;
+use crate::math::traits::{Compare, Number};
+use crate::math::{Vector4, equal, less_than};
+
+type Uint = Lanes<u32>;
+
+/// `$body` for each component of `$value`. A scalar's stays in line: after a stop inside a call, the
+/// processor mispredicts every return.
+macro_rules! by_component {
+    ($value:ident, |$component:ident| $body:expr) => {
+        in_line_if(
+            V::COUNT == 1,
+            #[inline(always)]
+            move || {
+                let mut result = $value;
+                for index in 0..V::COUNT {
+                    let $component = $value.component(index);
+                    result.set_component(index, $body);
+                }
+                result
+            },
+        )
+    };
+}
+
+#[inline(always)]
+fn in_line_if<R>(condition: bool, body: impl FnOnce() -> R) -> R {
+    if condition { body() } else { simd::outlined(body) }
+}
+
+#[inline(always)]
+fn uint(value: u32) -> Uint {
+    Uint::spread(&value)
+}
+
+/// For each lane, the lane of `words` that `source` names, modulo 16.
+#[inline(always)]
+fn permuted<T: Lane>([low, high]: [Words; 2], source: Uint) -> Lanes<T> {
+    Lanes(Register::from_words([simd::permute(low, source.0), simd::permute(high, source.0)]))
+}
+
+/// The fold of two integers of at most 32 bits, or of two truth values.
+#[inline(always)]
+fn combine<T: Lane>(fold: Fold, a: Words, b: Words) -> Words {
+    match fold {
+        Fold::Add => Lanes::<T>::wrap(simd::add(a, b)).0.to_words()[0],
+        Fold::Mul => Lanes::<T>::wrap(simd::mul(a, b)).0.to_words()[0],
+        Fold::Min if T::SIGNED => simd::min_signed(a, b),
+        Fold::Max if T::SIGNED => simd::max_signed(a, b),
+        Fold::Min => simd::min(a, b),
+        Fold::Max => simd::max(a, b),
+        Fold::And => simd::and(a, b),
+        Fold::Or => simd::or(a, b),
+        Fold::Xor => simd::xor(a, b),
+    }
+}
+
+macro_rules! scans {
+    ($($name:ident: $scope:ident, $extent:expr;)+) => {$(
+        #[inline(always)]
+        pub fn $name<V: Components<Scalar: Foldable>>(&self, fold: Fold, value: V, active: Mask, step: &'static Step) -> V {
+            self.scan(Scope::$scope, $extent, fold, value, active, step)
+        }
+    )+};
+}
+
+/// Operations that read the lane whose number in the subgroup is `$source`.
+macro_rules! shuffles {
+    ($($name:ident(|$state:pat_param, $lane:pat_param $(, $operand:ident)+| $source:expr);)+) => {$(
+        #[inline(always)]
+        pub fn $name<V: Components>(&self, value: V, $($operand: Uint,)+ active: Mask, step: &'static Step) -> V {
+            let ($state, $lane) = (self, self.lane_in_subgroup());
+            self.read(Scope::Subgroup, value, $source, active, step)
+        }
+    )+};
+}
+
+macro_rules! derivatives {
+    ($($name:ident: |$state:ident, $value:ident, $active:ident| $body:expr;)+) => {$(
+        #[inline(always)]
+        pub fn $name<V: Components + Number>(&self, $value: V, $active: Mask, _: &Step) -> V {
+            let $state = self;
+            $body
+        }
+    )+};
+}
+
+/// The bits of a lane that say which column and which row of its quad it is in.
+const X: u32 = 1;
+const Y: u32 = 2;
+
+impl State<'_> {
+    methods! {
+        fn span_of(&self, scope: Scope) -> usize = if scope == Scope::Subgroup { self.span as usize } else { WHOLE };
+        fn lane_in_subgroup(&self) -> Uint = (Uint::numbers() + (self.seat.gang * WIDTH) as u32) & (self.span - 1);
+
+        pub fn subgroup_all(&self, condition: Mask, active: Mask, step: &'static Step) -> Mask = self.subgroup_reduce(Fold::And, condition, active, step);
+        pub fn subgroup_any(&self, condition: Mask, active: Mask, step: &'static Step) -> Mask = self.subgroup_reduce(Fold::Or, condition, active, step);
+        pub fn quad_all(&self, condition: Mask, active: Mask, step: &'static Step) -> Mask = self.subgroup_clustered(Fold::And, condition, uint(4), active, step);
+        pub fn quad_any(&self, condition: Mask, active: Mask, step: &'static Step) -> Mask = self.subgroup_clustered(Fold::Or, condition, uint(4), active, step);
+
+        fn first_active(&self, active: Mask, step: &'static Step) -> Uint = self.subgroup_reduce(Fold::Min, self.lane_in_subgroup(), active, step);
+        pub fn subgroup_elect(&self, active: Mask, step: &'static Step) -> Mask = equal(self.first_active(active, step), self.lane_in_subgroup());
+    }
+
+    scans! {
+        subgroup_reduce: Subgroup, Extent::Cluster(WHOLE);
+        subgroup_inclusive: Subgroup, Extent::Inclusive;
+        subgroup_exclusive: Subgroup, Extent::Exclusive;
+        workgroup_reduce: Workgroup, Extent::Cluster(WHOLE);
+        workgroup_inclusive: Workgroup, Extent::Inclusive;
+        workgroup_exclusive: Workgroup, Extent::Exclusive;
+    }
+
+    shuffles! {
+        subgroup_shuffle(|_, _, source| source);
+        subgroup_shuffle_xor(|_, lane, mask| lane ^ mask);
+        subgroup_shuffle_up(|_, lane, delta| lane - delta.min(uint(1 << 30)));
+        subgroup_shuffle_down(|_, lane, delta| lane + delta.min(uint(1 << 30)));
+        subgroup_rotate(|state, lane, delta, cluster| {
+            let mask = equal(cluster, uint(0)).choose(uint(state.subgroup_size), cluster) - 1;
+            lane & !mask | (lane + delta) & mask
+        });
+    }
+
+    derivatives! {
+        dpdx: |state, value, active| state.difference(value, X, X, active);
+        dpdy: |state, value, active| state.difference(value, Y, Y, active);
+        dpdx_coarse: |state, value, active| state.difference(value, X, X | Y, active);
+        dpdy_coarse: |state, value, active| state.difference(value, Y, X | Y, active);
+        fwidth: |state, value, active| state.difference(value, X, X, active).abs().add(state.difference(value, Y, Y, active).abs());
+        fwidth_coarse: |state, value, active|
+            state.difference(value, X, X | Y, active).abs().add(state.difference(value, Y, X | Y, active).abs());
+    }
+
+    #[inline(always)]
+    pub fn quad_broadcast<V: Components>(&self, value: V, source: Uint, active: Mask, step: &'static Step) -> V {
+        self.quad().subgroup_shuffle(value, source, active, step)
+    }
+
+    #[inline(always)]
+    pub fn quad_swap<V: Components>(&self, value: V, direction: Uint, active: Mask, step: &'static Step) -> V {
+        self.quad().subgroup_shuffle_xor(value, direction.rem_by(3) + 1, active, step)
+    }
+
+    #[inline(always)]
+    fn meet(&self, scope: Scope, offer: Offer, step: &'static Step) -> Others<'_> {
+        if self.takes_turns { self.seat.meet(scope, offer, step) } else { [&[], &[]] }
+    }
+
+    /// A view in which subgroups are quads, which wait for no other gang.
+    #[inline(always)]
+    fn quad(mut self) -> Self {
+        self.span = Ord::min(self.span, 4);
+        self
+    }
+
+    /// `size` is a constant, so every lane has it.
+    #[inline(always)]
+    pub fn subgroup_clustered<V: Components<Scalar: Foldable>>(
+        &self,
+        fold: Fold,
+        value: V,
+        size: Uint,
+        active: Mask,
+        step: &'static Step,
+    ) -> V {
+        let cluster = Ord::min(active.first(size) as usize, WHOLE).next_power_of_two();
+        self.scan(Scope::Subgroup, Extent::Cluster(cluster), fold, value, active, step)
+    }
+
+    #[inline(always)]
+    pub fn subgroup_broadcast_first<V: Components>(&self, value: V, active: Mask, step: &'static Step) -> V {
+        self.read(Scope::Subgroup, value, self.first_active(active, step), active, step)
+    }
+
+    #[inline(always)]
+    pub fn subgroup_all_equal<V: Components>(&self, value: V, active: Mask, step: &'static Step) -> Mask
+    where
+        Lanes<V::Scalar>: Compare<Bool = Mask>,
+    {
+        let first = self.subgroup_broadcast_first(value, active, step);
+        let mut same = active;
+        for index in 0..V::COUNT {
+            same &= value.component(index).equal(first.component(index));
+        }
+        self.subgroup_all(same, active, step)
+    }
+
+    #[inline(always)]
+    pub fn subgroup_ballot(&self, condition: Mask, active: Mask, step: &'static Step) -> Vector4<Uint> {
+        let (bits, mut ballot) = ((condition & active).bits(), Vector4::<Uint>::zero());
+        if self.span as usize <= WIDTH {
+            ballot.x = Uint::wrap(simd::shr(splat(bits), (Uint::numbers() & !(self.span - 1)).0)) & !(!0 << self.span);
+            return ballot;
+        }
+        let mut words = [0; 4];
+        let [before, after] = self.meet(Scope::Subgroup, Offer { words: [condition.0; 2], active: bits }, step);
+        let others = |offers: &'_ [Slot], index: usize| offers[index].get().active;
+        for gang in 0..before.len() + 1 + after.len() {
+            let bits = match gang.checked_sub(before.len()) {
+                None => others(before, gang),
+                Some(0) => bits,
+                Some(beyond) => others(after, beyond - 1),
+            };
+            words[gang / 2 % 4] |= bits << (gang % 2 * WIDTH);
+        }
+        Varied::spread(&Vector4::from(words))
+    }
+
+    #[inline(always)]
+    pub fn workgroup_broadcast<V: Components>(
+        &self,
+        value: V,
+        local_index: Uint,
+        active: Mask,
+        step: &'static Step,
+    ) -> V {
+        let member = local_index.map(|index| current::group().member_with_local_index(index).unwrap_or(!0));
+        self.read(Scope::Workgroup, value, member, active, step)
+    }
+
+    /// The difference along `axis`, from the lane that has the bits of `origin` clear.
+    #[inline(always)]
+    fn difference<V: Components + Number>(&self, value: V, axis: u32, origin: u32, active: Mask) -> V {
+        crate::exec::derivative::require_quads(self.span as usize);
+        let sources = [Uint::numbers() & !origin, Uint::numbers() & !origin | axis];
+        let mut both = active;
+        let mut ends = [value; 2];
+        for (end, source) in ends.iter_mut().zip(sources) {
+            let present = Lanes(simd::permute_within_eight(active.0, source.0));
+            both &= present;
+            for index in 0..V::COUNT {
+                let [low, high] = value.component(index).0.to_words();
+                let moved = [simd::permute_within_eight(low, source.0), simd::permute_within_eight(high, source.0)];
+                end.set_component(index, Lanes(Register::from_words(moved)));
+            }
+        }
+        both.choose(ends[1].sub(ends[0]), V::zero())
+    }
+
+    /// The value of the invocation with the number `source` in `scope`, or zero if it isn't active.
+    #[inline(always)]
+    fn read<V: Components>(&self, scope: Scope, value: V, source: Uint, active: Mask, step: &'static Step) -> V {
+        let span = self.span_of(scope) as u32;
+        by_component!(value, |component| {
+            let words = active.choose(component, Lanes::zero()).0.to_words();
+            let mut result = Lanes::zero();
+            if span as usize <= WIDTH {
+                let lane = (Uint::numbers() & !(span - 1)) + source;
+                less_than(source, uint(span)).assign(&mut result, permuted(words, lane));
+            } else {
+                let [before, after] = self.meet(scope, Offer { words, active: active.bits() }, step);
+                let (gangs, own) = (source >> WIDTH.ilog2(), before.len() as u32);
+                equal(gangs, uint(own)).assign(&mut result, permuted(words, source));
+                for (first, offers) in [(0, before), (own + 1, after)] {
+                    for (gang, offer) in (first..).zip(offers) {
+                        let wanted = equal(gangs, uint(gang));
+                        if offer.get().active != 0 && wanted.any() {
+                            wanted.assign(&mut result, permuted(offer.get().words, source));
+                        }
+                    }
+                }
+            }
+            result
+        })
+    }
+
+    #[inline(always)]
+    fn scan<V: Components<Scalar: Foldable>>(
+        &self,
+        scope: Scope,
+        extent: Extent,
+        fold: Fold,
+        value: V,
+        active: Mask,
+        step: &'static Step,
+    ) -> V {
+        let cluster = Ord::min(if let Extent::Cluster(size) = extent { size } else { WHOLE }, self.span_of(scope));
+        let is_prefix = !matches!(extent, Extent::Cluster(_));
+        let takes_notes = is_prefix && scope == Scope::Subgroup && V::COUNT == 1 && self.takes_turns;
+        let scan = Scan { state: self, scope, extent, cluster, fold, step, takes_notes };
+        by_component!(value, |component| {
+            if V::Scalar::IS_FLOAT || V::Scalar::BITS > 32 {
+                scan.in_order(component, active)
+            } else {
+                scan.in_steps(component, active)
+            }
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Scan<'a> {
+    state: &'a State<'a>,
+    scope: Scope,
+    extent: Extent,
+    /// How many invocations are folded together, a power of two.
+    cluster: usize,
+    fold: Fold,
+    step: &'static Step,
+    /// Whether one word from each earlier gang is all that it needs.
+    takes_notes: bool,
+}
+
+impl Scan<'_> {
+    /// The offers of the gangs in this one's cluster: those before it, and those after it.
+    #[inline(always)]
+    fn others(&self, words: [Words; 2], active: Mask) -> Others<'_> {
+        if self.cluster <= WIDTH {
+            return [&[], &[]];
+        }
+        let [before, after] = self.state.meet(self.scope, Offer { words, active: active.bits() }, self.step);
+        if let Extent::Cluster(..WHOLE) = self.extent {
+            let (gangs, own) = (self.cluster / WIDTH, before.len() % (self.cluster / WIDTH));
+            return [&before[before.len() - own..], &after[..Ord::min(gangs - 1 - own, after.len())]];
+        }
+        [before, after]
+    }
+
+    /// Four doubling steps, for operations whose order doesn't matter.
+    #[inline(always)]
+    fn in_steps<T: Lane + Foldable>(&self, value: Lanes<T>, active: Mask) -> Lanes<T> {
+        let identity = splat(T::identity(self.fold).to_slot() as u32);
+        let last = Ord::min(self.cluster, WIDTH) as u32 - 1;
+        let (fold, values) = (self.fold, Words::select(active.0, value.0.to_words()[0], identity));
+        // With a constant, most masks of the usual case vanish.
+        let sums = if self.cluster >= WIDTH {
+            running_folds::<T>(fold, values, WIDTH as u32 - 1, identity)
+        } else {
+            running_folds::<T>(fold, values, last, identity)
+        };
+        let seat = self.state.seat;
+        let passes = self.takes_notes && seat.pass_with_note(sums.get(WIDTH - 1) as u32, self.step);
+        let [before, after] = if passes { [&[][..]; 2] } else { self.others([sums; 2], active) };
+        let (mut result, after) = match self.extent {
+            Extent::Cluster(_) => (simd::permute(sums, (Uint::numbers() | last).0), after),
+            Extent::Inclusive => (sums, &[][..]),
+            Extent::Exclusive => (from_previous(sums, last, identity), &[][..]),
+        };
+        if self.takes_notes {
+            for total in seat.notes(self.step) {
+                result = combine::<T>(self.fold, result, splat(total));
+            }
+        }
+        for offers in [before, after] {
+            for offer in offers {
+                if offer.get().active != 0 {
+                    result = combine::<T>(self.fold, result, splat(offer.get().words[0].get(WIDTH - 1) as u32));
+                }
+            }
+        }
+        Lanes(Register::from_words([result; 2]))
+    }
+
+    /// From the lowest lane to the highest, so that floats round as in scalar code.
+    #[inline(always)]
+    fn in_order<T: Lane + Foldable>(&self, value: Lanes<T>, active: Mask) -> Lanes<T> {
+        let others = self.others(value.0.to_words(), active);
+        let scan = *self;
+        simd::outlined(
+            #[inline(always)]
+            move || scan.fold_in_order(value, active, others),
+        )
+    }
+
+    #[inline(always)]
+    fn fold_in_order<T: Lane + Foldable>(
+        &self,
+        value: Lanes<T>,
+        active: Mask,
+        [before, after]: Others<'_>,
+    ) -> Lanes<T> {
+        let with = |sum: Option<T>, next: T| Some(sum.map_or(next, |sum| sum.fold(self.fold, next)));
+        let with_offers = |sum: Option<T>, offers: &[Slot]| {
+            offers.iter().map(Slot::get).fold(sum, |sum, Offer { words: [low, high], active }| {
+                SetBits(active).fold(sum, |sum, lane| with(sum, T::from_raw(low.get(lane) | high.get(lane) << 32)))
+            })
+        };
+        let (width, bits, mut result) = (Ord::min(self.cluster, WIDTH), active.bits(), value);
+        for first in (0..WIDTH).step_by(width) {
+            let lanes = SetBits(bits & !(!0 << width) << first);
+            let mut sum = with_offers(None, before);
+            for lane in lanes {
+                let exclusive = sum;
+                sum = with(sum, value.lane(lane));
+                let own = if let Extent::Exclusive = self.extent { exclusive } else { sum };
+                result.set_lane(lane, own.unwrap_or(T::identity(self.fold)));
+            }
+            if let (Extent::Cluster(_), Some(total)) = (self.extent, sum) {
+                Mask::from_bits(lanes.0).assign(&mut result, Lanes::spread(&with_offers(sum, after).unwrap_or(total)));
+            }
+        }
+        result
+    }
+}
+
+/// For each lane, the fold of those up to it in its cluster, which ends at the lane `last`.
+#[inline(always)]
+fn running_folds<T: Lane>(fold: Fold, mut sums: Words, last: u32, identity: Words) -> Words {
+    // Each step adds the total of the lower half of a block to its upper half.
+    for half in [1, 2, 4, 8] {
+        let is_upper = simd::equal((Uint::numbers() & (last & half)).0, splat(half));
+        let total = simd::permute(sums, (Uint::numbers() & !half | (half - 1)).0);
+        sums = combine::<T>(fold, sums, Words::select(is_upper, total, identity));
+    }
+    sums
+}
+
+/// For each lane, the one before it in its cluster, which ends at the lane `last`.
+#[inline(always)]
+fn from_previous(words: Words, last: u32, otherwise: Words) -> Words {
+    let inside = simd::greater_signed((Uint::numbers() & last).0, splat(0));
+    Words::select(inside, simd::permute(words, (Uint::numbers() - 1).0), otherwise)
+}

@@ -1,0 +1,270 @@
+//! The vector accesses: where each lane's address lies, and runs, gathers and scatters of words.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use crate::lanes::convert::{from_words, to_words};
+use crate::lanes::simd::{self, SetBits, Words, splat};
+use crate::lanes::value::{Components, Lanes, Mask, Register, Varied};
+use crate::math::convert::{Components as Value, Scalar};
+use crate::math::scalar::methods;
+use crate::math::traits::{Compare, Number};
+use crate::memory::path::Path;
+use crate::memory::words::Sizes;
+
+/// One index of a path.
+#[derive(Clone, Copy)]
+pub struct At {
+    each: Lanes<u32>,
+    same: u32,
+    pub(super) varies: bool,
+}
+
+methods! {
+    pub fn same(index: u32) -> At = At { each: Lanes::zero(), same: index, varies: false };
+    pub fn each(index: Lanes<u32>) -> At = At { each: index, same: 0, varies: true };
+}
+
+impl At {
+    methods! { pub(super) fn lane(&self, lane: usize) -> u32 = if self.varies { self.each.lane(lane) } else { self.same }; }
+}
+
+/// Byte offsets, as a part that all lanes share and a part below 2³¹ for each.
+pub(super) struct Offsets {
+    same: u64,
+    each: Lanes<u32>,
+    /// The lanes for which that is so, and whose indices are within their arrays' lengths.
+    valid: Mask,
+    /// Every offset is a multiple of the lowest bit of this.
+    alignment: u32,
+}
+
+#[inline(always)]
+pub(super) fn locate<T, const N: usize>(path: &Path<T, N>, indices: &[At; N]) -> Offsets {
+    let (mut each, mut valid, mut alignment) = (Lanes::zero(), Mask::spread(&true), path.offset);
+    let mut same = [0; N];
+    for i in 0..N {
+        let (dim, at) = (path.dims[i], &indices[i]);
+        alignment |= dim.stride;
+        same[i] = at.same;
+        if at.varies {
+            let fitting = ((1 << 31) / N as u32).unbounded_shr(32 - dim.stride.saturating_sub(1).leading_zeros());
+            let last = Ord::min(fitting.saturating_sub(1), dim.length.wrapping_sub(1));
+            valid &= at.each.less_than_equal(Lanes::spread(&last));
+            each += at.each * dim.stride;
+        }
+    }
+    Offsets { same: path.locate(same), each, valid, alignment }
+}
+
+/// As `locate`, but `each` counts words and may be of any size: enough for lanes that are then found
+/// to be neighbours. The offsets must be aligned to words.
+#[inline(always)]
+fn locate_words<T, const N: usize>(path: &Path<T, N>, indices: &[At; N]) -> Offsets {
+    let mut offsets = locate(path, indices);
+    offsets.each >>= 2;
+    let (mut varying, mut last) = (0, 0);
+    for (i, at) in indices.iter().enumerate() {
+        if at.varies {
+            (varying, last) = (varying + 1, i);
+        }
+    }
+    if varying == 1 && path.dims[last].stride == 4 {
+        offsets.each = indices[last].each;
+        offsets.valid = offsets.each.less_than_equal(Lanes::spread(&path.dims[last].length.wrapping_sub(1)));
+    }
+    offsets
+}
+
+/// Each lane's distance from the first of its eight, and those two firsts.
+#[inline(always)]
+fn relative(index: Lanes<u32>) -> (Lanes<u32>, [u32; 2]) {
+    let firsts = Lanes::<u32>(simd::permute_within_eight(index.0, splat(0)));
+    (index - firsts, simd::firsts(index.0))
+}
+
+/// The eight words from `base + start` on, for two starts.
+#[inline(always)]
+fn runs(words: &[AtomicU32], base: u64, starts: [u32; 2]) -> Option<[&[AtomicU32; 8]; 2]> {
+    let [low, high] = [base + u64::from(starts[0]), base + u64::from(starts[1])];
+    if low + 8 > words.len() as u64 || high + 8 > words.len() as u64 {
+        return None;
+    }
+    Some([words[low as usize..].first_chunk()?, words[high as usize..].first_chunk()?])
+}
+
+/// Loads scalars of at most four bytes, if each eight lanes lie within eight words. That
+/// covers consecutive and equal addresses, and small strides.
+#[inline(always)]
+pub(super) fn load_nearby<T: Value, const N: usize>(
+    words: &[AtomicU32],
+    path: &Path<T, N>,
+    indices: &[At; N],
+    active: Mask,
+) -> Option<Words> {
+    let size = T::BYTES;
+    let offsets = if size == 4 { locate_words(path, indices) } else { locate(path, indices) };
+    let byte = offsets.each + (offsets.same & 3) as u32;
+    let (step, starts) = relative(if size == 4 { offsets.each } else { byte >> 2 });
+    let near = offsets.valid & (step & !7).equal(Lanes::zero());
+    if !(offsets.alignment as usize).is_multiple_of(size) || (active & !near).any() {
+        return None;
+    }
+    let loaded = simd::permute_within_eight(simd::load_runs(runs(words, offsets.same / 4, starts)?), step.0);
+    Some(if size == 4 { loaded } else { simd::shr(loaded, ((byte & 3) << 3).0) })
+}
+
+/// The two words from each index on, and the two that lie a `row` further. It is quickest where
+/// each eight lanes lie within eight words.
+#[inline(always)]
+pub(in crate::lanes) fn load_squares(words: &[AtomicU32], index: Lanes<u32>, row: Lanes<u32>) -> [Words; 4] {
+    let ((step, starts), down) = (relative(index), row.lane(0));
+    if ((step & !7) | (row ^ down)).equal(Lanes::zero()).all()
+        && let Some(d) = runs(words, u64::from(down) + 1, starts)
+        && let (Some(a), Some(b), Some(c)) =
+            (runs(words, 0, starts), runs(words, 1, starts), runs(words, down.into(), starts))
+    {
+        let mut loaded = [simd::load_runs(a), simd::load_runs(b), simd::load_runs(c), simd::load_runs(d)];
+        if !step.equal(Lanes::numbers() & 7).all() {
+            for run in &mut loaded {
+                *run = simd::permute_within_eight(*run, step.0);
+            }
+        }
+        return loaded;
+    }
+    let ([a, b], [c, d]) = (simd::gather_two(words, index.0), simd::gather_two(words, (index + row).0));
+    [a, b, c, d]
+}
+
+/// Stores scalars of at most four bytes, if all lanes do and their addresses are consecutive.
+#[inline(always)]
+pub(super) fn store_consecutive<T: Value, const N: usize>(
+    words: &[AtomicU32],
+    path: &Path<T, N>,
+    indices: &[At; N],
+    active: Mask,
+    value: Words,
+) -> Option<()> {
+    let size = T::BYTES;
+    let (offsets, spacing) =
+        if size == 4 { (locate_words(path, indices), 1) } else { (locate(path, indices), size as u32) };
+    let (step, starts) = relative(offsets.each);
+    let in_order = step.equal((Lanes::numbers() & 7) * spacing);
+    if !(offsets.alignment as usize).is_multiple_of(size) || !(active & offsets.valid & in_order).all() {
+        return None;
+    }
+    if size == 4 {
+        simd::store_runs(runs(words, offsets.same / 4, starts)?, value);
+        return Some(());
+    }
+    let start = usize::try_from(offsets.same + u64::from(starts[0])).ok()?;
+    if !start.is_multiple_of(4) || starts[1] != starts[0] + 8 * size as u32 {
+        return None;
+    }
+    simd::store_packed(words.get(start / 4..start / 4 + 4 * size)?, size, value);
+    Some(())
+}
+
+/// The offsets of the active lanes and zero for the rest, if each is of a `T` within `length` bytes.
+#[inline(always)]
+pub(super) fn within<T: Value>(
+    offsets: &Offsets,
+    start: Lanes<u32>,
+    length: usize,
+    active: Mask,
+) -> Option<Lanes<u32>> {
+    let last = (length as u64).checked_sub(offsets.same + T::BYTES as u64)? as u32;
+    let each = offsets.each + start;
+    let total = each + offsets.same as u32;
+    let aligned = (total & (T::SCALAR_BYTES as u32 - 1)).equal(Lanes::zero());
+    if (active & !(offsets.valid & aligned & each.less_than_equal(Lanes::spread(&last)))).any() {
+        return None;
+    }
+    Some(active.choose(total, Lanes::zero()))
+}
+
+#[inline(always)]
+fn is_whole_words<V: Components>(offsets: Lanes<u32>) -> bool {
+    let bits = V::Scalar::BITS as usize;
+    bits >= 32 || (bits * V::COUNT).is_multiple_of(32) && (offsets & 3).equal(Lanes::zero()).all()
+}
+
+/// The `count` words from each index on, which must all be there.
+#[inline(always)]
+pub(in crate::lanes) fn gather_words(words: &[AtomicU32], index: Lanes<u32>, count: usize) -> [Words; 4] {
+    if count == 1 {
+        let (step, starts) = relative(index);
+        if (step & !7).equal(Lanes::zero()).all()
+            && let Some(runs) = runs(words, 0, starts)
+        {
+            return [simd::permute_within_eight(simd::load_runs(runs), step.0), splat(0), splat(0), splat(0)];
+        }
+    }
+    if count <= 2 {
+        let [a, b] =
+            if count == 1 { [simd::gather(words, index.0), splat(0)] } else { simd::gather_two(words, index.0) };
+        return [a, b, splat(0), splat(0)];
+    }
+    if count == 4 || words.len() >= 4 && index.less_than_equal(Lanes::spread(&((words.len() - 4) as u32))).all() {
+        return simd::gather_four(words, index.0);
+    }
+    // Three words at the very end.
+    simd::outlined(
+        #[inline(always)]
+        move || {
+            let [a, b] = simd::gather_two(words, index.0);
+            [a, b, simd::gather(words, (index + 2).0), splat(0)]
+        },
+    )
+}
+
+/// Stores words from each index on, where all must fit. Of lanes with one index, the last wins.
+#[inline(always)]
+pub(in crate::lanes) fn scatter_words(words: &[AtomicU32], index: Lanes<u32>, active: Mask, value: &[Words]) {
+    if let &[a, b, c, d] = value {
+        return simd::scatter_four(words, index.0, active.bits(), [a, b, c, d]);
+    }
+    let (step, starts) = relative(index);
+    if let &[value] = value
+        && (active & step.equal(Lanes::numbers() & 7)).all()
+        && let Some(runs) = runs(words, 0, starts)
+    {
+        return simd::store_runs(runs, value);
+    }
+    for lane in SetBits(active.bits()) {
+        let row = &words[index.lane(lane) as usize..][..value.len()];
+        for (word, value) in row.iter().zip(value) {
+            word.store(value.get(lane) as u32, Relaxed);
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn gather<V: Components>(words: &[AtomicU32], offsets: Lanes<u32>) -> V {
+    let size = V::Scalar::BITS as usize / 8;
+    if is_whole_words::<V>(offsets) {
+        let count = size * V::COUNT / 4;
+        let [a, b, c, d] = gather_words(words, offsets >> 2, Ord::min(count, 4));
+        let [e, f, g, h] = if count > 4 { gather_words(words, (offsets >> 2) + 4, count - 4) } else { [a; 4] };
+        return from_words(&[a, b, c, d, e, f, g, h]);
+    }
+    let mut value = V::zero();
+    for index in 0..V::COUNT {
+        let byte = offsets + (index * size) as u32;
+        value.set_component(index, Lanes::wrap(simd::shr(simd::gather(words, (byte >> 2).0), ((byte & 3) << 3).0)));
+    }
+    value
+}
+
+#[inline(always)]
+pub(super) fn scatter<V: Components>(words: &[AtomicU32], offsets: Lanes<u32>, active: Mask, value: V) {
+    let size = V::Scalar::BITS as usize / 8;
+    if is_whole_words::<V>(offsets) {
+        return scatter_words(words, offsets >> 2, active, &to_words(value)[..size * V::COUNT / 4]);
+    }
+    for lane in SetBits(active.bits()) {
+        for index in 0..V::COUNT {
+            let bits = value.component(index).0.get(lane) as u32;
+            simd::store_part(words, offsets.lane(lane) as usize + index * size, size, bits);
+        }
+    }
+}

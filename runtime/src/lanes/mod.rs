@@ -1,0 +1,45 @@
+//! SIMD lanes: sixteen invocations, a *gang*, in one set of registers.
+//!
+//! Generated lanes code reads like the scalar code. A value that differs between invocations has
+//! the type [`Varying<T>`](value::Varying), for which `math`'s operators and functions work as they
+//! are, since they are written over a few primitive operations that `integers` and `floats` supply.
+//! Control flow becomes masks. `memory`, `image` and `group_ops` take the mask of the active lanes.
+//!
+//! Only functions that are marked for the instruction set may use it, and those inlined into them.
+//! So everything here is either `#[inline(always)]` or passes through [`simd::outlined`]. A
+//! function that is neither still works, but runs some thirty times slower.
+
+#![allow(missing_docs, reason = "only generated code calls it")]
+
+mod compact;
+mod convert;
+mod floats;
+mod group_ops;
+mod ids;
+mod image;
+mod integers;
+mod memory;
+mod operators;
+mod packing;
+mod render;
+mod run;
+mod simd;
+mod state;
+mod team;
+#[cfg(test)]
+mod tests;
+mod value;
+
+/// What generated code calls.
+pub mod support {
+    pub use super::compact::*;
+    pub use super::convert::bitcast;
+    pub use super::floats::inlined::*;
+    pub use super::memory::{LaneMemory, Once, Workgroup, each, same};
+    pub use super::packing::*;
+    pub use super::render::{Tile, render};
+    pub use super::run::{Gangs, dispatch};
+    pub use super::state::State;
+    pub use super::value::{Mask, Uniform, Varied, Varying, splat, zero};
+    pub use crate::{__if_optimized as if_optimized, __varying as varying, __vectorized as vectorized};
+}

@@ -1,0 +1,204 @@
+//! Choosing lanes, sharing work among threads, and `dispatch`.
+
+use std::cell::Cell;
+
+use super::ids::Ids;
+use super::memory::Workgroup;
+use super::simd::{self, WIDTH};
+use super::state::State;
+use super::team::{Seat, Team};
+use super::value::Mask;
+use crate::check::current::{self, Group};
+use crate::check::{Check, Options};
+use crate::exec::Info;
+use crate::exec::fiber::{self, Fibers};
+use crate::exec::ids::Ids as ScalarIds;
+use crate::exec::program::{Program, frame_bytes};
+use crate::exec::stages::{self, plan};
+use crate::exec::turns::{Turns, share_out};
+use crate::exec::worker::{Grid, Plan};
+use crate::memory::device;
+
+/// One gang of a compute shader, as generated code needs it.
+pub struct Gang<'a, P: Program> {
+    pub shader: &'a P::Shader,
+    pub workgroup: &'a Workgroup,
+    pub ids: &'a Ids<'a>,
+    pub state: State<'a>,
+    pub active: Mask,
+}
+
+/// What the gangs on one thread share.
+struct Crew<'a> {
+    workgroup: Workgroup,
+    gangs: Vec<(Ids<'a>, Seat<'a>)>,
+    subgroup_size: u32,
+}
+
+/// The gangs that one call of generated code runs: all of a workgroup in turn, or if they wait for
+/// each other, one of them in workgroup after workgroup. With that loop in the generated function,
+/// a switch of stacks leaves no return for the processor to mispredict.
+pub struct Gangs<'a, P: Program> {
+    shader: &'a P::Shader,
+    crew: &'a Crew<'a>,
+    first: usize,
+    started: usize,
+}
+
+impl<'a, P: Program> Iterator for Gangs<'a, P> {
+    type Item = Gang<'a, P>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Gang<'a, P>> {
+        let (Crew { workgroup, gangs, subgroup_size }, takes_turns) = (self.crew, const { take_turns(P::INFO) });
+        let gang = if takes_turns { self.first } else { self.started };
+        let (ids, seat) = gangs.get(gang)?;
+        if !takes_turns {
+            current::set_index((gang * WIDTH) as u32);
+        } else if self.started > 0 && !seat.member.wait_for_work() {
+            return None;
+        }
+        self.started = if takes_turns { 1 } else { gang + 1 };
+        let state = State::new(seat, takes_turns, *subgroup_size, *subgroup_size);
+        Some(Gang { shader: self.shader, workgroup, ids, state, active: ids.present })
+    }
+}
+
+/// Whether the gangs of a workgroup wait for each other, each on a stack of its own.
+const fn take_turns(info: &Info) -> bool {
+    let [x, y, z] = info.local_size;
+    info.together && x * y * z > WIDTH as u32
+}
+
+/// The function that starts a gang, unless the calling crate has debug assertions and so lacks it.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_optimized {
+    ($start:path) => {
+        match () {
+            #[cfg(debug_assertions)]
+            () => ::std::option::Option::None,
+            #[cfg(not(debug_assertions))]
+            () => ::std::option::Option::Some($start),
+        }
+    };
+}
+
+// Generated code, from `vectorized!`. There is none in a build with debug assertions.
+type StartGangs<P> = Option<unsafe fn(Gangs<P>)>;
+
+/// Whether lanes run. It refuses options that insist on them in vain.
+#[track_caller]
+pub(super) fn are_chosen(is_compiled: bool, info: &Info, options: &Options) -> bool {
+    const SCALAR_CHECKS: [Check; 4] =
+        [Check::WorkgroupRace, Check::BarrierDivergence, Check::BufferRace, Check::Uninitialized];
+    let obstacle = if options.lanes == Some(false) {
+        return false;
+    } else if !is_compiled {
+        "this build has debug assertions: use --release, or set `debug-assertions = false`".to_owned()
+    } else if !simd::is_available() {
+        "this processor has neither AVX2 nor NEON".to_owned()
+    } else if options.shuffle.is_some() {
+        "only scalar code can shuffle invocations".to_owned()
+    } else if let Some(check) = SCALAR_CHECKS.into_iter().find(|&check| options.asks_for(check, info.source)) {
+        format!("only scalar code has Check::{check:?}")
+    } else {
+        return true;
+    };
+    assert!(options.lanes.is_none(), "the options ask for lanes, but {obstacle}");
+    false
+}
+
+/// Shares out `count` turns among rayon's threads.
+pub(super) fn in_parallel(count: u64, options: &Options, work: &(dyn Fn(&Turns) + Sync)) {
+    let on_pool = |threads, work: &(dyn Fn() + Sync)| {
+        rayon::in_place_scope(|scope| {
+            (1..threads).for_each(|_| scope.spawn(|_| work()));
+            work();
+        });
+    };
+    let threads = options.threads.filter(|&threads| threads != 0).unwrap_or_else(rayon::current_num_threads);
+    share_out(count, threads, on_pool, &|turns| {
+        let _entered = (options.enter(), device::Cached::enter());
+        work(turns);
+    });
+}
+
+/// The stack of a gang. A lane of the smallest type takes 64 times the room, but the scalar
+/// estimate is for a debug build, with a slot for every intermediate value. The rest is for an
+/// unoptimised runtime, and for the closure of a render.
+pub(super) fn gang_bytes<P: Program>() -> usize {
+    frame_bytes::<P>().saturating_mul(16).min(512 << 20) + (1 << 20)
+}
+
+/// Runs `body` on a stack of its own, since a thread's may be too small for sixteen invocations.
+pub(super) fn on_own_stack(bytes: usize, body: &dyn Fn()) {
+    fiber::with_fibers(1, bytes, &|_| body(), |fibers| fibers.resume(0));
+}
+
+/// Runs a compute shader in lanes, or else as `exec` does.
+#[track_caller]
+pub fn dispatch<P: Program>(
+    shader: &P::Shader,
+    main: impl Fn(&mut P) + Sync,
+    start: StartGangs<P>,
+    groups: [u32; 3],
+    options: &Options,
+) {
+    let (true, Some(start)) = (are_chosen(start.is_some(), P::INFO, options), start) else {
+        return stages::dispatch(shader, main, groups, options);
+    };
+    let plan = plan::<P>(Grid::Workgroups(groups), options);
+    run_workgroups(&Plan { frame_bytes: gang_bytes::<P>(), ..plan }, groups, &|crew, first| {
+        simd::call(start, Gangs { shader, crew, first, started: 0 });
+    });
+}
+
+#[track_caller]
+fn run_workgroups(plan: &Plan, groups: [u32; 3], start: &(dyn Fn(&Crew, usize) + Sync)) {
+    let (info, subgroup_size) = (plan.info, plan.options.subgroup_size);
+    in_parallel(plan.group_count(), plan.options, &|turns| {
+        let (first, current_id) = (plan.group(0), Cell::new([0; 3]));
+        let shared = ScalarIds { workgroups: groups, ..ScalarIds::alone(info.local_size, subgroup_size) };
+        let invocations: Vec<_> = (0..info.local_size.iter().product())
+            .map(|index| ScalarIds { index, local: first.local_id(index), ..shared })
+            .collect();
+        let (team, members) = (Team::new(invocations.len().div_ceil(WIDTH), subgroup_size), invocations.chunks(WIDTH));
+        let gangs = members.enumerate().map(|(gang, members)| (Ids::new(members, &current_id), Seat::new(&team, gang)));
+        let crew =
+            Crew { workgroup: Workgroup::new(info.workgroup_bytes as usize), gangs: gangs.collect(), subgroup_size };
+        let each_workgroup = |mut fibers: Option<&mut Fibers>| {
+            simd::outlined(
+                #[inline(always)]
+                || {
+                    turns.each(
+                        #[inline(always)]
+                        |number| {
+                            let id = plan.workgroup_id(number, groups);
+                            current_id.set(id);
+                            current::move_to(Group::Workgroup {
+                                id,
+                                size: info.local_size,
+                                quads: info.derivative_quads,
+                            });
+                            crew.workgroup.clear();
+                            match &mut fibers {
+                                Some(fibers) => team.run(fibers),
+                                None => start(&crew, 0),
+                            }
+                        },
+                    );
+                },
+            );
+        };
+        let _group = current::enter(first);
+        if take_turns(info) {
+            fiber::with_fibers(crew.gangs.len(), plan.frame_bytes, &|gang| start(&crew, gang), |fibers| {
+                each_workgroup(Some(fibers));
+                team.dismiss(fibers);
+            });
+        } else {
+            on_own_stack(plan.frame_bytes, &|| each_workgroup(None));
+        }
+    });
+}

@@ -1,0 +1,184 @@
+//! The primitives as safe loops over arrays. `avx2` says what each does.
+
+use std::array::from_fn;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use half::f16;
+
+use super::{SetBits, WIDTH};
+use crate::math::scalar::methods;
+use crate::memory::words;
+
+#[derive(Clone, Copy)]
+#[repr(align(16))]
+pub struct Words([u32; WIDTH]);
+
+#[derive(Clone, Copy)]
+#[repr(align(16))]
+pub struct Doubles([u64; WIDTH]);
+
+macro_rules! arrays {
+    ($($register:ident: $slot:ty),+) => {$(
+        impl $register {
+            methods! {
+                pub fn from_array(slots: [$slot; WIDTH]) -> Self = Self(slots);
+                pub fn as_array(&self) -> &[$slot; WIDTH] = &self.0;
+                pub fn as_mut_array(&mut self) -> &mut [$slot; WIDTH] = &mut self.0;
+            }
+        }
+    )+};
+}
+
+arrays!(Words: u32, Doubles: u64);
+
+#[cfg(not(target_arch = "x86_64"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __vectorized {
+    ($($function:item)+) => { $($function)+ };
+}
+
+/// Every AArch64 system has NEON. Elsewhere these loops would be slower than scalar code.
+pub fn is_available() -> bool {
+    cfg!(any(target_feature = "neon", portable_lanes))
+}
+
+/// Calls a function of `__vectorized`.
+#[allow(unsafe_code)]
+#[inline(always)]
+pub fn call<T>(function: unsafe fn(T), argument: T) {
+    // SAFETY: generated code passes a safe function. Its pointer has this type for x86-64's sake.
+    unsafe { function(argument) }
+}
+
+#[inline(never)]
+pub fn outlined<R>(body: impl FnOnce() -> R) -> R {
+    body()
+}
+
+/// Each lane of the result from the same lane of the arguments, as `$view` sees them.
+macro_rules! lanewise {
+    ($from:ident as $view:expr => $to:ident as $store:expr; $($name:ident($($argument:ident),+) = $body:expr;)+) => {$(
+        #[inline]
+        pub fn $name($($argument: $from),+) -> $to {
+            $to(from_fn(|lane| {
+                $(let $argument = $view($argument.0[lane]);)+
+                $store($body)
+            }))
+        }
+    )+};
+}
+
+#[inline(always)]
+fn mask(truth: bool) -> u32 {
+    if truth { !0 } else { 0 }
+}
+
+lanewise! { Words as u32::from => Words as u32::from;
+    and(a, b) = a & b;
+    or(a, b) = a | b;
+    xor(a, b) = a ^ b;
+    add(a, b) = a.wrapping_add(b);
+    sub(a, b) = a.wrapping_sub(b);
+    mul(a, b) = a.wrapping_mul(b);
+    mul_high(a, b) = ((u64::from(a) * u64::from(b)) >> 32) as u32;
+    shl(a, count) = a.unbounded_shl(count);
+    shr(a, count) = a.unbounded_shr(count);
+    shr_signed(a, count) = (a as i32).unbounded_shr(count) as u32;
+    min(a, b) = a.min(b);
+    max(a, b) = a.max(b);
+    min_signed(a, b) = (a as i32).min(b as i32) as u32;
+    max_signed(a, b) = (a as i32).max(b as i32) as u32;
+    equal(a, b) = mask(a == b);
+    greater_signed(a, b) = mask(a as i32 > b as i32);
+    select_reversed(if_false, if_true, mask) = if (mask as i32) < 0 { if_true } else { if_false };
+    i32_to_f32(a) = (a as i32 as f32).to_bits();
+    f16_to_f32(a) = f16::from_bits(a as u16).to_f32().to_bits();
+}
+
+lanewise! { Words as f32::from_bits => Words as f32::to_bits;
+    add_f32(a, b) = a + b;
+    sub_f32(a, b) = a - b;
+    mul_f32(a, b) = a * b;
+    div_f32(a, b) = a / b;
+    min_f32(a, b) = if a < b { a } else { b };
+    max_f32(a, b) = if a > b { a } else { b };
+    fma_f32(a, b, c) = a.mul_add(b, c);
+    sqrt_f32(a) = a.sqrt();
+    floor_f32(a) = a.floor();
+    ceil_f32(a) = a.ceil();
+    trunc_f32(a) = a.trunc();
+    round_f32(a) = a.round_ties_even();
+}
+
+lanewise! { Words as f32::from_bits => Words as u32::from;
+    equal_f32(a, b) = mask(a == b);
+    less_f32(a, b) = mask(a < b);
+    less_equal_f32(a, b) = mask(a <= b);
+    f32_to_i32(a) = if a < 2_147_483_648.0 { a as i32 as u32 } else { 1 << 31 };
+    f32_to_f16(a) = f16::from_f32(a).to_bits();
+}
+
+lanewise! { Doubles as f64::from_bits => Doubles as f64::to_bits;
+    add_f64(a, b) = a + b;
+    sub_f64(a, b) = a - b;
+    mul_f64(a, b) = a * b;
+    div_f64(a, b) = a / b;
+    min_f64(a, b) = if a < b { a } else { b };
+    max_f64(a, b) = if a > b { a } else { b };
+    sqrt_f64(a) = a.sqrt();
+}
+
+lanewise! { Doubles as u64::from => Doubles as u64::from; shl_52(a) = a << 52; }
+
+lanewise! { Words as u32::from => Doubles as f64::to_bits;
+    f32_to_f64(a) = f32::from_bits(a).into();
+    i32_to_f64(a) = (a as i32).into();
+}
+
+lanewise! { Doubles as f64::from_bits => Words as u32::from;
+    f64_to_f32(a) = (a as f32).to_bits();
+    f64_to_i32(a) = if a < 2_147_483_648.0 { a as i32 as u32 } else { 1 << 31 };
+}
+
+methods! {
+    pub fn splat(value: u32) -> Words = Words([value; WIDTH]);
+    pub fn splat_double(value: u64) -> Doubles = Doubles([value; WIDTH]);
+    pub fn select_doubles(mask: Words, if_true: Doubles, if_false: Doubles) -> Doubles =
+        Doubles(from_fn(|lane| if (mask.0[lane] as i32) < 0 { if_true.0[lane] } else { if_false.0[lane] }));
+    pub fn bits(mask: Words) -> u32 = (0..WIDTH).fold(0, |bits, lane| bits | mask.0[lane] >> 31 << lane);
+    pub fn any(mask: Words) -> bool = mask.0.iter().fold(0, |all, lane| all | lane) >> 31 != 0;
+    pub fn firsts(a: Words) -> [u32; 2] = [a.0[0], a.0[8]];
+    pub fn permute(a: Words, index: Words) -> Words = Words(from_fn(|lane| a.0[index.0[lane] as usize % WIDTH]));
+    pub fn permute_within_eight(a: Words, index: Words) -> Words =
+        Words(from_fn(|lane| a.0[lane / 8 * 8 + index.0[lane] as usize % 8]));
+    pub fn in_memory(words: &Words) -> &[u32; WIDTH] = &words.0;
+    pub fn prefetch(_words: &[AtomicU32], _offset: usize) -> () = ();
+    pub fn load_runs(runs: [&[AtomicU32; 8]; 2]) -> Words = Words(from_fn(|lane| runs[lane / 8][lane % 8].load(Relaxed)));
+    pub fn store_runs(runs: [&[AtomicU32; 8]; 2], value: Words) -> () =
+        (0..WIDTH).for_each(|lane| runs[lane / 8][lane % 8].store(value.0[lane], Relaxed));
+    pub fn store_part(words: &[AtomicU32], offset: usize, size: usize, value: u32) -> () =
+        words::set(words, offset, size, value.into());
+    pub fn look_up(table: &[f32; 256], index: Words) -> Words = Words(from_fn(|lane| table[index.0[lane] as u8 as usize].to_bits()));
+    pub fn gather(words: &[AtomicU32], index: Words) -> Words =
+        Words(from_fn(|lane| words[(index.0[lane] as usize).min(words.len() - 1)].load(Relaxed)));
+    pub fn gather_two(words: &[AtomicU32], index: Words) -> [Words; 2] =
+        from_fn(|word| gather(&words[word..words.len() - 1 + word], index));
+    pub fn gather_four(words: &[AtomicU32], index: Words) -> [Words; 4] =
+        from_fn(|word| gather(&words[word..words.len() - 3 + word], index));
+}
+
+#[inline]
+pub fn store_packed(words: &[AtomicU32], size: usize, value: Words) {
+    for (word, parts) in words.iter().zip(value.0.chunks(4 / size)) {
+        word.store(parts.iter().rfold(0, |word, part| word << (8 * size) | part), Relaxed);
+    }
+}
+
+#[inline]
+pub fn scatter_four(words: &[AtomicU32], index: Words, active: u32, value: [Words; 4]) {
+    for lane in SetBits(active) {
+        let row = &words[(index.0[lane] as usize).min(words.len() - 4)..];
+        row.iter().zip(&value).for_each(|(word, value)| word.store(value.0[lane], Relaxed));
+    }
+}

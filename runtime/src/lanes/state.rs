@@ -1,0 +1,57 @@
+//! A gang's standing: in its workgroup, and in the pipeline.
+
+use super::simd::SetBits;
+use super::team::Seat;
+use super::value::{Mask, Varied};
+use crate::check::current;
+use crate::exec::team::{Scope, Step};
+use crate::math::scalar::methods;
+
+/// Group operations are its methods too: see `group_ops`.
+#[derive(Clone, Copy)]
+pub struct State<'a> {
+    pub(super) seat: &'a Seat<'a>,
+    /// Whether there are other gangs to wait for. It is a constant in generated code.
+    pub(super) takes_turns: bool,
+    /// How many invocations form a subgroup. In a render it is 4, whatever `gl_SubgroupSize` says.
+    pub(super) span: u32,
+    pub(super) subgroup_size: u32,
+    is_helper: Mask,
+    is_discarded: Mask,
+    is_terminated: Mask,
+}
+
+impl<'a> State<'a> {
+    #[inline(always)]
+    pub(super) fn new(seat: &'a Seat<'a>, takes_turns: bool, span: u32, subgroup_size: u32) -> Self {
+        let none = Mask::zero();
+        Self { seat, takes_turns, span, subgroup_size, is_helper: none, is_discarded: none, is_terminated: none }
+    }
+
+    methods! {
+        pub fn is_helper(&self) -> Mask = self.is_helper;
+        pub fn is_terminated(&self) -> Mask = self.is_terminated;
+        pub fn is_discarded(&self) -> Mask = self.is_discarded;
+        pub fn progress(&self, _: Mask, step: &'static Step) -> () = if self.takes_turns { self.seat.member.pass(step) };
+        pub fn barrier(&self, active: Mask, step: &'static Step) -> () =
+            if self.takes_turns { self.seat.wait(Scope::Workgroup, active, step) };
+        pub fn subgroup_barrier(&self, active: Mask, step: &'static Step) -> () =
+            if self.takes_turns { self.seat.wait(Scope::Subgroup, active, step) };
+    }
+
+    /// Generated code returns from every function afterwards.
+    #[inline(always)]
+    pub fn discard(&mut self, active: Mask) {
+        self.is_discarded |= active;
+        self.is_terminated |= active;
+    }
+
+    #[inline(always)]
+    pub fn demote(&mut self, active: Mask) {
+        self.is_discarded |= active;
+        self.is_helper |= active;
+        for lane in SetBits(active.bits()) {
+            current::mark_helper(lane as u32);
+        }
+    }
+}

@@ -1,0 +1,503 @@
+//! A value for each lane: of a scalar, and of anything made of scalars.
+
+use half::f16;
+
+use super::simd::{self, Doubles, SetBits, WIDTH, Words};
+use crate::check::index::{self, ArrayIndex};
+use crate::check::{Site, current};
+use crate::math::convert::Scalar;
+use crate::math::scalar::methods;
+use crate::math::vector::for_each_vector;
+use crate::math::{Matrix2, Matrix3, Matrix4, Vector2, Vector3, Vector4};
+use crate::{Image, SampledImage, Sampler};
+
+/// Sixteen `T`s.
+#[derive(Clone, Copy)]
+pub struct Lanes<T: Lane>(pub(super) T::Register);
+
+/// Which lanes take part.
+pub type Mask = Lanes<bool>;
+
+/// A scalar in a lane. All but the 64-bit ones take 32 bits, so that one mask fits them all: a
+/// signed integer is extended with its sign, and `true` is all ones.
+pub trait Lane: Scalar {
+    type Register: Register;
+    const SIGNED: bool;
+    const IS_FLOAT: bool;
+    fn to_slot(self) -> u64;
+}
+
+macro_rules! lane {
+    ($register:ident, $signed:literal, $float:literal, $value:ident => $slot:expr; $($scalar:ty),+) => {$(
+        impl Lane for $scalar {
+            type Register = $register;
+            const SIGNED: bool = $signed;
+            const IS_FLOAT: bool = $float;
+
+            #[inline(always)]
+            fn to_slot(self) -> u64 {
+                let $value = self;
+                $slot
+            }
+        }
+    )+};
+}
+
+lane!(Words, false, false, value => if value { !0 } else { 0 }; bool);
+lane!(Words, false, false, value => value.to_raw(); u8, u16, u32);
+lane!(Words, false, true, value => value.to_raw(); f16, f32);
+lane!(Words, true, false, value => value as u64; i8, i16, i32);
+lane!(Doubles, false, false, value => value.to_raw(); u64);
+lane!(Doubles, false, true, value => value.to_raw(); f64);
+lane!(Doubles, true, false, value => value as u64; i64);
+
+/// [`Words`] or [`Doubles`].
+pub trait Register: Copy {
+    fn splat(slot: u64) -> Self;
+    fn get(&self, lane: usize) -> u64;
+    fn set(&mut self, lane: usize, slot: u64);
+    fn select(mask: Words, if_true: Self, if_false: Self) -> Self;
+    /// The low and the high 32 bits of each lane.
+    fn to_words(self) -> [Words; 2];
+    fn from_words(words: [Words; 2]) -> Self;
+}
+
+impl Register for Words {
+    methods! {
+        fn splat(slot: u64) -> Self = simd::splat(slot as u32);
+        fn get(&self, lane: usize) -> u64 = self.as_array()[lane] as u64;
+        fn set(&mut self, lane: usize, slot: u64) -> () = self.as_mut_array()[lane] = slot as u32;
+        fn select(mask: Words, if_true: Self, if_false: Self) -> Self = simd::select_reversed(if_false, if_true, mask);
+        fn to_words(self) -> [Words; 2] = [self, self];
+        fn from_words(words: [Words; 2]) -> Self = words[0];
+    }
+}
+
+impl Register for Doubles {
+    methods! {
+        fn splat(slot: u64) -> Self = simd::splat_double(slot);
+        fn get(&self, lane: usize) -> u64 = self.as_array()[lane];
+        fn set(&mut self, lane: usize, slot: u64) -> () = self.as_mut_array()[lane] = slot;
+        fn select(mask: Words, if_true: Self, if_false: Self) -> Self = simd::select_doubles(mask, if_true, if_false);
+        fn to_words(self) -> [Words; 2] =
+            [Lanes::<u32>::from_fn(|lane| self.get(lane) as u32).0, Lanes::<u32>::from_fn(|lane| (self.get(lane) >> 32) as u32).0];
+        fn from_words(words: [Words; 2]) -> Self = Lanes::<u64>::from_fn(|lane| words[0].get(lane) | words[1].get(lane) << 32).0;
+    }
+}
+
+impl<T: Lane> Lanes<T> {
+    /// The way for operations without an instruction. It is out of line, so that it costs each use
+    /// only a call, and the compiler often vectorises it even so.
+    #[inline(always)]
+    pub(super) fn from_fn(value: impl Fn(usize) -> T) -> Self {
+        simd::outlined(
+            #[inline(always)]
+            || {
+                let mut lanes = Self::zero();
+                for lane in 0..WIDTH {
+                    lanes.set_lane(lane, value(lane));
+                }
+                lanes
+            },
+        )
+    }
+
+    #[inline(always)]
+    pub(super) fn map<U: Lane>(self, f: impl Fn(T) -> U) -> Lanes<U> {
+        Lanes::from_fn(move |lane| f(self.lane(lane)))
+    }
+
+    #[inline(always)]
+    pub(super) fn zip<U: Lane, V: Lane>(self, other: Lanes<U>, f: impl Fn(T, U) -> V) -> Lanes<V> {
+        Lanes::from_fn(move |lane| f(self.lane(lane), other.lane(lane)))
+    }
+
+    /// The low and the high words of its bits, extended with zeros as in memory.
+    #[inline(always)]
+    pub(super) fn to_words(self) -> [Words; 2] {
+        let [low, high] = self.0.to_words();
+        [if T::SIGNED && T::BITS < 32 { simd::and(low, simd::splat(!(!0 << (T::BITS % 32)))) } else { low }, high]
+    }
+
+    /// Bits beyond the type's width are dropped.
+    #[inline(always)]
+    pub(super) fn from_words([low, high]: [Words; 2]) -> Self {
+        let spare = 32_u32.saturating_sub(T::BITS);
+        let low = if spare == 0 {
+            low
+        } else if T::SIGNED {
+            simd::shr_signed(simd::shl(low, simd::splat(spare)), simd::splat(spare))
+        } else {
+            simd::and(low, simd::splat(!0 >> spare))
+        };
+        Self(T::Register::from_words([low, high]))
+    }
+
+    /// [`Self::from_words`] for a type of at most 32 bits.
+    #[inline(always)]
+    pub(super) fn wrap(words: Words) -> Self {
+        Self::from_words([words, words])
+    }
+}
+
+impl Lanes<u32> {
+    /// The value that all lanes are known to have.
+    #[inline(always)]
+    pub fn shared(&self) -> u32 {
+        self.lane(0)
+    }
+
+    /// Each lane's own number.
+    #[inline(always)]
+    pub(super) fn numbers() -> Self {
+        Self(Words::from_array([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]))
+    }
+}
+
+impl Mask {
+    methods! {
+        pub fn any(self) -> bool = simd::any(self.0);
+        pub(super) fn all(self) -> bool = !(!self).any();
+        pub(super) fn bits(self) -> u32 = simd::bits(self.0);
+    }
+
+    #[inline(always)]
+    pub(super) fn from_bits(bits: u32) -> Self {
+        let own = simd::shl(simd::splat(1), Lanes::numbers().0);
+        Self(simd::equal(simd::and(simd::splat(bits), own), own))
+    }
+
+    /// `*place = value` in these lanes.
+    #[inline(always)]
+    pub fn assign<V: Varied>(self, place: &mut V, value: V) {
+        place.blend(self, &value);
+    }
+
+    /// `if_true` in these lanes, and `if_false` in the others.
+    #[inline(always)]
+    pub fn choose<V: Varied>(self, if_true: V, mut if_false: V) -> V {
+        if_false.blend(self, &if_true);
+        if_false
+    }
+
+    /// What the first of these lanes has. There must be one.
+    #[inline(always)]
+    pub fn first<V: Varied>(self, value: V) -> V::Uniform {
+        value.lane(self.bits().trailing_zeros() as usize % WIDTH)
+    }
+
+    /// Lets the first of these lanes answer for any fault in the uniform code that follows.
+    #[inline(always)]
+    pub fn lead(self) {
+        lead(self.bits());
+    }
+
+    /// The scalar `index`, for an index that these lanes agree on.
+    #[inline(always)]
+    pub fn index(self, at: impl ArrayIndex, length: usize, variable: &str, site: &Site) -> usize {
+        if at.widen() as u64 >= length as u64 {
+            std::hint::cold_path();
+            self.lead();
+        }
+        index::index(at, length, variable, site)
+    }
+
+    /// Calls `action` for each of these lanes, as the current invocation.
+    #[inline(always)]
+    pub fn for_each(self, mut action: impl FnMut(usize)) {
+        for lane in self.each() {
+            action(lane);
+        }
+    }
+
+    /// Likewise, and gives what it returns in each. The other lanes are zero.
+    #[inline(always)]
+    pub fn collect<T: Uniform>(self, mut value: impl FnMut(usize) -> T) -> Varying<T> {
+        let mut values = zero::<T>();
+        for lane in self.each() {
+            values.set_lane(lane, value(lane));
+        }
+        values
+    }
+
+    /// The numbers of these lanes. Each is the current invocation during its turn.
+    #[inline(always)]
+    pub fn each(self) -> Turns {
+        Turns { lanes: SetBits(self.bits()), outer: current::index() }
+    }
+}
+
+/// A helper invocation raises no fault, so it leads only if there is nobody else.
+#[inline(always)]
+pub(super) fn lead(lanes: u32) {
+    let real = lanes & !current::helpers();
+    enter_lane(if real == 0 { lanes } else { real }.trailing_zeros() as usize % WIDTH);
+}
+
+/// The index of an invocation is that of its gang's first, plus its lane.
+#[inline(always)]
+fn enter_lane(lane: usize) {
+    current::set_index(current::index() & !(WIDTH as u32 - 1) | lane as u32);
+}
+
+/// See [`Mask::each`].
+pub struct Turns {
+    lanes: SetBits,
+    outer: u32,
+}
+
+impl Iterator for Turns {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let lane = self.lanes.next();
+        match lane {
+            Some(lane) => enter_lane(lane),
+            None => current::set_index(self.outer),
+        }
+        lane
+    }
+}
+
+/// A type of which each lane can have a value.
+pub trait Uniform: Sized {
+    type Varying: Varied<Uniform = Self>;
+}
+
+/// A `T` for each lane, stored scalar by scalar.
+pub type Varying<T> = <T as Uniform>::Varying;
+
+/// The other side of [`Uniform`].
+pub trait Varied: Clone {
+    type Uniform;
+    fn zero() -> Self;
+    fn spread(value: &Self::Uniform) -> Self;
+    fn lane(&self, lane: usize) -> Self::Uniform;
+    fn set_lane(&mut self, lane: usize, value: Self::Uniform);
+    fn blend(&mut self, mask: Mask, value: &Self);
+}
+
+/// `value` in every lane.
+#[inline(always)]
+pub fn splat<T: Uniform>(value: T) -> Varying<T> {
+    Varied::spread(&value)
+}
+
+/// All zeros in every lane.
+#[inline(always)]
+pub fn zero<T: Uniform>() -> Varying<T> {
+    Varied::zero()
+}
+
+impl<T: Lane> Uniform for T {
+    type Varying = Lanes<T>;
+}
+
+impl<T: Lane> Varied for Lanes<T> {
+    type Uniform = T;
+
+    methods! {
+        fn zero() -> Self = Self(T::Register::splat(0));
+        fn spread(value: &T) -> Self = Self(T::Register::splat(value.to_slot()));
+        fn lane(&self, lane: usize) -> T = T::from_raw(self.0.get(lane));
+        fn set_lane(&mut self, lane: usize, value: T) -> () = self.0.set(lane, value.to_slot());
+        fn blend(&mut self, mask: Mask, value: &Self) -> () = self.0 = T::Register::select(mask.0, value.0, self.0);
+    }
+}
+
+/// Gives a struct of generated code a twin with varying fields, which has no name but `Varying<T>`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __varying {
+    ($uniform:ident: $clone:ident $(+ $copy:ident)? { $($field:ident: $type:ty),* $(,)? }) => {
+        #[cfg(not(debug_assertions))]
+        const _: () = {
+            #[derive($clone $(, $copy)?)]
+            pub struct __Varying {
+                $(pub $field: $crate::generated::lanes::Varying<$type>),*
+            }
+
+            impl $crate::generated::lanes::Uniform for $uniform {
+                type Varying = __Varying;
+            }
+
+            $crate::__varying!(@varied [] $uniform, $uniform => __Varying { $($field)* });
+        };
+    };
+    (@varied [$($generics:tt)*] $make:ident, $uniform:ty => $varying:ty { $($field:ident)* }) => {
+        #[allow(unused_variables)]
+        impl<$($generics)*> $crate::generated::lanes::Varied for $varying {
+            type Uniform = $uniform;
+
+            #[inline(always)]
+            fn zero() -> Self {
+                Self { $($field: $crate::generated::lanes::Varied::zero()),* }
+            }
+
+            #[inline(always)]
+            fn spread(value: &$uniform) -> Self {
+                Self { $($field: $crate::generated::lanes::Varied::spread(&value.$field)),* }
+            }
+
+            #[inline(always)]
+            fn lane(&self, lane: usize) -> $uniform {
+                $make { $($field: $crate::generated::lanes::Varied::lane(&self.$field, lane)),* }
+            }
+
+            #[inline(always)]
+            fn set_lane(&mut self, lane: usize, value: $uniform) {
+                $($crate::generated::lanes::Varied::set_lane(&mut self.$field, lane, value.$field);)*
+            }
+
+            #[inline(always)]
+            fn blend(&mut self, mask: $crate::generated::lanes::Mask, value: &Self) {
+                $($crate::generated::lanes::Varied::blend(&mut self.$field, mask, &value.$field);)*
+            }
+        }
+    };
+}
+
+macro_rules! generic {
+    ($name:ident $length:literal $fields:tt) => {
+        impl<T: Uniform> Uniform for $name<T> {
+            type Varying = $name<T::Varying>;
+        }
+        crate::__varying!(@varied [V: Varied] $name, $name<V::Uniform> => $name<V> $fields);
+    };
+}
+
+for_each_vector!(generic);
+generic!(Matrix2 2 { x_axis y_axis });
+generic!(Matrix3 3 { x_axis y_axis z_axis });
+generic!(Matrix4 4 { x_axis y_axis z_axis w_axis });
+
+/// The methods of [`Varied`] that arrays share with boxed ones.
+macro_rules! by_element {
+    () => {
+        #[inline(always)]
+        fn spread(value: &Self::Uniform) -> Self {
+            let mut spread = Self::zero();
+            for (element, value) in spread.iter_mut().zip(value.iter()) {
+                *element = V::spread(value);
+            }
+            spread
+        }
+
+        fn set_lane(&mut self, lane: usize, value: Self::Uniform) {
+            for (element, value) in self.iter_mut().zip(value.iter()) {
+                element.set_lane(lane, value.clone());
+            }
+        }
+
+        #[inline(always)]
+        fn blend(&mut self, mask: Mask, value: &Self) {
+            for (element, value) in self.iter_mut().zip(value.iter()) {
+                element.blend(mask, value);
+            }
+        }
+    };
+}
+
+impl<T: Uniform + Clone, const N: usize> Uniform for [T; N] {
+    type Varying = [T::Varying; N];
+}
+
+impl<V: Varied<Uniform: Clone>, const N: usize> Varied for [V; N] {
+    type Uniform = [V::Uniform; N];
+    by_element!();
+
+    methods! {
+        fn zero() -> Self = index::repeat(V::zero());
+        fn lane(&self, lane: usize) -> Self::Uniform = std::array::from_fn(|index| self[index].lane(lane));
+    }
+}
+
+impl<T: Uniform + Clone, const N: usize> Uniform for Box<[T; N]> {
+    type Varying = Box<[T::Varying; N]>;
+}
+
+impl<V: Varied<Uniform: Clone>, const N: usize> Varied for Box<[V; N]> {
+    type Uniform = Box<[V::Uniform; N]>;
+    by_element!();
+
+    fn zero() -> Self {
+        index::boxed(V::zero())
+    }
+
+    fn lane(&self, lane: usize) -> Self::Uniform {
+        index::boxed_from(self.iter().map(|element| element.lane(lane)).collect())
+    }
+}
+
+/// A handle for each lane.
+#[derive(Clone)]
+pub struct Handles<T>([T; WIDTH]);
+
+macro_rules! handles {
+    ($($handle:ty),+) => {$(
+        impl Uniform for $handle {
+            type Varying = Handles<Self>;
+        }
+    )+};
+}
+
+handles!(Image, Sampler, SampledImage);
+
+impl<T: Clone + Default> Varied for Handles<T> {
+    type Uniform = T;
+
+    fn zero() -> Self {
+        Self(Default::default())
+    }
+
+    fn spread(value: &T) -> Self {
+        Self(index::repeat(value.clone()))
+    }
+
+    fn lane(&self, lane: usize) -> T {
+        self.0[lane].clone()
+    }
+
+    fn set_lane(&mut self, lane: usize, value: T) {
+        self.0[lane] = value;
+    }
+
+    fn blend(&mut self, mask: Mask, value: &Self) {
+        SetBits(mask.bits()).for_each(|lane| self.0[lane] = value.lane(lane));
+    }
+}
+
+/// A varying scalar or vector, as a list of varying scalars.
+pub trait Components: Copy + Varied {
+    type Scalar: Lane;
+    const COUNT: usize;
+    fn component(&self, index: usize) -> Lanes<Self::Scalar>;
+    fn set_component(&mut self, index: usize, value: Lanes<Self::Scalar>);
+}
+
+impl<T: Lane> Components for Lanes<T> {
+    type Scalar = T;
+    const COUNT: usize = 1;
+
+    methods! {
+        fn component(&self, _: usize) -> Self = *self;
+        fn set_component(&mut self, _: usize, value: Self) -> () = *self = value;
+    }
+}
+
+macro_rules! components {
+    ($vector:ident $length:literal $fields:tt) => {
+        impl<T: Lane> Components for $vector<Lanes<T>> {
+            type Scalar = T;
+            const COUNT: usize = $length;
+
+            methods! {
+                fn component(&self, index: usize) -> Lanes<T> = self[index];
+                fn set_component(&mut self, index: usize, value: Lanes<T>) -> () = self[index] = value;
+            }
+        }
+    };
+}
+
+for_each_vector!(components);

@@ -1,0 +1,9 @@
+//! Packing, for scalars.
+
+mod formats;
+
+pub use formats::*;
+
+use super::bitcast;
+
+type Of<T> = T;

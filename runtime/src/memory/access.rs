@@ -1,0 +1,190 @@
+//! The operations of a shader on memory of any kind.
+//!
+//! Each tries a short typed path that is inlined into the shader. Whatever that path declines
+//! goes, as raw bits, to one function that does every check and words every report.
+
+use super::path::{Path, Place};
+use super::words::{Bits, Sizes, from_bits, to_bits};
+use super::{Atomic, AtomicValue};
+use crate::check::{Check, Site, report};
+use crate::math::convert::{Components, Scalar};
+
+/// What is done to the scalars at a place.
+#[derive(Clone, Copy)]
+pub enum Action<'a> {
+    Load,
+    Store(Bits),
+    /// With the function from the old value to the new.
+    Atomic(Atomic, &'a dyn Fn(u64) -> u64),
+}
+
+/// An access to `count` scalars of `scalar_bytes` each.
+pub struct Access<'a> {
+    pub(crate) place: Place<'a>,
+    pub(crate) scalar_bytes: usize,
+    pub(crate) count: usize,
+    pub(crate) action: Action<'a>,
+}
+
+impl Access<'_> {
+    pub(crate) fn bytes(&self) -> usize {
+        self.scalar_bytes * self.count
+    }
+
+    pub(crate) fn writes(&self) -> bool {
+        !matches!(self.action, Action::Load | Action::Atomic(Atomic::Load, _))
+    }
+
+    /// The offset of each scalar, given that of the first.
+    pub(crate) fn scalars(&self, offset: usize) -> impl Iterator<Item = usize> {
+        (0..self.count).map(move |i| offset + i * self.scalar_bytes)
+    }
+}
+
+/// A buffer, workgroup memory, or what a device address points at.
+pub trait Memory {
+    /// The checked access. It returns what was read, and zeros if nothing could be.
+    fn perform(&self, access: &Access) -> Bits;
+
+    /// The address of the first byte and the number of bytes from there on.
+    fn address_of_start(&self, place: &Place) -> u64;
+    fn byte_length(&self, place: &Place) -> u64;
+
+    #[inline(always)]
+    fn try_load<T: Components>(&self, _offset: u64, _site: &'static Site) -> Option<T> {
+        None
+    }
+
+    #[inline(always)]
+    fn try_store<T: Components>(&self, _offset: u64, _value: T, _site: &'static Site) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    fn try_atomic<T: Components>(&self, _offset: u64, _kind: Atomic, _change: impl Fn(u64) -> u64) -> Option<u64> {
+        None
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn load<T: Components, const N: usize>(&self, path: &Path<T, N>, indices: [u32; N], site: &'static Site) -> T {
+        match self.try_load(path.locate(indices), site) {
+            Some(value) => value,
+            None => checked_load(self, path, indices, site),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn store<T: Components, const N: usize>(
+        &self,
+        path: &Path<T, N>,
+        indices: [u32; N],
+        value: T,
+        site: &'static Site,
+    ) {
+        if !self.try_store(path.locate(indices), value, site) {
+            checked_store(self, path, indices, value, site);
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn atomic<T: Components + Scalar + AtomicValue, const N: usize>(
+        &self,
+        path: &Path<T, N>,
+        indices: [u32; N],
+        operation: Atomic,
+        value: T,
+        site: &'static Site,
+    ) -> T {
+        update(self, path, indices, operation, move |old| T::from_raw(old).apply(operation, value).to_raw(), site)
+    }
+
+    #[inline]
+    fn compare_exchange<T: Components + Scalar, const N: usize>(
+        &self,
+        path: &Path<T, N>,
+        indices: [u32; N],
+        expected: T,
+        value: T,
+        site: &'static Site,
+    ) -> T {
+        // Like `Xor`, it both reads and writes, which is all that the checks ask about.
+        let exchange = move |old| if old == expected.to_raw() { value.to_raw() } else { old };
+        update(self, path, indices, Atomic::Xor, exchange, site)
+    }
+
+    fn array_length<const N: usize>(
+        &self,
+        path: &Path<(), N>,
+        indices: [u32; N],
+        stride: u32,
+        site: &'static Site,
+    ) -> u32 {
+        let room = self.byte_length(&path.place(&indices, site)).saturating_sub(path.locate(indices));
+        room.checked_div(stride.into()).unwrap_or(0) as u32
+    }
+
+    fn address<const N: usize>(&self, path: &Path<(), N>, indices: [u32; N], site: &'static Site) -> u64 {
+        let place = path.place(&indices, site);
+        super::device::displace(self.address_of_start(&place), place.displacement())
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn update<M: Memory + ?Sized, T: Components + Scalar, const N: usize>(
+    memory: &M,
+    path: &Path<T, N>,
+    indices: [u32; N],
+    kind: Atomic,
+    change: impl Fn(u64) -> u64 + Copy,
+    site: &'static Site,
+) -> T {
+    T::from_raw(match memory.try_atomic::<T>(path.locate(indices), kind, change) {
+        Some(old) => old,
+        None => checked(memory, path, indices, Action::Atomic(kind, &{ change }), site)[0],
+    })
+}
+
+#[cold]
+#[inline(never)]
+fn checked_load<M: Memory + ?Sized, T: Components, const N: usize>(
+    memory: &M,
+    path: &Path<T, N>,
+    indices: [u32; N],
+    site: &'static Site,
+) -> T {
+    from_bits(checked(memory, path, indices, Action::Load, site))
+}
+
+#[cold]
+#[inline(never)]
+fn checked_store<M: Memory + ?Sized, T: Components, const N: usize>(
+    memory: &M,
+    path: &Path<T, N>,
+    indices: [u32; N],
+    value: T,
+    site: &'static Site,
+) {
+    checked(memory, path, indices, Action::Store(to_bits(value)), site);
+}
+
+#[cold]
+fn checked<M: Memory + ?Sized, T: Components, const N: usize>(
+    memory: &M,
+    path: &Path<T, N>,
+    indices: [u32; N],
+    action: Action,
+    site: &'static Site,
+) -> Bits {
+    memory.perform(&Access {
+        place: path.place(&indices, site),
+        scalar_bytes: T::SCALAR_BYTES,
+        count: T::COUNT,
+        action,
+    })
+}
+
+/// A store to a buffer that the shader declares `NonWritable`.
+pub fn write_to_read_only(name: &str, site: &Site) {
+    let variable = name.split('[').next().unwrap_or_default();
+    report(Check::ReadOnly, variable, format_args!("the shader declares `{name}` read-only"), site);
+}

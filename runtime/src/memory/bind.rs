@@ -1,0 +1,247 @@
+//! Binding by set and binding number, as an engine does.
+
+use std::cell::{Cell, RefCell};
+
+use super::{Buffer, Data, Layout, decode};
+use crate::image::{Image, SampledImage, Sampler};
+
+/// The longest descriptor array that binding makes. A larger element number is surely a mistake.
+const MAX_DESCRIPTORS: usize = 1 << 24;
+
+/// What a shader's `bind` takes: a [`Buffer`], bytes, an [`Image`], a [`Sampler`] or a
+/// [`SampledImage`], or a reference to one.
+#[derive(Clone, Debug)]
+pub struct Resource(Kind);
+
+#[derive(Clone, Debug)]
+enum Kind {
+    Buffer(Buffer<[u8]>),
+    Image(Image),
+    Sampler(Sampler),
+    SampledImage(SampledImage),
+}
+
+macro_rules! resources {
+    ($([$($generics:tt)*] $source:ty => $kind:ident($convert:expr);)+) => {$(
+        impl<$($generics)*> From<&$source> for Resource {
+            fn from(source: &$source) -> Self {
+                Self(Kind::$kind($convert(source)))
+            }
+        }
+
+        impl<$($generics)*> From<$source> for Resource {
+            fn from(source: $source) -> Self {
+                Self::from(&source)
+            }
+        }
+    )+};
+}
+
+resources! {
+    [T: ?Sized] Buffer<T> => Buffer(Buffer::cast);
+    [] Vec<u8> => Buffer(Buffer::from_bytes);
+    [const N: usize] [u8; N] => Buffer(Buffer::from_bytes);
+    [] Image => Image(Image::clone);
+    [] Sampler => Sampler(Sampler::clone);
+    [] SampledImage => SampledImage(SampledImage::clone);
+}
+
+impl From<&[u8]> for Resource {
+    fn from(bytes: &[u8]) -> Self {
+        Self(Kind::Buffer(Buffer::from_bytes(bytes)))
+    }
+}
+
+/// A field of a shader that holds a handle.
+pub trait Descriptor {
+    const KIND: &'static str;
+    /// Takes what it can use of `resource`, and returns whether there was anything.
+    fn take(&mut self, resource: &Resource) -> bool;
+}
+
+impl<T: ?Sized> Descriptor for Buffer<T> {
+    const KIND: &'static str = "a buffer";
+
+    fn take(&mut self, resource: &Resource) -> bool {
+        let Kind::Buffer(buffer) = &resource.0 else { return false };
+        *self = buffer.cast();
+        true
+    }
+}
+
+impl Descriptor for Image {
+    const KIND: &'static str = "an image";
+
+    fn take(&mut self, resource: &Resource) -> bool {
+        match &resource.0 {
+            Kind::Image(image) => self.clone_from(image),
+            Kind::SampledImage(both) => self.clone_from(both.image()),
+            _ => return false,
+        }
+        true
+    }
+}
+
+impl Descriptor for Sampler {
+    const KIND: &'static str = "a sampler";
+
+    fn take(&mut self, resource: &Resource) -> bool {
+        match &resource.0 {
+            Kind::Sampler(sampler) => self.clone_from(sampler),
+            Kind::SampledImage(both) => self.clone_from(both.sampler()),
+            _ => return false,
+        }
+        true
+    }
+}
+
+impl Descriptor for SampledImage {
+    const KIND: &'static str = "an image with a sampler";
+
+    fn take(&mut self, resource: &Resource) -> bool {
+        let (mut image, mut sampler) = (self.image().clone(), self.sampler().clone());
+        let took = image.take(resource) | sampler.take(resource);
+        *self = image.sampled(sampler);
+        took
+    }
+}
+
+/// A field of a shader that holds an array of descriptors.
+pub trait DescriptorArray {
+    type Item;
+    /// The elements, after making room for `index` if the array can grow.
+    fn reach(&mut self, index: usize) -> &mut [Self::Item];
+}
+
+impl<T, const N: usize> DescriptorArray for [T; N] {
+    type Item = T;
+
+    fn reach(&mut self, _: usize) -> &mut [T] {
+        self
+    }
+}
+
+impl<T, const N: usize> DescriptorArray for Box<[T; N]> {
+    type Item = T;
+
+    fn reach(&mut self, _: usize) -> &mut [T] {
+        &mut **self
+    }
+}
+
+impl<T: Default> DescriptorArray for Vec<T> {
+    type Item = T;
+
+    fn reach(&mut self, index: usize) -> &mut [T] {
+        assert!(
+            index < MAX_DESCRIPTORS,
+            "can't bind element {index}: an array holds at most {MAX_DESCRIPTORS} descriptors"
+        );
+        self.resize_with(self.len().max(index + 1), T::default);
+        self
+    }
+}
+
+/// One call of `bind`. Variables of different kinds may share a binding, so a resource is refused
+/// only at the end, if none of them took it.
+#[doc(hidden)]
+pub struct Slot {
+    set: u32,
+    binding: u32,
+    element: u32,
+    resource: Resource,
+    /// The next variable is an element that [`Self::element`] picked.
+    is_in_array: Cell<bool>,
+    was_taken: Cell<bool>,
+    refusal: RefCell<Option<String>>,
+}
+
+#[doc(hidden)]
+impl Slot {
+    pub fn new(set: u32, binding: u32, element: u32, resource: Resource) -> Self {
+        let (is_in_array, was_taken, refusal) = Default::default();
+        Self { set, binding, element, resource, is_in_array, was_taken, refusal }
+    }
+
+    pub fn element<'a, A: DescriptorArray>(&self, array: &'a mut A, name: &str) -> &'a mut A::Item {
+        self.is_in_array.set(true);
+        let elements = array.reach(self.element as usize);
+        let length = elements.len();
+        match elements.get_mut(self.element as usize) {
+            Some(element) => element,
+            None => self.fail(&format!("`{name}` has {length} elements, so there is no element {}", self.element)),
+        }
+    }
+
+    pub fn fill<D: Descriptor>(&self, descriptor: &mut D, name: &str) {
+        if self.is_element_of(name) {
+            self.conclude(descriptor.take(&self.resource), name, D::KIND);
+        }
+    }
+
+    /// Fills a uniform block with a copy of the resource's bytes.
+    pub fn decode(&self, block: &mut (impl Data + Clone), layout: &Layout, name: &str) {
+        if !self.is_element_of(name) {
+            return;
+        }
+        if let Kind::Buffer(buffer) = &self.resource.0
+            && let Err(problem) = decode_whole(block, layout, &buffer.to_bytes(), name)
+        {
+            self.fail(&problem);
+        }
+        self.conclude(matches!(self.resource.0, Kind::Buffer(_)), name, "a uniform block");
+    }
+
+    fn is_element_of(&self, name: &str) -> bool {
+        let is_element = self.is_in_array.take() || self.element == 0;
+        if !is_element {
+            self.refusal.replace(Some(format!("`{name}` is no array, so there is no element {}", self.element)));
+        }
+        is_element
+    }
+
+    fn conclude(&self, was_taken: bool, name: &str, kind: &str) {
+        if was_taken {
+            return self.was_taken.set(true);
+        }
+        let given = match self.resource.0 {
+            Kind::Buffer(_) => Buffer::<[u8]>::KIND,
+            Kind::Image(_) => Image::KIND,
+            Kind::Sampler(_) => Sampler::KIND,
+            Kind::SampledImage(_) => SampledImage::KIND,
+        };
+        self.refusal.replace(Some(format!("`{name}` is {kind}, but the resource is {given}")));
+    }
+
+    fn fail(&self, problem: &str) -> ! {
+        panic!("can't bind set {}, binding {}: {problem}", self.set, self.binding)
+    }
+}
+
+impl Drop for Slot {
+    fn drop(&mut self) {
+        if let Some(problem) = self.refusal.take()
+            && !self.was_taken.get()
+            && !std::thread::panicking()
+        {
+            self.fail(&problem);
+        }
+    }
+}
+
+/// Overwrites all of `block`, or none of it if the bytes are too few.
+fn decode_whole(block: &mut (impl Data + Clone), layout: &Layout, bytes: &[u8], name: &str) -> Result<(), String> {
+    let mut decoded = block.clone();
+    decode(&mut decoded, bytes, layout)
+        .map_err(|needed| format!("`{name}` takes {needed} bytes, but {} were given", bytes.len()))?;
+    *block = decoded;
+    Ok(())
+}
+
+#[track_caller]
+#[doc(hidden)]
+pub fn decode_push_constants(block: &mut (impl Data + Clone), layout: &Layout, bytes: &[u8], name: &str) {
+    if let Err(problem) = decode_whole(block, layout, bytes, name) {
+        panic!("can't set the push constants: {problem}");
+    }
+}

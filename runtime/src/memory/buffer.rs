@@ -1,0 +1,239 @@
+//! Storage buffers.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use super::access::{Access, Memory};
+use super::codec::{Contents, View};
+use super::path::Place;
+use super::storage::Storage;
+use super::words::{self, Bits, Sizes};
+use super::{Atomic, device, race};
+use crate::check::{Check, Site};
+use crate::math::convert::Components;
+
+/// A storage buffer: shared bytes, and a type `T` through which the host sees them.
+///
+/// `T` is a block's generated struct, `[E]` for a runtime array, or a bare value. A clone is another
+/// handle to the same bytes. The default is unbound: a shader that uses it faults.
+///
+/// ```
+/// use shader_runtime::Buffer;
+///
+/// let numbers = Buffer::new(vec![1_u32, 2]);
+/// numbers.write_bytes(4, &[7]);
+/// assert_eq!(numbers.read(), [1, 7]);
+/// assert_eq!(numbers.cast::<[u16]>().read(), [1, 0, 7, 0]);
+/// ```
+pub struct Buffer<T: ?Sized> {
+    pub(crate) storage: Option<Arc<Storage>>,
+    /// How many bytes a shader may access without further ado. A handle that is cloned for a run
+    /// that looks for races gets none, so other runs pay nothing for that check.
+    pub(crate) direct_bytes: usize,
+    view: PhantomData<fn(&T)>,
+}
+
+impl<T: ?Sized> Buffer<T> {
+    /// A buffer that holds `contents`, laid out as the shader declares: a block's struct, or a
+    /// `Vec` of elements.
+    ///
+    /// # Panics
+    ///
+    /// This and the other constructors panic at 4 GiB or more.
+    #[track_caller]
+    pub fn new<C: Contents<View = T>>(contents: C) -> Self
+    where
+        T: View<Contents = C>,
+    {
+        Self::from_bytes(T::to_bytes(&contents))
+    }
+
+    /// A buffer that holds a copy of `bytes`.
+    #[track_caller]
+    pub fn from_bytes(bytes: impl AsRef<[u8]>) -> Self {
+        let buffer = Self::zeroed(bytes.as_ref().len());
+        buffer.write_bytes(0, bytes.as_ref());
+        buffer
+    }
+
+    /// A buffer of `byte_len` zero bytes.
+    #[track_caller]
+    pub fn zeroed(byte_len: usize) -> Self {
+        Self::of(Some(Arc::new(Storage::zeroed(byte_len))))
+    }
+
+    fn of(storage: Option<Arc<Storage>>) -> Self {
+        let direct_bytes = storage.as_ref().filter(|_| !race::buffers::watching()).map_or(0, |storage| storage.length);
+        Self { storage, direct_bytes, view: PhantomData }
+    }
+
+    /// Copies the contents out. A runtime array gets as many elements as fit.
+    ///
+    /// # Panics
+    ///
+    /// If the buffer is unbound, or too short for `T`.
+    #[track_caller]
+    pub fn read(&self) -> T::Contents
+    where
+        T: View,
+    {
+        match T::from_bytes(&self.to_bytes()) {
+            Ok(contents) => contents,
+            Err(needed) => {
+                panic!("`{}` takes {needed} bytes, but the buffer has {}", std::any::type_name::<T>(), self.byte_len())
+            }
+        }
+    }
+
+    /// Overwrites the start of the buffer with `contents`, for every handle to it.
+    ///
+    /// # Panics
+    ///
+    /// If the buffer is unbound, or too short.
+    #[track_caller]
+    pub fn write(&self, contents: &T::Contents)
+    where
+        T: View,
+    {
+        self.write_bytes(0, &T::to_bytes(contents));
+    }
+
+    /// A copy of the bytes.
+    ///
+    /// # Panics
+    ///
+    /// If the buffer is unbound.
+    #[track_caller]
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let storage = self.bound();
+        words::to_bytes(&storage.words, storage.length)
+    }
+
+    /// Overwrites the bytes from `offset` on, for every handle to the buffer.
+    ///
+    /// # Panics
+    ///
+    /// If the buffer is unbound, or too short.
+    #[track_caller]
+    pub fn write_bytes(&self, offset: usize, bytes: &[u8]) {
+        let Storage { words, length, .. } = &**self.bound();
+        let fits = offset.checked_add(bytes.len()).is_some_and(|end| end <= *length);
+        assert!(fits, "can't write {} bytes at offset {offset} of a buffer of {length} bytes", bytes.len());
+        words::write_bytes(words, offset, bytes);
+    }
+
+    /// The size in bytes: 0 if the buffer is unbound.
+    pub fn byte_len(&self) -> usize {
+        self.storage.as_ref().map_or(0, |storage| storage.length)
+    }
+
+    /// The same memory, seen as another type: that of the next pass, for instance.
+    pub fn cast<U: ?Sized>(&self) -> Buffer<U> {
+        Buffer::of(self.storage.clone())
+    }
+
+    /// The address of the first byte, for a shader's buffer references. Add to it for later bytes.
+    ///
+    /// An address doesn't keep its buffer alive: once every handle is dropped, its use is a fault.
+    ///
+    /// # Panics
+    ///
+    /// If the buffer is unbound.
+    #[track_caller]
+    pub fn device_address(&self) -> u64 {
+        device::register(self.bound())
+    }
+
+    #[track_caller]
+    fn bound(&self) -> &Arc<Storage> {
+        self.storage.as_ref().expect("the buffer is unbound: make one with `Buffer::new` or `Buffer::from_bytes`")
+    }
+
+    fn bound_at(&self, place: &Place) -> Option<&Arc<Storage>> {
+        if self.storage.is_none() {
+            place.report(Check::Unbound, format_args!("the shader uses `{place}`, but no buffer is bound there"));
+        }
+        self.storage.as_ref()
+    }
+
+    /// The storage, if a `V` at `offset` needs no further check.
+    #[inline(always)]
+    fn direct<V: Components>(&self, offset: u64) -> Option<&Storage> {
+        match &self.storage {
+            Some(storage) if words::fits::<V>(offset, self.direct_bytes) => Some(storage),
+            _ => None,
+        }
+    }
+}
+
+impl<T: ?Sized> Memory for Buffer<T> {
+    fn perform(&self, access: &Access) -> Bits {
+        let performed = self.bound_at(&access.place).and_then(|storage| {
+            let offset = access.place.offset_within(access.bytes(), storage.length)?;
+            Some(storage.perform_at(offset, access))
+        });
+        performed.unwrap_or_default()
+    }
+
+    fn address_of_start(&self, place: &Place) -> u64 {
+        self.bound_at(place).map_or(0, device::register)
+    }
+
+    fn byte_length(&self, place: &Place) -> u64 {
+        self.bound_at(place).map_or(0, |storage| storage.length as u64)
+    }
+
+    #[inline(always)]
+    fn try_load<V: Components>(&self, offset: u64, _: &'static Site) -> Option<V> {
+        match &self.storage {
+            Some(storage) if words::fits::<V>(offset, self.direct_bytes) => {
+                Some(words::read(&storage.words, offset as usize))
+            }
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn try_store<V: Components>(&self, offset: u64, value: V, _: &'static Site) -> bool {
+        let Some(storage) = self.direct::<V>(offset) else { return false };
+        words::write(&storage.words, offset as usize, value);
+        true
+    }
+
+    #[inline(always)]
+    fn try_atomic<V: Components>(&self, offset: u64, _: Atomic, change: impl Fn(u64) -> u64) -> Option<u64> {
+        Some(self.direct::<V>(offset)?.update(offset as usize, V::BYTES, change))
+    }
+}
+
+impl<T: ?Sized> Default for Buffer<T> {
+    fn default() -> Self {
+        Self::of(None)
+    }
+}
+
+impl<T: ?Sized> Clone for Buffer<T> {
+    fn clone(&self) -> Self {
+        self.cast()
+    }
+}
+
+/// Buffers are equal if they hold the same bytes, or are both unbound.
+impl<T: ?Sized> PartialEq for Buffer<T> {
+    fn eq(&self, other: &Self) -> bool {
+        match (&self.storage, &other.storage) {
+            (Some(a), Some(b)) => Arc::ptr_eq(a, b) || self.to_bytes() == other.to_bytes(),
+            (a, b) => a.is_none() && b.is_none(),
+        }
+    }
+}
+
+impl<T: ?Sized> fmt::Debug for Buffer<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.storage {
+            Some(storage) => write!(f, "Buffer({} bytes)", storage.length),
+            None => f.write_str("Buffer(unbound)"),
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! The way from the start of a block of memory to one scalar or vector in it.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use crate::check::{Check, Site, report};
+
+/// One index of a [`Path`].
+#[derive(Clone, Copy, Debug)]
+pub struct Dim {
+    /// Zero for a runtime array, which ends where its memory does.
+    pub(crate) length: u32,
+    pub(crate) stride: u32,
+}
+
+impl Dim {
+    pub const fn new(length: u32, stride: u32) -> Self {
+        Self { length, stride }
+    }
+
+    pub const fn unsized_(stride: u32) -> Self {
+        Self { length: 0, stride }
+    }
+}
+
+/// A `T` in memory, picked by `N` indices.
+#[derive(Debug)]
+pub struct Path<T, const N: usize> {
+    /// As in the source, with `[]` where each index goes.
+    pub(crate) name: &'static str,
+    pub(crate) offset: u32,
+    pub(crate) dims: [Dim; N],
+    value: PhantomData<T>,
+}
+
+/// An offset that is past the end of any memory, yet far from overflowing.
+const OUTSIDE: u64 = 1 << 62;
+
+impl<T, const N: usize> Path<T, N> {
+    pub const fn new(name: &'static str, offset: u32, dims: [Dim; N]) -> Self {
+        Self { name, offset, dims, value: PhantomData }
+    }
+
+    /// The byte offset, or one that no memory reaches if an index is past its array's length.
+    #[inline(always)]
+    pub(crate) fn locate(&self, indices: [u32; N]) -> u64 {
+        let mut offset = self.offset as u64;
+        let mut i = 0;
+        while i < N {
+            let Dim { length, stride } = self.dims[i];
+            if length != 0 && indices[i] >= length {
+                return OUTSIDE;
+            }
+            offset += indices[i] as u64 * stride as u64;
+            i += 1;
+        }
+        offset
+    }
+
+    pub(crate) fn place<'a>(&'a self, indices: &'a [u32; N], site: &'static Site) -> Place<'a> {
+        Place { name: self.name, start: self.offset, dims: &self.dims, indices, site }
+    }
+}
+
+/// A path with its indices, without type parameters. It displays as `lights[3].color`.
+pub struct Place<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) start: u32,
+    pub(crate) dims: &'a [Dim],
+    pub(crate) indices: &'a [u32],
+    pub(crate) site: &'static Site,
+}
+
+impl Place<'_> {
+    /// The name up to the first index.
+    pub(crate) fn variable(&self) -> &str {
+        self.name.split('[').next().unwrap_or_default()
+    }
+
+    pub(crate) fn report(&self, check: Check, message: fmt::Arguments) {
+        report(check, self.variable(), message, self.site);
+    }
+
+    fn steps(&self) -> impl Iterator<Item = (Dim, u32)> {
+        self.dims.iter().copied().zip(self.indices.iter().copied())
+    }
+
+    /// The byte offset with signed indices, as pointer arithmetic has them.
+    pub(crate) fn displacement(&self) -> i64 {
+        let step = |sum: i64, (dim, index): (Dim, u32)| sum.saturating_add(index as i32 as i64 * dim.stride as i64);
+        self.steps().fold(self.start.into(), step)
+    }
+
+    /// Whether each index is within its array's declared length. One that isn't is reported.
+    pub(crate) fn check_indices(&self) -> bool {
+        let outside = self.steps().find(|&(dim, index)| dim.length != 0 && index >= dim.length);
+        if let Some((dim, index)) = outside {
+            self.report_index(index, dim.length.into());
+        }
+        outside.is_none()
+    }
+
+    fn report_index(&self, index: u32, length: u64) {
+        let index = index as i32;
+        self.report(Check::Bounds, format_args!("the index is {index} but the length is {length}, at `{self}`"));
+    }
+
+    /// The offset of `size` bytes in memory of `length` bytes. `None` if they are outside, and
+    /// the check that has just reported it is off.
+    pub(crate) fn offset_within(&self, size: usize, length: usize) -> Option<usize> {
+        if !self.check_indices() {
+            return None;
+        }
+        let offset =
+            self.steps().fold(self.start as u128, |sum, (dim, index)| sum + index as u128 * dim.stride as u128);
+        let end = offset + size as u128;
+        if end <= length as u128 {
+            return Some(offset as usize);
+        }
+        match self.steps().find(|(dim, _)| dim.length == 0 && dim.stride != 0) {
+            Some((dim, index)) => {
+                let end_in_first = end - index as u128 * dim.stride as u128;
+                let elements =
+                    (length as u128).checked_sub(end_in_first).map_or(0, |room| room / dim.stride as u128 + 1);
+                self.report_index(index, elements as u64);
+            }
+            None => {
+                self.report(
+                    Check::Bounds,
+                    format_args!("`{self}` is at bytes {offset}..{end}, but there are {length}"),
+                );
+            }
+        }
+        None
+    }
+}
+
+impl fmt::Display for Place<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut parts = self.name.split("[]");
+        let mut indices = self.indices.iter();
+        f.write_str(parts.next().unwrap_or_default())?;
+        parts.try_for_each(|part| match indices.next() {
+            Some(&index) => write!(f, "[{}]{part}", index as i32),
+            None => write!(f, "[]{part}"),
+        })
+    }
+}

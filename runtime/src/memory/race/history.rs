@@ -1,0 +1,86 @@
+//! The accesses to one piece of memory that a later one could race with.
+
+use std::fmt;
+
+use crate::check::Site;
+use crate::check::current::{self, Group};
+use crate::memory::access::Access;
+
+/// A read or a write. The default is none: it is older than everything.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Event {
+    pub(super) time: u64,
+    pub(super) invocation: u32,
+    pub(super) site: Option<&'static Site>,
+}
+
+/// The earlier of two accesses that race.
+#[derive(Clone, Copy)]
+pub(crate) struct Conflict {
+    pub(super) event: Event,
+    wrote: bool,
+}
+
+/// The last write and two reads. One of two reads by different invocations is someone else's,
+/// whoever writes next, so further reads needn't be kept.
+#[derive(Clone, Copy, Default)]
+pub(super) struct History {
+    pub(super) write: Event,
+    /// The write left the value as it was, so a read gets the same before and after it.
+    pub(super) write_is_harmless: bool,
+    pub(super) reads: [Event; 2],
+}
+
+impl History {
+    /// Records a read, unless it races. `is_past` says whether an event happens before it.
+    #[inline(always)]
+    pub(super) fn read(&mut self, read: Event, is_past: impl Fn(&Event) -> bool) -> Result<(), Conflict> {
+        if !is_past(&self.write) && !self.write_is_harmless {
+            return Err(Conflict { event: self.write, wrote: true });
+        }
+        let slot = if is_past(&self.reads[0]) { 0 } else { 1 };
+        self.reads[slot] = read;
+        Ok(())
+    }
+
+    /// Records a write, unless it races.
+    #[inline(always)]
+    pub(super) fn write(
+        &mut self,
+        write: Event,
+        changes: bool,
+        is_past: impl Fn(&Event) -> bool,
+    ) -> Result<(), Conflict> {
+        if changes {
+            if !is_past(&self.write) {
+                return Err(Conflict { event: self.write, wrote: true });
+            }
+            for read in &self.reads {
+                if !is_past(read) {
+                    return Err(Conflict { event: *read, wrote: false });
+                }
+            }
+        } else if self.write.invocation == write.invocation && self.write.time == write.time {
+            // Repeating its own write doesn't make it harmless.
+            return Ok(());
+        }
+        (self.write, self.write_is_harmless) = (write, !changes);
+        Ok(())
+    }
+}
+
+impl Conflict {
+    /// Both sides of the race. The earlier access was made in `group`.
+    pub(crate) fn describe(&self, group: Group, access: &Access) -> impl fmt::Display {
+        fmt::from_fn(move |f| {
+            let name = |group: Group, index| group.member(index).map_or("this invocation".into(), |id| id.to_string());
+            let does = if access.writes() { "writes" } else { "reads" };
+            let did = if self.wrote { "wrote" } else { "read" };
+            write!(f, "nothing orders these accesses to `{}`", access.place)?;
+            if let Some(site) = self.event.site {
+                write!(f, "\n    {site}: {} {did} it", name(group, self.event.invocation))?;
+            }
+            write!(f, "\n    {}: {} {does} it", access.place.site, name(current::group(), current::index()))
+        })
+    }
+}

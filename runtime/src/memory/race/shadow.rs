@@ -1,0 +1,141 @@
+//! The history of every piece of a workgroup's memory.
+
+use std::ops::Range;
+
+use super::Clock;
+use super::history::{Conflict, Event, History};
+use crate::check::Site;
+
+/// What is wrong with an access.
+pub(crate) enum Problem {
+    Race(Conflict),
+    Uninitialized,
+}
+
+pub(crate) struct Shadow {
+    granules: Box<[History]>,
+    granule_shift: u32,
+    finds_races: bool,
+    finds_uninitialized: bool,
+    has_subgroup_barriers: bool,
+    /// Whether [`Self::read_usual`] applies.
+    is_usual: bool,
+}
+
+impl Shadow {
+    /// `granule` is the size of the smallest scalar in the memory.
+    pub(crate) fn new(bytes: usize, granule: u32, races: bool, uninitialized: bool, subgroup_barriers: bool) -> Self {
+        let granule_shift = granule.clamp(1, 4).ilog2();
+        let length = if races || uninitialized { bytes.next_multiple_of(4) >> granule_shift } else { 0 };
+        Self {
+            granules: vec![History::default(); length].into(),
+            granule_shift,
+            finds_races: races,
+            finds_uninitialized: uninitialized,
+            has_subgroup_barriers: subgroup_barriers,
+            is_usual: granule_shift == 2 && races && !uninitialized && !subgroup_barriers,
+        }
+    }
+
+    #[inline(always)]
+    fn indices(&self, offset: usize, size: usize) -> Range<usize> {
+        offset >> self.granule_shift..((offset + size - 1) >> self.granule_shift) + 1
+    }
+
+    /// Records a read, and returns whether further reads of these bytes could add nothing until
+    /// the next barrier or write.
+    #[inline(always)]
+    pub(crate) fn read(
+        &mut self,
+        clock: &Clock,
+        offset: usize,
+        size: usize,
+        site: &'static Site,
+    ) -> Result<bool, Problem> {
+        let event = clock.event(site);
+        let Range { start: mut index, end } = self.indices(offset, size);
+        let mut settled = true;
+        while index < end {
+            let history = &mut self.granules[index];
+            if self.finds_uninitialized && history.write.time < clock.group_start() {
+                return Err(Problem::Uninitialized);
+            }
+            if self.finds_races {
+                let kept = history.reads[1];
+                if let Err(conflict) = history.read(event, |earlier| clock.orders(earlier, &event)) {
+                    return Err(Problem::Race(conflict));
+                }
+                settled &= Self::settle(history, kept, clock, self.has_subgroup_barriers);
+            }
+            index += 1;
+        }
+        Ok(settled)
+    }
+
+    /// As [`Self::read`], for what most reads are: of one word, last written before a barrier, with
+    /// nothing but the workgroup's barriers to go by. `None` for any other.
+    #[inline(always)]
+    pub(crate) fn read_usual(&mut self, clock: &Clock, word: usize, site: &'static Site) -> Option<bool> {
+        let history = self.granules.get_mut(word).filter(|_| self.is_usual)?;
+        if history.write.time >= clock.last_barrier() {
+            return None;
+        }
+        let (event, first) = (clock.event(site), history.reads[0]);
+        let is_second = first.time >= clock.last_barrier() && first.invocation != event.invocation;
+        history.reads[is_second as usize] = event;
+        Some(is_second)
+    }
+
+    /// Whether the two reads on record would race with any write before the next barrier, while
+    /// no read could race with the write on record. `replaced` was the second read until now.
+    #[inline(always)]
+    fn settle(history: &mut History, replaced: Event, clock: &Clock, subgroup_barriers: bool) -> bool {
+        let [first, second] = &mut history.reads;
+        let is_recent = |event: &Event| event.time >= clock.last_barrier();
+        let are_apart = |a: &Event, b: &Event| match subgroup_barriers {
+            true => clock.subgroup_of(a) != clock.subgroup_of(b),
+            false => a.invocation != b.invocation,
+        };
+        if is_recent(&replaced) && !are_apart(first, second) && are_apart(first, &replaced) {
+            *second = replaced;
+        }
+        is_recent(second) && are_apart(first, second) && (!is_recent(&history.write) || history.write_is_harmless)
+    }
+
+    /// Records a write of one scalar.
+    #[inline(always)]
+    pub(crate) fn write(
+        &mut self,
+        clock: &Clock,
+        offset: usize,
+        size: usize,
+        changes: bool,
+        site: &'static Site,
+    ) -> Result<(), Problem> {
+        let event = clock.event(site);
+        let Range { start: mut index, end } = self.indices(offset, size);
+        while index < end {
+            let history = &mut self.granules[index];
+            let changes = changes || history.write.time < clock.group_start();
+            let is_past = |earlier: &Event| clock.orders(earlier, &event) || !self.finds_races;
+            if let Err(conflict) = history.write(event, changes, is_past) {
+                return Err(Problem::Race(conflict));
+            }
+            index += 1;
+        }
+        Ok(())
+    }
+
+    /// Marks bytes as written by nobody in particular, and returns whether they had been written.
+    pub(crate) fn initialize(&mut self, clock: &Clock, offset: usize, size: usize) -> bool {
+        let mut were_initialized = true;
+        let indices = self.indices(offset, size);
+        for history in self.granules.get_mut(indices).unwrap_or_default() {
+            if history.write.time < clock.group_start() {
+                history.write = Event { time: clock.group_start(), ..Event::default() };
+                were_initialized = false;
+            }
+        }
+        were_initialized
+    }
+}

@@ -1,0 +1,344 @@
+//! The memory that a workgroup shares. One thread runs a whole workgroup, so it is plain cells.
+
+use std::cell::{Cell, RefCell};
+use std::fmt;
+use std::rc::{Rc, Weak};
+
+use super::access::{Access, Action, Memory};
+use super::path::Place;
+use super::race::{Clock, Problem, Shadow};
+use super::words::{self, Bits, Sizes, Word};
+use super::{Atomic, device};
+use crate::check::{Check, Site, current};
+use crate::exec::Info;
+use crate::math::convert::{Components, Scalar};
+
+#[derive(Clone, Default)]
+struct Slot {
+    value: Cell<u32>,
+    /// While this is at least the workgroup's `epoch`, reading the word needs no bookkeeping.
+    settled_in: Cell<u32>,
+}
+
+impl Word for Slot {
+    #[inline(always)]
+    fn get(&self) -> u32 {
+        self.value.get()
+    }
+
+    #[inline(always)]
+    fn set(&self, value: u32) {
+        self.value.set(value);
+    }
+
+    #[inline(always)]
+    fn flip(&self, mask: u32) {
+        self.value.set(self.value.get() ^ mask);
+    }
+}
+
+struct Shared {
+    slots: Box<[Slot]>,
+    /// Counts barriers from 1, or stays 0 if nothing is checked.
+    epoch: Cell<u32>,
+    /// Whether atomics have to be checked for reading uninitialised memory.
+    watches_atomics: bool,
+    shadow: RefCell<Shadow>,
+    clock: Clock,
+    info: &'static Info,
+}
+
+/// A handle to one workgroup's memory.
+#[derive(Clone)]
+pub struct Workgroup(Rc<Shared>);
+
+thread_local! {
+    /// The workgroup that is running, or whose address a lone invocation took last.
+    static CURRENT: RefCell<Weak<Shared>> = const { RefCell::new(Weak::new()) };
+}
+
+/// The memory that an address with the workgroup's handle means.
+pub(super) fn addressed() -> Option<Workgroup> {
+    CURRENT.with_borrow(Weak::upgrade).map(Workgroup)
+}
+
+/// Makes the current invocation's earlier writes visible to whoever sees its next atomic.
+pub fn memory_barrier() {
+    std::sync::atomic::fence(std::sync::atomic::Ordering::AcqRel);
+    if let Some(workgroup) = addressed() {
+        workgroup.clock().fence();
+    }
+}
+
+/// Puts the outer current workgroup back when it is dropped.
+pub(crate) struct Entered(Weak<Shared>);
+
+impl Drop for Entered {
+    fn drop(&mut self) {
+        CURRENT.set(std::mem::take(&mut self.0));
+    }
+}
+
+impl Workgroup {
+    /// Memory for groups of `invocations`, with the checks that are on now.
+    pub(crate) fn new(info: &'static Info, invocations: u32, subgroup_size: u32) -> Self {
+        let races = invocations > 1 && info.source.is_on(Check::WorkgroupRace);
+        Self::with_checks(info, Clock::new(invocations, subgroup_size), races, info.source.is_on(Check::Uninitialized))
+    }
+
+    /// Memory for an invocation on its own, whose options may change from call to call.
+    pub(crate) fn alone(info: &'static Info) -> Self {
+        let workgroup = Self::with_checks(info, Clock::new(1, 1), false, true);
+        workgroup.begin_group();
+        workgroup
+    }
+
+    fn with_checks(info: &'static Info, clock: Clock, races: bool, uninitialized: bool) -> Self {
+        let bytes = info.workgroup_bytes as usize;
+        Self(Rc::new(Shared {
+            slots: vec![Slot::default(); bytes.div_ceil(4)].into(),
+            epoch: Cell::new((races || uninitialized).into()),
+            watches_atomics: uninitialized,
+            shadow: RefCell::new(Shadow::new(
+                bytes,
+                info.workgroup_granule,
+                races,
+                uninitialized,
+                info.subgroup_barriers,
+            )),
+            clock,
+            info,
+        }))
+    }
+
+    pub(crate) fn enter(&self) -> Entered {
+        Entered(CURRENT.replace(Rc::downgrade(&self.0)))
+    }
+
+    pub(crate) fn clock(&self) -> &Clock {
+        &self.0.clock
+    }
+
+    pub(super) fn byte_len(&self) -> usize {
+        self.0.slots.len() * 4
+    }
+
+    /// Clears the memory for the next workgroup.
+    pub(crate) fn begin_group(&self) {
+        self.0.slots.iter().for_each(|slot| slot.set(0));
+        self.0.clock.begin_group();
+        for &(offset, length) in self.0.info.workgroup_initialized {
+            self.mark_initialized(offset as usize, length as usize);
+        }
+        self.barrier();
+    }
+
+    /// Sets the first bytes, before any invocation of the group has started.
+    pub(crate) fn initialize(&self, bytes: &[u8]) {
+        let bytes = &bytes[..bytes.len().min(self.byte_len())];
+        words::write_bytes(&self.0.slots, 0, bytes);
+        self.mark_initialized(0, bytes.len());
+    }
+
+    fn mark_initialized(&self, offset: usize, length: usize) {
+        if length > 0 {
+            self.0.shadow.borrow_mut().initialize(&self.0.clock, offset, length);
+        }
+    }
+
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        words::to_bytes(&self.0.slots, self.byte_len())
+    }
+
+    /// Orders all accesses so far before all later ones.
+    pub(crate) fn barrier(&self) {
+        let Shared { slots, epoch, clock, .. } = &*self.0;
+        clock.barrier();
+        match epoch.get() {
+            0 => {}
+            u32::MAX => {
+                slots.iter().for_each(|slot| slot.settled_in.set(0));
+                epoch.set(1);
+            }
+            count => epoch.set(count + 1),
+        }
+    }
+
+    /// Performs an access that is known to be in bounds.
+    pub(super) fn perform_at(&self, offset: usize, access: &Access) -> Bits {
+        let (shared, size, site) = (&*self.0, access.scalar_bytes, access.place.site);
+        let mut result = Bits::default();
+        for (i, at) in access.scalars(offset).enumerate() {
+            let old = words::get_unaligned(&shared.slots, at, size);
+            let (new, outcome) = match access.action {
+                Action::Load => (old, shared.track_read(at, size, site)),
+                Action::Store(bits) => (bits[i], shared.track_write(at, size, bits[i] != old, site)),
+                Action::Atomic(kind, change) => (change(old), shared.track_atomic(at, size, kind)),
+            };
+            match outcome {
+                Ok(()) => {}
+                Err(Problem::Uninitialized) => {
+                    let message = format_args!("`{}` is read before the workgroup has written it", access.place);
+                    access.place.report(Check::Uninitialized, message);
+                }
+                Err(Problem::Race(conflict)) => {
+                    let message = conflict.describe(current::group(), access);
+                    access.place.report(Check::WorkgroupRace, format_args!("{message}"));
+                }
+            }
+            words::set_unaligned(&shared.slots, at, size, new);
+            result[i] = old;
+        }
+        result
+    }
+}
+
+impl Shared {
+    #[inline(always)]
+    fn track_read(&self, offset: usize, size: usize, site: &'static Site) -> Result<(), Problem> {
+        let epoch = self.epoch.get();
+        // A word is settled as a whole, so only an access to whole words can tell.
+        if epoch != 0 && self.shadow.borrow_mut().read(&self.clock, offset, size, site)? && (offset | size) & 3 == 0 {
+            let mut word = offset / 4;
+            while word < (offset + size) / 4 {
+                self.slots[word].settled_in.set(epoch);
+                word += 1;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn track_write(&self, offset: usize, size: usize, changes: bool, site: &'static Site) -> Result<(), Problem> {
+        if self.epoch.get() == 0 {
+            return Ok(());
+        }
+        self.shadow.borrow_mut().write(&self.clock, offset, size, changes, site)
+    }
+
+    fn track_atomic(&self, offset: usize, size: usize, kind: Atomic) -> Result<(), Problem> {
+        self.clock.atomic();
+        let was_initialized = self.shadow.borrow_mut().initialize(&self.clock, offset, size);
+        if was_initialized || kind == Atomic::Exchange { Ok(()) } else { Err(Problem::Uninitialized) }
+    }
+
+    /// Records a read. A problem is not recorded, so the checked path will find it again.
+    #[inline(never)]
+    fn admit_read(&self, offset: usize, size: usize, site: &'static Site) -> bool {
+        let word = offset / 4;
+        let is_word = size == 4 && offset & 3 == 0;
+        let usual = if is_word { self.shadow.borrow_mut().read_usual(&self.clock, word, site) } else { None };
+        let Some(is_settled) = usual else { return self.admit_any_read(offset, size, site) };
+        if is_settled {
+            self.slots[word].settled_in.set(self.epoch.get());
+        }
+        true
+    }
+
+    #[inline(never)]
+    fn admit_any_read(&self, offset: usize, size: usize, site: &'static Site) -> bool {
+        self.track_read(offset, size, site).is_ok()
+    }
+
+    #[inline(never)]
+    fn admit_write(&self, offset: usize, size: usize, changes: bool, site: &'static Site) -> bool {
+        self.track_write(offset, size, changes, site).is_ok()
+    }
+}
+
+impl Memory for Workgroup {
+    fn perform(&self, access: &Access) -> Bits {
+        let offset = access.place.offset_within(access.bytes(), self.byte_len());
+        offset.map(|offset| self.perform_at(offset, access)).unwrap_or_default()
+    }
+
+    fn address_of_start(&self, _: &Place) -> u64 {
+        CURRENT.set(Rc::downgrade(&self.0));
+        device::WORKGROUP_ADDRESS
+    }
+
+    fn byte_length(&self, _: &Place) -> u64 {
+        self.byte_len() as u64
+    }
+
+    #[inline(always)]
+    fn try_load<T: Components>(&self, offset: u64, site: &'static Site) -> Option<T> {
+        let shared = &*self.0;
+        let slots = &*shared.slots;
+        if !words::fits::<T>(offset, slots.len() * 4) {
+            return None;
+        }
+        let (offset, epoch) = (offset as usize, shared.epoch.get());
+        let value = words::read(slots, offset);
+        let mut settled = slots[(offset + T::BYTES - 1) / 4].settled_in.get() >= epoch;
+        let mut passed = 0;
+        while passed + T::SCALAR_BYTES < T::BYTES || passed + 4 < T::BYTES {
+            settled &= slots[(offset + passed) / 4].settled_in.get() >= epoch;
+            passed += 4;
+        }
+        if settled || shared.admit_read(offset, T::BYTES, site) { Some(value) } else { None }
+    }
+
+    #[inline(always)]
+    fn try_store<T: Components>(&self, offset: u64, value: T, site: &'static Site) -> bool {
+        let shared = &*self.0;
+        if !words::fits::<T>(offset, shared.slots.len() * 4) {
+            return false;
+        }
+        let mut i = 0;
+        while i < T::COUNT && shared.epoch.get() != 0 {
+            let at = offset as usize + i * T::SCALAR_BYTES;
+            let changes = words::get(&shared.slots, at, T::SCALAR_BYTES) != value.component(i).to_raw();
+            if !shared.admit_write(at, T::SCALAR_BYTES, changes, site) {
+                return false;
+            }
+            i += 1;
+        }
+        words::write(&shared.slots, offset as usize, value);
+        true
+    }
+
+    #[inline(always)]
+    fn try_atomic<T: Components>(&self, offset: u64, kind: Atomic, change: impl Fn(u64) -> u64) -> Option<u64> {
+        let shared = &*self.0;
+        let needs_tracking =
+            matches!(kind, Atomic::Exchange) || shared.watches_atomics || shared.clock.last_fence().is_some();
+        if !words::fits::<T>(offset, shared.slots.len() * 4) || needs_tracking && shared.epoch.get() != 0 {
+            return None;
+        }
+        let old = words::get(&shared.slots, offset as usize, T::BYTES);
+        words::set(&shared.slots, offset as usize, T::BYTES, change(old));
+        Some(old)
+    }
+}
+
+/// The race check alone, for C code, which keeps the bytes itself.
+#[cfg(feature = "foreign")]
+impl Workgroup {
+    /// Counts barriers from 1, or stays 0 if nothing is checked.
+    pub fn epoch(&self) -> &Cell<u32> {
+        &self.0.epoch
+    }
+
+    /// Whether reading this word needs no bookkeeping until the next barrier.
+    #[inline]
+    pub fn is_settled(&self, word: usize) -> bool {
+        self.0.slots[word].settled_in.get() >= self.0.epoch.get()
+    }
+
+    /// Records an access to one scalar, unless it has a problem.
+    #[inline]
+    pub fn admit(&self, touch: crate::foreign::Touch, offset: usize, size: usize, site: &'static Site) -> bool {
+        match touch {
+            crate::foreign::Touch::Read => self.0.admit_read(offset, size, site),
+            crate::foreign::Touch::Write { changes } => self.0.admit_write(offset, size, changes, site),
+            crate::foreign::Touch::Atomic(kind) => self.try_atomic::<u8>(offset as u64, kind, |old| old).is_some(),
+        }
+    }
+}
+
+impl fmt::Debug for Workgroup {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Workgroup({} bytes)", self.byte_len())
+    }
+}

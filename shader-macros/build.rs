@@ -1,0 +1,5 @@
+//! Exists so that cargo gives this crate an `OUT_DIR`, where the macro keeps its stand-in sources.
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+}

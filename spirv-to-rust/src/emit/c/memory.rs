@@ -1,0 +1,125 @@
+//! Accesses to buffers, workgroup memory and device addresses: an inline function for each path
+//! and operation, whose fast path is one comparison.
+
+use super::Emitter;
+use super::effects::copy_out;
+use super::expr::call;
+use super::helpers::Size;
+use super::names::{short, words};
+use super::notation::local;
+use super::types::number;
+use crate::emit::code::Code;
+use crate::ir::{Atomic, Binary, Expr, Id, Location, MemoryOp, Op, Path, Scalar, Type};
+
+impl Emitter<'_> {
+    pub(super) fn memory(&mut self, expr: &Expr, op: MemoryOp, id: Id<Path>, at: Location) -> Code {
+        let path = &self.module.paths[id];
+        let (kind, memory) = match expr.args[0].op {
+            Op::Workgroup => ("workgroup", "&self->workgroup".into()),
+            Op::Device => ("device", self.expr(&expr.args[0].args[0])),
+            _ => ("buffer", self.address(&expr.args[0])),
+        };
+        let (verb, values): (String, &[&str]) = match op {
+            MemoryOp::Load => ("load".into(), &[]),
+            MemoryOp::Store => ("store".into(), &["value"]),
+            MemoryOp::Atomic(atomic) => (format!("atomic_{atomic:?}").to_lowercase(), &["value"]),
+            MemoryOp::CompareExchange => ("compare_exchange".into(), &["expected", "value"]),
+            MemoryOp::ArrayLength { .. } => ("length_of".into(), &[]),
+            MemoryOp::Address { .. } => ("address_of".into(), &[]),
+        };
+        let ty = if path.ty == Type::Void { expr.ty } else { path.ty };
+        let wanted = self.private_name(format!("{}_{verb}_{}", short(ty), words(&path.name)));
+        let (name, is_new) = self.shared_name(format!("{id:?} {kind} {op:?}"), &wanted);
+        if is_new {
+            let mut parameters =
+                vec![if kind == "device" { "uint64_t memory".into() } else { format!("const sr_{kind} *memory") }];
+            parameters.extend((0..path.dims.len()).map(|i| format!("uint32_t i{i}")));
+            parameters.extend(values.iter().map(|value| format!("{} {value}", number(ty))));
+            parameters.push("sr_site *site".into());
+            let (result, body) = (self.ty(expr.ty), self.access(op, id, kind));
+            self.define_helper(Size::Small, name.clone(), &result, &parameters.join(", "), body);
+        }
+        let args = [vec![memory], self.exprs(&expr.args[1..]), vec![self.site(at).into()]];
+        call(name, args.concat())
+    }
+
+    /// The statements of an access.
+    fn access(&mut self, op: MemoryOp, id: Id<Path>, kind: &str) -> Vec<String> {
+        let (path, name) = (&self.module.paths[id], self.path(id));
+        let indices: Vec<String> = (0..path.dims.len()).map(|i| format!("i{i}")).collect();
+        let indices = if indices.is_empty() { "0".into() } else { indices.join(", ") };
+        let bytes = |how: &str, value: &str| format!("SR_BYTES({kind}, {how}, {value}, {name}, offset, {indices})");
+        let place = format!("&(sr_access){{SR_LOAD, &{name}, (uint32_t[]){{{indices}}}, site, NULL}}");
+        let mut body = vec![format!("uint64_t offset = {};", offset(path))];
+        let (how, new) = match op {
+            MemoryOp::Load => return [body, copy_out(path.ty, &bytes("SR_LOAD", "NULL"))].concat(),
+            MemoryOp::Store => {
+                // Only the race check looks at the value, and an address taken would keep it out of registers.
+                let value = if kind == "buffer" { "NULL" } else { "&value" };
+                body.push(format!("memcpy({}, &value, sizeof value);", bytes("SR_STORE", value)));
+                return body;
+            }
+            MemoryOp::ArrayLength { stride } => {
+                body.push(format!("return sr_array_length(sr_{kind}_size(memory, {place}), offset, {stride});"));
+                return body;
+            }
+            MemoryOp::Address { read_only } => {
+                let start =
+                    if kind == "device" { "memory".into() } else { format!("sr_{kind}_address(memory, access)") };
+                let tag = if read_only { " | SR_READ_ONLY_ADDRESS" } else { "" };
+                return vec![
+                    format!("const sr_access *access = {place};"),
+                    format!("return sr_displace({start}, access){tag};"),
+                ];
+            }
+            MemoryOp::CompareExchange => ("SR_UPDATE", "memcmp(&old, &expected, sizeof old) == 0 ? value : old".into()),
+            MemoryOp::Atomic(Atomic::Load) => return [body, copy_out(path.ty, &bytes("SR_OBSERVE", "NULL"))].concat(),
+            MemoryOp::Atomic(Atomic::Exchange) => ("SR_REPLACE", "value".into()),
+            MemoryOp::Atomic(atomic) => {
+                ("SR_UPDATE", self.with_locals(&["old", "value"], |this| this.expr(&combined(atomic, path.ty)).flat()))
+            }
+        };
+        body.extend([
+            format!("unsigned char *bytes = {};", bytes(how, "NULL")),
+            format!("{} old;", number(path.ty)),
+            "memcpy(&old, bytes, sizeof old);".into(),
+            format!("value = {new};"),
+            "memcpy(bytes, &value, sizeof value);".into(),
+            "return old;".into(),
+        ]);
+        body
+    }
+}
+
+/// The byte offset, or one that no memory reaches if an index is past its array's length.
+fn offset(path: &Path) -> String {
+    let mut sum = path.offset.to_string();
+    let mut bounds = Vec::new();
+    for (i, dim) in path.dims.iter().enumerate() {
+        sum += &format!(" + i{i} * UINT64_C({})", dim.stride);
+        bounds.extend(dim.length.map(|length| format!("i{i} < {length}")));
+    }
+    let sum = sum.strip_prefix("0 + ").unwrap_or(&sum);
+    if bounds.is_empty() { sum.into() } else { format!("{} ? {sum} : SR_OUTSIDE", bounds.join(" && ")) }
+}
+
+/// What an atomic makes of the old value, local 0, and its operand, local 1.
+fn combined(atomic: Atomic, ty: Type) -> Expr {
+    let (old, value) = (local(0, ty), local(1, ty));
+    let op = match atomic {
+        Atomic::Load => return old,
+        Atomic::Exchange => return value,
+        Atomic::Min | Atomic::Max => {
+            let wins = value.clone().compare(if atomic == Atomic::Min { Binary::Lt } else { Binary::Gt }, old.clone());
+            // SPV_EXT_shader_atomic_float_min_max: a number wins over a NaN.
+            let is_nan = Expr::builtin("is_nan", vec![old.clone()], ty.with_scalar(Scalar::Bool));
+            return if ty.is_float() { wins.binary(Binary::Or, is_nan) } else { wins }.select(value, old);
+        }
+        Atomic::Add => Binary::Add,
+        Atomic::Sub => Binary::Sub,
+        Atomic::And => Binary::And,
+        Atomic::Or => Binary::Or,
+        Atomic::Xor => Binary::Xor,
+    };
+    old.binary(op, value)
+}

@@ -1,0 +1,221 @@
+//! Function bodies. A jump is `break` or `continue` where C allows it, and else a `goto`.
+
+use std::collections::BTreeSet;
+
+use super::names::Scope;
+use super::types::literal;
+use super::{Emitter, loops};
+use crate::emit::code::{Code, Writer, code};
+use crate::ir::{Binary, Body, Case, Expr, Label, Op, Stmt, StmtKind};
+
+/// Larger locals would endanger the caller's stack.
+pub const LARGEST_ON_STACK: u64 = 64 * 1024;
+
+pub struct BodyWriter<'e, 'm> {
+    pub emitter: &'e mut Emitter<'m>,
+    pub out: Writer,
+    /// Whether large locals may be static. Nothing recurses, so they may unless the function waits.
+    runs_alone: bool,
+    /// The variables that are visible. None hides another, since a C initializer would see the new one.
+    scope: Scope,
+    /// The loops around the current statement, each with the block that fills its body, and as `None` the switches.
+    enclosing: Vec<Option<(Label, Option<Label>)>>,
+    /// The labels that a `goto` has used.
+    targets: BTreeSet<String>,
+}
+
+impl<'e, 'm> BodyWriter<'e, 'm> {
+    pub fn new(emitter: &'e mut Emitter<'m>, out: Writer, scope: Scope, runs_alone: bool) -> Self {
+        Self { emitter, out, runs_alone, scope, enclosing: Vec::new(), targets: BTreeSet::new() }
+    }
+
+    pub fn body(&mut self, body: &[Stmt]) {
+        self.statements(body);
+        self.end_scope(body);
+    }
+
+    fn statements(&mut self, mut body: &[Stmt]) {
+        while let Some(stmt) = body.first() {
+            self.out.locate(Some(stmt.at));
+            if let Some((local, value)) = loops::counter(body) {
+                let start = self.declaration(local.index(), value);
+                self.repeat(&body[1], Some(start));
+                self.end_scope(&body[..1]);
+                body = &body[2..];
+            } else {
+                self.stmt(stmt);
+                body = &body[1..];
+            }
+        }
+    }
+
+    fn end_scope(&mut self, body: &[Stmt]) {
+        for stmt in body {
+            if let StmtKind::Let(local, _) = stmt.kind {
+                // Taken, so that the name is given back once.
+                self.scope.release(&std::mem::take(&mut self.emitter.locals[local.index()].name));
+            }
+        }
+        self.out.locate(None);
+    }
+
+    /// A statement that comes from a line of the source stays on one line, for the debugger.
+    fn fitted(stmt: &Stmt, code: Code) -> Code {
+        if stmt.at.source_line().is_some() { code.flat().into() } else { code }
+    }
+
+    fn line(&mut self, stmt: &Stmt, code: Code) {
+        self.out.line(Self::fitted(stmt, code));
+    }
+
+    fn stmt(&mut self, stmt: &Stmt) {
+        let innermost = self.enclosing.iter().rev().find_map(|&around| around);
+        match &stmt.kind {
+            StmtKind::Let(local, value) => {
+                let code = code!(self.declaration(local.index(), value), ";");
+                self.line(stmt, code);
+            }
+            StmtKind::Assign(place, value) => {
+                let code = code!(self.assignment(place, value), ";");
+                self.line(stmt, code);
+            }
+            StmtKind::Eval(expr) => {
+                let code = code!(self.emitter.expr(expr), ";");
+                self.line(stmt, code);
+            }
+            StmtKind::If { condition, then, otherwise } => {
+                let head = code!("if (", self.emitter.expr(condition), ") {");
+                self.out.open(Self::fitted(stmt, head));
+                self.branches(then, otherwise);
+            }
+            StmtKind::Switch { selector, cases, default } => self.switch(stmt, selector, cases, default),
+            StmtKind::Loop { .. } => self.repeat(stmt, None),
+            StmtKind::Block { label, body } => {
+                self.out.locate(None);
+                self.out.open("{");
+                self.body(body);
+                self.out.close("}");
+                self.label(format!("end_{}", label.0));
+            }
+            StmtKind::Exit(label) if matches!(self.enclosing.last(), Some(Some((own, _))) if own == label) => {
+                self.out.line("break;")
+            }
+            StmtKind::Exit(label) if innermost.is_some_and(|(_, block)| block == Some(*label)) => {
+                self.out.line("continue;")
+            }
+            StmtKind::Exit(label) => self.goto(format!("end_{}", label.0)),
+            StmtKind::Continue(label) if innermost.is_some_and(|(own, _)| own == *label) => self.out.line("continue;"),
+            StmtKind::Continue(label) => self.goto(format!("next_{}", label.0)),
+            StmtKind::Return(None) => self.out.line("return;"),
+            StmtKind::Return(Some(value)) => {
+                let code = code!("return ", self.emitter.expr(value), ";");
+                self.line(stmt, code);
+            }
+        }
+    }
+
+    fn declaration(&mut self, local: usize, value: &Expr) -> Code {
+        let name = self.scope.claim_variable(&self.emitter.locals[local].name, &self.emitter.prefix);
+        let ty = self.emitter.ty(value.ty);
+        self.emitter.locals[local].name = name.clone();
+        if self.emitter.module.types.bytes(value.ty) <= LARGEST_ON_STACK || !self.runs_alone {
+            return code!(ty, " ", name, " = ", self.emitter.initializer(value));
+        }
+        self.out.line(format!("static SR_THREAD_LOCAL {ty} {name};"));
+        match value.op {
+            Op::Zero => format!("memset(&{name}, 0, sizeof {name})").into(),
+            _ => code!(name, " = ", self.emitter.expr(value)),
+        }
+    }
+
+    fn assignment(&mut self, place: &Expr, value: &Expr) -> Code {
+        let (operator, value) = match value.op {
+            Op::Binary(op) if is_compound(op, place, value) => (op.symbol(), &value.args[1]),
+            _ => ("", value),
+        };
+        code!(self.emitter.place(place), " ", operator, "= ", self.emitter.expr(value))
+    }
+
+    /// A loop, with the declaration of its counter.
+    fn repeat(&mut self, stmt: &Stmt, start: Option<Code>) {
+        let StmtKind::Loop { label, condition, body } = &stmt.kind else { unreachable!("the statement is a loop") };
+        let parts = loops::split(stmt, *label, body);
+        let step = |step: &Stmt| self.assignment(step.exprs()[0], step.exprs()[1]);
+        let steps = parts.steps.iter().map(step).reduce(|first, second| code!(first, ", ", second));
+        let head = match (condition.as_ref().map(|condition| self.emitter.expr(condition)), steps) {
+            (Some(test), Some(steps)) => code!("for (", start.unwrap_or("".into()), "; ", test, "; ", steps, ") {"),
+            (Some(test), None) => code!("while (", test, ") {"),
+            (None, _) => "for (;;) {".into(),
+        };
+        self.out.open(Self::fitted(stmt, head));
+        self.enclosing.push(Some((*label, parts.block.map(|block| block.0))));
+        self.statements(parts.start);
+        if let Some((label, body)) = parts.block {
+            self.body(body);
+            self.label(format!("end_{}", label.0));
+        }
+        self.end_scope(parts.start);
+        self.enclosing.pop();
+        self.label(format!("next_{}", label.0));
+        self.out.close("}");
+        self.label(format!("end_{}", label.0));
+    }
+
+    fn branches<'s>(&mut self, mut then: &'s [Stmt], mut otherwise: &'s [Stmt]) {
+        while let [stmt @ Stmt { kind: StmtKind::If { condition, then: next, otherwise: rest }, at }] = otherwise {
+            self.body(then);
+            let head = code!("} else if (", self.emitter.expr(condition), ") {");
+            self.out.locate(Some(*at));
+            self.out.reopen(Self::fitted(stmt, head));
+            (then, otherwise) = (next, rest);
+        }
+        self.body(then);
+        if !otherwise.is_empty() {
+            self.out.reopen("} else {");
+            self.body(otherwise);
+        }
+        self.out.close("}");
+    }
+
+    fn switch(&mut self, stmt: &Stmt, selector: &Expr, cases: &[Case], default: &Body) {
+        let scalar = selector.ty.scalar().expect("a selector is an integer");
+        let head = code!("switch (", self.emitter.expr(selector), ") {");
+        self.out.open(Self::fitted(stmt, head));
+        self.out.locate(None);
+        self.enclosing.push(None);
+        let labels =
+            |case: &Case| case.values.iter().map(|&bits| format!("case {}: ", literal(scalar, bits))).collect();
+        let arms = cases.iter().map(|case| (labels(case), &case.body));
+        // clang warns of a constant that no case matches.
+        let is_constant = !selector.any(&|part| matches!(part.op, Op::Local(_) | Op::Global(_)));
+        for (labels, body) in
+            arms.chain((is_constant || !default.is_empty()).then(|| (String::from("default: "), default)))
+        {
+            self.out.open(labels + "{");
+            self.body(body);
+            if !body.last().is_some_and(Stmt::is_jump) {
+                self.out.line("break;");
+            }
+            self.out.close("}");
+        }
+        self.enclosing.pop();
+        self.out.close("}");
+    }
+
+    fn goto(&mut self, label: String) {
+        self.out.line(format!("goto {label};"));
+        self.targets.insert(label);
+    }
+
+    fn label(&mut self, label: String) {
+        if self.targets.remove(&label) {
+            self.out.line(format!("{label}:;"));
+        }
+    }
+}
+
+/// Whether `place = value` can be written `place op= right`.
+fn is_compound(op: Binary, place: &Expr, value: &Expr) -> bool {
+    let is_native = value.args.iter().all(|arg| super::expr::is_native(op, arg.ty));
+    is_native && value.args[0] == *place && place.ty != crate::ir::Type::BOOL
+}

@@ -1,0 +1,192 @@
+/* The calls that shaders make into the static library (runtime/c), which reads these structs. */
+
+typedef enum sr_number { SR_BOOL, SR_INT, SR_UINT, SR_FLOAT } sr_number;
+
+/* A scalar, a vector or a matrix. */
+typedef struct sr_type {
+    uint8_t number, bytes, rows, columns;
+} sr_type;
+
+typedef enum sr_atomic {
+    SR_ATOMIC_LOAD, SR_ATOMIC_EXCHANGE, SR_ATOMIC_ADD, SR_ATOMIC_SUB, SR_ATOMIC_MIN, SR_ATOMIC_MAX,
+    SR_ATOMIC_AND, SR_ATOMIC_OR, SR_ATOMIC_XOR
+} sr_atomic;
+
+/* ---- Images ---- */
+
+typedef enum sr_dim { SR_DIM_D1, SR_DIM_D2, SR_DIM_D3, SR_DIM_CUBE, SR_DIM_RECT, SR_DIM_BUFFER, SR_DIM_SUBPASS } sr_dim;
+
+typedef struct sr_image_use {
+    const char *name;
+    uint32_t set, binding;
+    sr_dim dim;
+    sr_type texel;
+    bool has_binding, arrayed, multisampled;
+    void *cache;
+} sr_image_use;
+
+typedef enum sr_image_action {
+    SR_IMAGE_SAMPLE, SR_IMAGE_GATHER, SR_IMAGE_FETCH, SR_IMAGE_READ, SR_IMAGE_WRITE,
+    SR_IMAGE_SAMPLE_RESIDENCY, SR_IMAGE_GATHER_RESIDENCY, SR_IMAGE_FETCH_RESIDENCY,
+    SR_IMAGE_SIZE, SR_IMAGE_LEVELS, SR_IMAGE_SAMPLES, SR_IMAGE_QUERY_LOD, SR_IMAGE_ATOMIC, SR_IMAGE_COMPARE_EXCHANGE
+} sr_image_action;
+
+typedef struct sr_operands {
+    float at[4];
+    int32_t texel[3];
+    float dx[3], dy[3];
+    int32_t offset[3], offsets[4][2];
+    float lod, bias, min_lod, compare;
+    int32_t level, sample_index, component;
+    bool has_lod, has_grad, has_compare, has_offsets;
+} sr_operands;
+
+typedef struct sr_lookup {
+    sr_sampled_image texture;
+    sr_image_use *use;
+    sr_site *site;
+    sr_image_action action;
+    sr_atomic atomic;
+    sr_type type;
+    /* The library makes its own lookup of this room and the operands, so that nothing is copied. */
+    void *room[4];
+    sr_operands operands;
+    /* The values to write, side by side, and then the result. */
+    uint64_t values[4];
+} sr_lookup;
+
+sr_status sr_library_lookup(sr_lookup *lookup);
+void sr_library_set_checks(uint32_t enable, uint32_t disable);
+
+/* ---- Invocations that run together ---- */
+
+typedef struct sr_step {
+    uint32_t depth, order;
+    sr_site *site;
+    void *cache;
+} sr_step;
+
+typedef enum sr_fold { SR_FOLD_ADD, SR_FOLD_MUL, SR_FOLD_MIN, SR_FOLD_MAX, SR_FOLD_AND, SR_FOLD_OR, SR_FOLD_XOR } sr_fold;
+
+typedef enum sr_group_action {
+    SR_SUBGROUP_BARRIER, SR_SUBGROUP_ELECT, SR_SUBGROUP_ALL, SR_SUBGROUP_ANY,
+    SR_SUBGROUP_BALLOT, SR_QUAD_ALL, SR_QUAD_ANY, SR_SUBGROUP_ALL_EQUAL, SR_SUBGROUP_BROADCAST_FIRST,
+    SR_SUBGROUP_SHUFFLE, SR_SUBGROUP_SHUFFLE_XOR, SR_SUBGROUP_SHUFFLE_UP, SR_SUBGROUP_SHUFFLE_DOWN,
+    SR_SUBGROUP_ROTATE, SR_QUAD_BROADCAST, SR_QUAD_SWAP, SR_SUBGROUP_REDUCE, SR_SUBGROUP_INCLUSIVE,
+    SR_SUBGROUP_EXCLUSIVE, SR_SUBGROUP_CLUSTERED, SR_WORKGROUP_REDUCE, SR_WORKGROUP_INCLUSIVE,
+    SR_WORKGROUP_EXCLUSIVE, SR_WORKGROUP_BROADCAST, SR_DPDX, SR_DPDY, SR_FWIDTH, SR_DPDX_COARSE,
+    SR_DPDY_COARSE, SR_FWIDTH_COARSE
+} sr_group_action;
+
+typedef struct sr_exchange {
+    sr_group_action action;
+    sr_fold fold;
+    sr_type type;
+    uint32_t numbers[2];
+    /* The invocation's value, and then the result. */
+    uint64_t value[4];
+} sr_exchange;
+
+/* What the scheduler needs to know of an entry point. */
+typedef struct sr_program_info {
+    const char *name;
+    sr_source *source;
+    sr_uvec3 local_size;
+    uint32_t workgroup_bytes, workgroup_granule;
+    /* The offset and the length of each range of workgroup memory that starts out defined. */
+    const uint32_t (*initialized)[2];
+    size_t initialized_count, stack_bytes;
+    bool together, subgroup_barriers, derivative_quads;
+    void *cache;
+} sr_program_info;
+
+/* The groups of a run, and what the scheduler calls for each. */
+typedef struct sr_launch {
+    sr_program_info *info;
+    sr_group group;
+    sr_uvec3 size; /* in workgroups, in pixels, or for SR_INDEXED in invocations */
+    const sr_options *options;
+    uint32_t subgroup_size;
+    sr_workgroup *workgroup;
+    void *context;
+    void (*begin_group)(void *context, uint64_t number);
+    sr_status (*invoke)(void *context, uint32_t index, const sr_uvec3 *local_id);
+    void (*end_group)(void *context);
+    void (*swap_stack)(sr_buffer *stack); /* may be NULL */
+} sr_launch;
+
+sr_status sr_library_run(const sr_launch *launch);
+sr_status sr_library_wait(sr_exchange *exchange, sr_step *step);
+sr_status sr_library_barrier(sr_step *step);
+sr_status sr_library_progress(sr_step *step);
+void sr_library_memory_barrier(void);
+
+/* ---- Workgroup memory ---- */
+
+typedef struct sr_dimension {
+    uint32_t length; /* 0 for a runtime array */
+    uint32_t stride;
+} sr_dimension;
+
+/* The way to a scalar or a vector in memory. */
+typedef struct sr_path {
+    const char *name; /* with [] where each index goes */
+    uint32_t offset, scalar_bytes, scalars, dimension_count;
+    const sr_dimension *dimensions;
+} sr_path;
+
+typedef enum sr_access_kind { SR_LOAD, SR_STORE, SR_UPDATE, SR_REPLACE, SR_OBSERVE } sr_access_kind;
+
+/* SR_UPDATE, SR_REPLACE and SR_OBSERVE are atomic: with a read and a write, a write, and a read. */
+typedef struct sr_access {
+    sr_access_kind kind;
+    const sr_path *path;
+    const uint32_t *indices;
+    sr_site *site;
+    const void *stored;
+} sr_access;
+
+/* These note an access that is in bounds, for the race check. The first two decline one with a problem. */
+bool sr_library_admit_load(const sr_workgroup *workgroup, size_t offset, size_t size, sr_site *site);
+bool sr_library_admit_store(const sr_workgroup *workgroup, size_t offset, size_t size, bool changes, sr_site *site);
+sr_status sr_library_track(const sr_workgroup *workgroup, const sr_access *access, size_t offset);
+
+/* ---- The calls. Without optimisation, even an unused one would have to link. ---- */
+#ifdef SR_USE_LIBRARY
+
+/* The library's message already names the invocation if the library's scheduler runs it. */
+SR_COLD _Noreturn void sr_library_failed(sr_status status) {
+    if (status != SR_CANCELLED) sr_library_message(sr_thread.message, sizeof sr_thread.message);
+    if (sr_thread.frame->is_scheduled) sr_jump(status);
+    sr_end_fault(status);
+}
+
+/* Clears in pieces, since for the whole gcc picks a string instruction that is slow to start. */
+SR_INLINE void sr_begin_lookup(sr_lookup *lookup, sr_sampled_image texture, sr_image_use *use, sr_site *site,
+                               sr_image_action action, sr_atomic atomic, sr_type type) {
+    lookup->texture = texture, lookup->use = use, lookup->site = site;
+    lookup->action = action, lookup->atomic = atomic, lookup->type = type;
+    memset(&lookup->operands, 0, 64);
+    memset((char *)&lookup->operands + 64, 0, sizeof lookup->operands - 64);
+    memset(lookup->values, 0, sizeof lookup->values);
+}
+
+SR_INLINE void sr_look_up(sr_lookup *lookup) {
+    sr_status status = sr_library_lookup(lookup);
+    if (SR_LIKELY(status == SR_OK) || (sr_thread.frame->is_helper_invocation && status < SR_INVALID)) return;
+    sr_library_failed(status);
+}
+
+/* Other invocations run during the call, each with a frame of its own. */
+#define SR_WAIT(call) \
+    sr_frame *frame = sr_thread.frame; \
+    sr_status status = call; \
+    sr_thread.frame = frame; \
+    if (!SR_LIKELY(status == SR_OK)) sr_library_failed(status)
+
+SR_INLINE void sr_wait(sr_exchange *exchange, sr_step *step) { SR_WAIT(sr_library_wait(exchange, step)); }
+SR_INLINE void sr_barrier(sr_step *step) { SR_WAIT(sr_library_barrier(step)); }
+SR_INLINE void sr_progress(sr_step *step) { SR_WAIT(sr_library_progress(step)); }
+SR_INLINE void sr_subgroup_barrier(sr_step *step) { sr_wait(&(sr_exchange){.action = SR_SUBGROUP_BARRIER}, step); }
+
+#endif

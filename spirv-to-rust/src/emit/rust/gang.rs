@@ -1,0 +1,165 @@
+//! The items of lanes code: a private module in each entry point's, and the varying structs.
+
+use super::function::{self, FunctionPrinter};
+use super::{Printer, call};
+use crate::emit::code::{Code, Writer, code};
+use crate::ir::{BuiltIn, EntryPoint, Expr, Gang, Global, Interface, Module, Space, Stage, Struct, Type, walk_exprs};
+
+/// A field of a gang's `Input`, `Output` or `Private`.
+struct Field<'a> {
+    global: &'a Global,
+    name: &'a str,
+    is_varying: bool,
+}
+
+impl<'a> Printer<'a> {
+    /// The lanes code of an interface, if it has any, and the module that holds its functions.
+    pub(super) fn gang(&self, interface: &Interface) -> Option<(&'a Gang, &'a Module)> {
+        let index = self.module.interfaces.iter().position(|other| std::ptr::eq(other, interface))?;
+        self.lanes.and_then(|lanes| Some((lanes.gangs[index].as_ref()?, &lanes.module)))
+    }
+
+    /// The type, or sixteen of it.
+    pub fn ty_as(&self, ty: Type, is_varying: bool) -> String {
+        match ty {
+            _ if !is_varying => self.ty(ty),
+            Type::BOOL => self.lanes_type("Mask"),
+            _ => format!("{}<{}>", self.lanes_type("Varying"), self.ty(ty)),
+        }
+    }
+
+    /// One of [`IMPORTED`], with a path if the shader has taken the name.
+    pub(super) fn lanes_type(&self, name: &str) -> String {
+        if self.types.contains(name) { format!("lanes::{name}") } else { name.into() }
+    }
+
+    /// Gives a varying twin to each struct that needs one.
+    pub(super) fn varying_structs(&self, out: &mut Writer) {
+        let Some(lanes) = self.lanes else { return };
+        let (types, mut varying) = (&self.module.types, Vec::new());
+        for gang in lanes.gangs.iter().flatten() {
+            varying
+                .extend(gang.globals.iter().filter(|(_, varies)| **varies).map(|(&id, _)| self.module.globals[id].ty));
+            for function in gang.functions.iter().map(|&id| &lanes.module.functions[id]) {
+                varying.extend(function.locals.values().filter(|local| local.is_varying).map(|local| local.ty));
+                walk_exprs(&function.body, &mut |expr| varying.extend(expr.is_varying.then_some(expr.ty)));
+            }
+        }
+        for id in types.structs_within(varying) {
+            let Struct { name, fields, .. } = &types.structs[id];
+            let fields = fields.iter().map(|field| format!("{}: {}", field.name, self.ty(field.ty)).into());
+            let traits = if types.is_copy(Type::Struct(id)) { "Clone + Copy" } else { "Clone" };
+            out.blank();
+            out.line(code![
+                format!("rt::lanes::varying!({name}: {traits} "),
+                Code::list("{ ", fields.collect(), " }"),
+                ");"
+            ]);
+        }
+    }
+
+    pub(super) fn gang_module(&self, out: &mut Writer, interface: &Interface, private: &str) {
+        let (Some((gang, module)), Some(entry)) = (self.gang(interface), &interface.entry) else { return };
+        let names = function::fields(interface);
+        let fields = |space: Space| -> Vec<Field> {
+            let field = |(&id, &is_varying)| Field { global: &self.module.globals[id], name: names[&id], is_varying };
+            gang.globals.iter().map(field).filter(|field| field.global.space == space).collect()
+        };
+        let parts = [
+            ("input", "Input", fields(Space::Input)),
+            ("output", "Output", fields(Space::Output)),
+            ("private", private, fields(Space::Private)),
+        ];
+        out.blank();
+        out.line("/// Sixteen invocations at once. Unoptimised, that would be slower than one at a time.");
+        out.line("#[cfg(not(debug_assertions))]");
+        out.open("mod gang {");
+        out.line("use super::*;");
+        let imports = ["self", "LaneMemory as _", "Once as _", "Varied as _"].into_iter();
+        let imports = imports.chain(IMPORTED.into_iter().filter(|name| !self.types.contains(name)));
+        out.line(code!["use rt::lanes::", Code::list("{", imports.map(Code::from).collect(), "}"), ";"]);
+        for (_, name, fields) in &parts {
+            let fields = fields.iter().map(|it| format!("{}: {}", it.name, self.ty_as(it.global.ty, it.is_varying)));
+            out.blank();
+            out.line(code![format!("struct {name} "), braces(fields.map(Code::from).collect())]);
+        }
+        out.blank();
+        out.open("struct Invocation<'a> {");
+        parts.iter().for_each(|(field, name, _)| out.line(format!("{field}: {name},")));
+        out.line("shader: &'a Shader,");
+        if entry.stage == Stage::Compute {
+            out.line("workgroup: &'a lanes::Workgroup,");
+        }
+        out.line("state: lanes::State<'a>,");
+        out.close("}");
+        self.gang_start(out, entry, &parts);
+        out.blank();
+        out.open("impl Invocation<'_> {");
+        for &id in gang.functions.iter().rev() {
+            FunctionPrinter::new(self, &module.functions[id], &names).within(module).print_in_lanes(out);
+        }
+        out.close("}");
+        out.close("}");
+    }
+
+    /// The function that the runtime calls.
+    fn gang_start(&self, out: &mut Writer, entry: &EntryPoint, parts: &[(&str, &str, Vec<Field>); 3]) {
+        let (shared, head) = match entry.stage {
+            Stage::Compute => (&["shader", "workgroup", "state"][..], "gangs: lanes::Gangs"),
+            _ => (&["shader", "state"][..], "mut gang: lanes::Tile"),
+        };
+        let own = parts.iter().map(|(field, name, fields)| {
+            let values = fields.iter().map(|it| code![format!("{}: ", it.name), self.first_value(it, entry.stage)]);
+            code![format!("{field}: {name} "), braces(values.collect())]
+        });
+        let fields = own.chain(shared.iter().map(|name| format!("{name}: gang.{name}").into()));
+        out.blank();
+        out.open("lanes::vectorized! {");
+        out.open(format!("pub fn start({head}<super::Invocation>) {{"));
+        if entry.stage == Stage::Compute {
+            out.open("for gang in gangs {");
+        }
+        out.line(code!["let mut invocation = Invocation ", braces(fields.collect()), ";"]);
+        out.line(format!("invocation.{}(gang.active);", self.module.functions[entry.function].name));
+        if entry.stage == Stage::Compute {
+            out.close("}");
+        } else {
+            let outputs =
+                parts[1].2.iter().map(|Field { name, .. }| format!("{name}: invocation.output.{name}.lane(lane)"));
+            let outputs = outputs.chain(["..super::Output::default()".into()]).map(Code::from).collect();
+            let output = code!["|lane| super::Output ", Code::strict_list("{ ", outputs, " }")];
+            out.line(code![
+                call("gang.finish", vec!["gang.active & !invocation.state.is_discarded()".into(), output]),
+                ";"
+            ]);
+        }
+        out.close("}");
+        out.close("}");
+    }
+
+    fn first_value(&self, field: &Field, stage: Stage) -> Code {
+        let Field { global, name, is_varying } = *field;
+        if (stage, global.space) == (Stage::Fragment, Space::Input) {
+            let given = format!("gang.input(|input| input.{name}.clone())").into();
+            return if global.built_in == Some(BuiltIn::FragCoord) {
+                call("gang.frag_coord", vec![given])
+            } else {
+                given
+            };
+        }
+        let ty = self.ty(global.ty);
+        match (global.scheduler_id(), &global.initial, is_varying) {
+            (Some((id, _)), ..) => format!("gang.ids.{id}()").into(),
+            (_, None, true) => format!("lanes::zero::<{ty}>()").into(),
+            (_, Some(value), true) => call(format!("lanes::splat::<{ty}>"), vec![self.constant_value(value)]),
+            (_, value, false) => self.constant_value(value.as_ref().unwrap_or(&Expr::zero(global.ty))),
+        }
+    }
+}
+
+/// The types of the runtime's lanes that generated code names most.
+const IMPORTED: [&str; 2] = ["Mask", "Varying"];
+
+fn braces(items: Vec<Code>) -> Code {
+    if items.is_empty() { "{}".into() } else { Code::list("{ ", items, " }") }
+}

@@ -1,0 +1,246 @@
+//! `Shader`, `Input`, `Output` and `Invocation`, once for each entry point.
+
+use super::data::FieldItem;
+use super::function::{self, FunctionPrinter};
+use super::{Printer, call, string};
+use crate::emit::code::{Code, Writer, code};
+use crate::emit::listing;
+use crate::ir::{BuiltIn, EntryPoint, Interface, Space, Stage, Type};
+use crate::names::Scope;
+use crate::text::code_span;
+use std::collections::BTreeMap;
+
+impl Printer<'_> {
+    pub(super) fn interfaces(&self, out: &mut Writer) {
+        let mut types = Scope::default();
+        self.types.iter().for_each(|name| drop(types.claim(name)));
+        let private = types.claim("Private");
+        for interface in &self.module.interfaces {
+            let Some(entry) = &interface.entry else { return self.interface(out, interface, &private) };
+            out.blank();
+            if self.module.interfaces.len() == 1 {
+                out.line(format!("pub use self::{}::{{Input, Invocation, Output, {private}, Shader}};", entry.name));
+                out.blank();
+            }
+            out.line(format!(
+                "/// The {} entry point {}.",
+                entry.stage.name().replace('_', " "),
+                code_span(&entry.source_name)
+            ));
+            out.open(format!("pub mod {} {{", entry.name));
+            out.line("use super::*;");
+            self.interface(out, interface, &private);
+            out.close("}");
+        }
+    }
+
+    fn interface(&self, out: &mut Writer, interface: &Interface, private: &str) {
+        let fields = |belongs: fn(Space) -> bool| -> Vec<FieldItem> {
+            let globals = interface.globals.iter().map(|(id, name)| (&self.module.globals[*id], name));
+            let items = globals.filter(|(global, _)| belongs(global.space)).map(|(global, name)| FieldItem {
+                doc: listing::describe(global, self.module, code_span) + ".",
+                name,
+                ty: global.ty,
+                initial: global.initial.as_ref(),
+            });
+            items.collect()
+        };
+        let all_copy = |fields: &[FieldItem]| fields.iter().all(|field| self.module.types.is_copy(field.ty));
+        let (inputs, outputs) = (fields(|space| space == Space::Input), fields(Space::is_output));
+        self.plain_struct(out, "All that the host binds.", "Shader", &fields(Space::is_bound), false);
+        self.plain_struct(out, "The stage's inputs.", "Input", &inputs, all_copy(&inputs));
+        self.plain_struct(out, "The stage's outputs.", "Output", &outputs, all_copy(&outputs));
+        let stage = interface.entry.as_ref().map(|entry| entry.stage);
+        if matches!(stage, Some(Stage::TessellationControl | Stage::Task | Stage::Mesh)) {
+            self.codec(out, "Output", &fields(|space| matches!(space, Space::SharedOutput { .. })));
+        }
+        self.plain_struct(
+            out,
+            "The globals that each invocation has its own of.",
+            private,
+            &fields(|space| space == Space::Private),
+            false,
+        );
+
+        out.blank();
+        out.open("impl Shader {");
+        out.line("/// One invocation on a snapshot of what is bound, for calling the shader's functions.");
+        out.open("pub fn invocation(&self) -> Invocation {");
+        out.line("rt::invocation(self)");
+        out.close("}");
+        if let Some(entry) = &interface.entry {
+            self.runners(out, entry, self.gang(interface).is_some());
+        }
+        self.bind(out, interface);
+        self.push_constants(out, interface);
+        out.close("}");
+        self.invocation(out, interface, private);
+        self.program(out, interface, private);
+        self.gang_module(out, interface, private);
+    }
+
+    fn bind(&self, out: &mut Writer, interface: &Interface) {
+        let mut slots: BTreeMap<(u32, u32), Vec<Code>> = BTreeMap::new();
+        for (id, name) in &interface.globals {
+            let global = &self.module.globals[*id];
+            let (is_array, layout) = match (global.space, &global.layout) {
+                (Space::Handle, _) => (matches!(global.ty, Type::Array(_)), None),
+                (Space::Uniform { arrayed }, Some(layout)) => (arrayed, Some(code!["&", self.layout(layout)])),
+                _ => continue,
+            };
+            let field = format!("&mut self.{name}").into();
+            let target = if is_array { call("slot.element", vec![field, string(name)]) } else { field };
+            let method = if layout.is_some() { "slot.decode" } else { "slot.fill" };
+            let fill = call(method, [target].into_iter().chain(layout).chain([string(name)]).collect());
+            if let Some(binding) = global.binding {
+                slots.entry(binding).or_default().push(fill);
+            }
+        }
+        out.blank();
+        out.line("/// Fills every variable at a binding, and says whether there is any.");
+        let resource = format!("resource: impl {}<{}>", self.rt("Into"), self.rt("Resource"));
+        let params = ["&mut self", "set: u32", "binding: u32", "element: u32", &resource].map(Code::from);
+        out.open(code![call("pub fn bind", params.into()), " -> bool {"]);
+        if slots.is_empty() {
+            out.line("false");
+            return out.close("}");
+        }
+        out.line(format!("let slot = {}::new(set, binding, element, resource.into());", self.rt("Slot")));
+        out.open("match (set, binding) {");
+        for (binding, fills) in slots {
+            if let [fill] = &fills[..] {
+                out.line(code![format!("{binding:?} => "), fill.clone(), ","]);
+                continue;
+            }
+            out.open(format!("{binding:?} => {{"));
+            fills.into_iter().for_each(|fill| out.line(code![fill, ";"]));
+            out.close("}");
+        }
+        out.line("_ => return false,");
+        out.close("}");
+        out.line("true");
+        out.close("}");
+    }
+
+    fn push_constants(&self, out: &mut Writer, interface: &Interface) {
+        out.blank();
+        out.line("/// Fills the push constants from their bytes.");
+        out.open("pub fn push_constants(&mut self, bytes: impl rt::AsRef<[u8]>) {");
+        for (id, name) in &interface.globals {
+            if let (Space::PushConstant, Some(layout)) =
+                (self.module.globals[*id].space, &self.module.globals[*id].layout)
+            {
+                let args = vec![
+                    format!("&mut self.{name}").into(),
+                    code!["&", self.layout(layout)],
+                    "bytes.as_ref()".into(),
+                    string(name),
+                ];
+                out.line(code![call("rt::decode_push_constants", args), ";"]);
+            }
+        }
+        out.close("}");
+    }
+
+    fn invocation(&self, out: &mut Writer, interface: &Interface, private: &str) {
+        out.blank();
+        out.line("/// One invocation. The functions that use globals are its methods.");
+        out.open("pub struct Invocation {");
+        out.line("pub input: Input,");
+        out.line("pub output: Output,");
+        out.line(format!("pub private: {private},"));
+        out.line(format!("shader: {}<Shader>,", self.rt("Rc")));
+        out.line(format!("workgroup: {},", self.rt("Workgroup")));
+        out.line(format!("state: {}<Output>,", self.rt("State")));
+        out.close("}");
+        out.blank();
+        out.open("impl Invocation {");
+        if interface.entry.as_ref().is_none_or(|entry| entry.stage == Stage::Fragment) {
+            out.line("/// Whether the fragment has been discarded or demoted.");
+            out.open("pub fn is_discarded(&self) -> bool {");
+            out.line("self.state.is_discarded()");
+            out.close("}");
+        }
+        let fields = function::fields(interface);
+        for (id, function) in self.module.functions.iter() {
+            // Whether a function that is left out would be a method isn't known, so it is both.
+            let is_stub = function.left_out.is_some() && function.specialized.is_none();
+            if is_stub || interface.methods.binary_search(&id).is_ok() {
+                FunctionPrinter::new(self, function, &fields).print(out, true);
+            }
+        }
+        out.close("}");
+    }
+
+    fn program(&self, out: &mut Writer, interface: &Interface, private: &str) {
+        out.blank();
+        out.open(format!("impl {} for Invocation {{", self.rt("Program")));
+        ["Shader", "Input", "Output"].iter().for_each(|name| out.line(format!("type {name} = {name};")));
+        out.line(code![format!("const INFO: &'static {0} = &{0} ", self.rt("Info")), self.info(interface), ";"]);
+        out.blank();
+        out.line("#[inline]");
+        let params = [
+            format!("shader: {}<Shader>", self.rt("Rc")),
+            format!("workgroup: {}", self.rt("Workgroup")),
+            "input: Input".into(),
+            format!("state: {}<Output>", self.rt("State")),
+        ];
+        out.open(code![call("fn new", params.map(Code::from).into()), " -> Self {"]);
+        let fields = [
+            "input",
+            "output: Output::default()",
+            &format!("private: {private}::default()"),
+            "shader",
+            "workgroup",
+            "state",
+        ];
+        out.line(code!["Self ", Code::list("{ ", fields.map(Code::from).into(), " }")]);
+        out.close("}");
+        out.blank();
+        out.line("#[inline]");
+        out.open(format!("fn built_ins(input: &mut Input, ids: &{}) {{", self.rt("Ids")));
+        for (id, name) in &interface.globals {
+            let global = &self.module.globals[*id];
+            if let Some((method, _)) = global.scheduler_id() {
+                out.line(format!("input.{name} = ids.{method}();"));
+            } else if (global.space, global.built_in) == (Space::Input, Some(BuiltIn::FragCoord)) {
+                out.line(format!("input.{name} = ids.frag_coord(input.{name});"));
+            }
+        }
+        out.close("}");
+        out.blank();
+        out.line("#[inline]");
+        out.open(format!("fn finish(self) -> (Output, {}<Output>) {{", self.rt("State")));
+        out.line("(self.output, self.state)");
+        out.close("}");
+        out.close("}");
+    }
+
+    fn info(&self, interface: &Interface) -> Code {
+        let (entry, memory) = (interface.entry.as_ref(), &interface.workgroup);
+        let function = entry.map(|entry| &self.module.functions[entry.function]);
+        let number = |get: fn(&EntryPoint) -> u32| entry.map_or(0, get);
+        let facts = [
+            format!("source: {}", self.file(function.map(|function| function.at).unwrap_or_default())),
+            format!("local_size: {:?}", entry.map_or([1; 3], |entry| entry.local_size)),
+            format!("together: {}", function.is_some_and(|function| function.summary.waits)),
+            format!("subgroup_barriers: {}", interface.subgroup_barriers),
+            format!("derivative_quads: {}", entry.is_some_and(|entry| entry.derivative_quads)),
+            format!("stack_bytes: {}", interface.stack_bytes.min(u32::MAX.into())),
+            format!("workgroup_bytes: {}", memory.bytes),
+            format!("workgroup_granule: {}", memory.granule),
+            format!("workgroup_initialized: &{:?}", memory.initialized),
+            format!("max_vertices: {}", number(|entry| entry.max_vertices)),
+            format!("max_primitives: {}", number(|entry| entry.max_primitives)),
+            format!("point_output: {}", entry.is_some_and(|entry| entry.point_output)),
+        ];
+        let name = code!["name: ", string(entry.map_or("", |entry| &entry.source_name))];
+        let shared =
+            memory.shared_output.as_ref().map_or("None".into(), |layout| code!["Some(&", self.layout(layout), ")"]);
+        Code::list(
+            "{ ",
+            [name].into_iter().chain(facts.map(Code::from)).chain([code!["shared_output: ", shared]]).collect(),
+            " }",
+        )
+    }
+}

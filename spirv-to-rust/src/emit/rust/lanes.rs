@@ -1,0 +1,99 @@
+//! Where a function for gangs is spelled differently from a scalar one.
+
+use super::call;
+use super::expr::{Precedence, Printed};
+use super::function::FunctionPrinter;
+use crate::emit::code::{Code, Writer, code};
+use crate::ir::{Binary, Expr, LaneOp, Op, Type};
+
+impl FunctionPrinter<'_> {
+    /// A function either has the instruction set, or is inlined into one that has: Rust can't do both.
+    pub(super) fn print_in_lanes(&self, out: &mut Writer) {
+        let is_inlined = self.function.lanes.is_some_and(|lanes| lanes.is_inlined);
+        let mut function = Writer::default();
+        function.open(code![self.signature(self.function.summary.is_method, false), " {"]);
+        self.statements(&mut function);
+        function.close("}");
+        // A breakpoint on a line of the shader belongs in the scalar code.
+        function.forget_locations();
+        out.blank();
+        if is_inlined {
+            out.line("#[inline(always)]");
+            out.append(function);
+        } else {
+            out.open("lanes::vectorized! {");
+            out.append(function);
+            out.close("}");
+        }
+    }
+
+    /// `None` if the expression is spelled as in scalar code.
+    pub(super) fn value_in_lanes(&self, expr: &Expr) -> Option<Printed> {
+        let (printer, args) = (self.printer, &expr.args[..]);
+        let values = |args: &[Expr]| args.iter().map(|arg| self.value(arg).code).collect::<Vec<_>>();
+        let varying = || printer.ty_as(expr.ty, true);
+        let code = match (&expr.op, expr.ty) {
+            (Op::Lanes(op), _) => return Some(self.lane_operation(op, expr)),
+            _ if !expr.is_varying => return None,
+            (Op::Binary(op), _) => return Some(self.value(&args[0]).infix(*op, self.value_in(&args[1], true))),
+            (Op::Negate, _) => {
+                let operand = self.value(&args[0]).at_least(Precedence::Postfix);
+                return Some(Printed::new(code!["-", operand], Precedence::Prefix));
+            }
+            (Op::Construct, Type::Struct(id)) => {
+                let fields = self.module.types.structs[id].fields.iter().zip(values(args));
+                let fields = fields.map(|(field, value)| code![format!("{}: ", field.name), value]).collect();
+                let name = format!("{}::<{}> ", printer.lanes_type("Varying"), printer.ty(expr.ty));
+                return Some(Printed::new(code![name, Code::list("{ ", fields, " }")], Precedence::Braces));
+            }
+            (Op::Construct, Type::Array(_)) => printer.construct(expr.ty, values(args)),
+            (Op::Construct, Type::Matrix { .. }) => {
+                call(printer.rt(&format!("Matrix{}", args.len())) + "::new", values(args))
+            }
+            (Op::Construct, _) => call(printer.rt(&format!("Vector{}", args.len())) + "::new", values(args)),
+            (Op::Splat, Type::Vector(_, count)) => {
+                call(printer.rt(&format!("Vector{count}")) + "::splat", values(args))
+            }
+            (Op::Convert, _) => call(format!("{}::<{}>", self.rt("convert"), varying()), values(args)),
+            (Op::Bitcast, _) => call(format!("lanes::bitcast::<{}>", varying()), values(args)),
+            (Op::Group(group), _) => call(format!("self.state.{}", group.name), self.group_arguments(group, args)),
+            _ => return None,
+        };
+        Some(Printed::new(code, Precedence::Postfix))
+    }
+
+    fn lane_operation(&self, op: &LaneOp, expr: &Expr) -> Printed {
+        let args = &expr.args[..];
+        let values = |args: &[Expr]| args.iter().map(|arg| self.value(arg).code).collect();
+        let code = match op {
+            LaneOp::Spread if args[0].op == Op::Zero => format!("lanes::zero::<{}>()", self.printer.ty(expr.ty)).into(),
+            LaneOp::Spread => call("lanes::splat", values(args)),
+            LaneOp::Function(name) => call(format!("lanes::{name}"), values(args)),
+            LaneOp::Method(name) => return self.base(&args[0]).method(name, values(&args[1..])),
+            LaneOp::EachLane => {
+                let name = if expr.ty == Type::Void { "for_each" } else { "collect" };
+                return self.base(&args[0]).method(name, vec![code!["|lane| ", self.value(&args[1]).code]]);
+            }
+            LaneOp::Apart => self.apart(&args[0]),
+            LaneOp::Turn => "lane".into(),
+            LaneOp::Access { op, path, at } => {
+                self.memory(*op, if expr.is_varying { "_lanes" } else { "_once" }, *path, *at, args)
+            }
+        };
+        Printed::new(code, Precedence::Postfix)
+    }
+
+    fn apart(&self, operation: &Expr) -> Code {
+        let function = match operation.op {
+            Op::Lanes(LaneOp::Access { op, path, at }) => return self.memory(op, "_apart", path, at, &operation.args),
+            Op::Binary(Binary::And) => "lanes::BitAnd::bitand".into(),
+            Op::Binary(Binary::Or) => "lanes::BitOr::bitor".into(),
+            Op::Binary(Binary::Xor) => "lanes::BitXor::bitxor".into(),
+            Op::Binary(op) => format!("lanes::{op:?}::{}", format!("{op:?}").to_lowercase()),
+            Op::Builtin(name) => self.rt(name),
+            _ => self.printer.lanes_type("Mask") + "::choose",
+        };
+        let operands = operation.args.iter().map(|operand| self.borrowed(operand));
+        call(format!("lanes::apart{}", operation.args.len()), [function.into()].into_iter().chain(operands).collect())
+    }
+}

@@ -1,0 +1,46 @@
+//! Finds the statements that can stand in a block of their own with their temporaries, so that a
+//! debugger that stops at a line of the source lists only the source's variables.
+
+use crate::ir::{Function, Id, Local, Stmt, StmtKind, walk_exprs, walk_stmts};
+use std::collections::HashMap;
+
+/// Cuts a body into pieces. One of several statements comes from a single line, and has all the uses
+/// of the temporaries that it declares.
+pub fn pieces<'a>(body: &'a [Stmt], function: &Function) -> Vec<&'a [Stmt]> {
+    let temporary = |stmt: &Stmt| match stmt.kind {
+        StmtKind::Let(local, _) if function.locals[local].source_name.is_empty() => Some(local),
+        _ => None,
+    };
+    let mut last_uses: HashMap<Id<Local>, usize> = HashMap::new();
+    for (index, stmt) in body.iter().enumerate() {
+        if !last_uses.is_empty() {
+            walk_exprs(std::slice::from_ref(stmt), &mut |expr| {
+                expr.as_local().and_then(|local| last_uses.get_mut(&local)).into_iter().for_each(|last| *last = index);
+            });
+        }
+        last_uses.extend(temporary(stmt).filter(|_| stmt.at.line != 0).map(|local| (local, index)));
+    }
+
+    let (mut pieces, mut start) = (Vec::new(), 0);
+    while start < body.len() {
+        let (mut next, mut last, mut fits) = (start, start, true);
+        while next <= last && fits {
+            let stmt = &body[next];
+            last = temporary(stmt).and_then(|local| last_uses.get(&local)).map_or(last, |&end| end.max(last));
+            fits = last == start || is_on_line_of(stmt, &body[start]);
+            next += 1;
+        }
+        // The end of the body ends the temporaries anyway.
+        let length = if fits && next < body.len() { next - start } else { 1 };
+        let end = if fits { next } else { (next - 1).max(start + 1) };
+        pieces.extend(body[start..end].chunks(length));
+        start = end;
+    }
+    pieces
+}
+
+fn is_on_line_of(stmt: &Stmt, other: &Stmt) -> bool {
+    let mut is = true;
+    walk_stmts(std::slice::from_ref(stmt), &mut |inner| is &= inner.at.source_line() == other.at.source_line());
+    is
+}

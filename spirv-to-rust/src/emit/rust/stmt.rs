@@ -1,0 +1,258 @@
+//! Statements and control flow.
+
+use super::expr::wrapping;
+use super::function::FunctionPrinter;
+use super::scopes;
+use crate::emit::code::{Code, Writer, code};
+use crate::ir::{Binary, Case, Expr, Id, Label, Local, Op, Stmt, StmtKind, Type};
+use std::collections::HashSet;
+
+impl FunctionPrinter<'_> {
+    pub(super) fn statements(&self, out: &mut Writer) {
+        let mut labeled = HashSet::new();
+        find_labeled(&self.function.body, None, &mut labeled);
+        BodyPrinter { f: self, out, labeled, open: Vec::new() }.body(&self.function.body, true);
+    }
+
+    /// `place = value`, or `place += …` where that is the same and Rust's borrows allow it.
+    pub fn assignment(&self, place: &Expr, value: &Expr) -> Code {
+        let target = self.place(place).code;
+        if let (&Op::Binary(op), [left, right]) = (&value.op, &value.args[..])
+            && left == place
+            && self.is_compound(op, place, right)
+        {
+            return code![target, format!(" {}= ", op.symbol()), self.inferred(right)];
+        }
+        code![target, " = ", self.inferred(value)]
+    }
+
+    fn is_compound(&self, op: Binary, place: &Expr, right: &Expr) -> bool {
+        let has_operator = !op.is_comparison()
+            && !matches!(op, Binary::AndThen | Binary::OrElse)
+            && wrapping(op, place.ty).is_none()
+            && [place.ty, right.ty].iter().all(|ty| ty.shape().is_some());
+        // Taking an element of a vector or a matrix borrows it before the right side runs.
+        let indexes = place.any(&|step| matches!(step.op, Op::Index { .. }) || matches!(step.ty, Type::Matrix { .. }));
+        let root = place.root();
+        let overlaps = right.any(&|part| part == root);
+        has_operator && !(indexes && overlaps) && (root.as_local().is_some() || !self.module.calls_method(right))
+    }
+}
+
+/// Collects the loops and blocks that a jump must name. `nearest` is what a bare `break` would leave.
+fn find_labeled(body: &[Stmt], nearest: Option<Label>, labeled: &mut HashSet<Label>) {
+    for stmt in body {
+        let nearest = match stmt.kind {
+            StmtKind::Exit(label) | StmtKind::Continue(label) => {
+                labeled.extend((nearest != Some(label)).then_some(label));
+                continue;
+            }
+            StmtKind::Loop { label, .. } => Some(label),
+            StmtKind::Block { .. } => None,
+            _ => nearest,
+        };
+        stmt.bodies().into_iter().for_each(|inner| find_labeled(inner, nearest, labeled));
+    }
+}
+
+/// Whether the value may take no instruction to compute.
+fn is_free(value: &Expr) -> bool {
+    matches!(value.op, Op::Local(_) | Op::Literal(_) | Op::Constant(_) | Op::Zero | Op::Part(_) | Op::Convert)
+}
+
+/// The word for a loop's label.
+const LOOP: &str = "outer";
+
+struct BodyPrinter<'a> {
+    f: &'a FunctionPrinter<'a>,
+    out: &'a mut Writer,
+    labeled: HashSet<Label>,
+    /// The loops and blocks around, each with the word for its label.
+    open: Vec<(Label, &'static str)>,
+}
+
+impl BodyPrinter<'_> {
+    /// At the `tail` of the function, a value needs no `return`.
+    fn body(&mut self, body: &[Stmt], tail: bool) {
+        let pieces = scopes::pieces(body, self.f.function);
+        for (index, piece) in pieces.iter().enumerate() {
+            self.out.locate(Some(piece[0].at));
+            match piece {
+                [stmt] => self.stmt(stmt, tail && index + 1 == pieces.len()),
+                _ => self.scope(piece),
+            }
+        }
+    }
+
+    /// Statements of one line in a block. The source's variables among them are declared outside it.
+    fn scope(&mut self, stmts: &[Stmt]) {
+        let f = self.f;
+        let variable = |stmt: &Stmt| match stmt.kind {
+            StmtKind::Let(id, _) if !f.function.locals[id].source_name.is_empty() => Some(id),
+            _ => None,
+        };
+        if let [before @ .., Stmt { kind: StmtKind::Let(id, value), .. }] = stmts
+            && before.iter().all(|stmt| variable(stmt).is_none())
+        {
+            self.out.open(code![self.declaration(*id), " = {"]);
+            before.iter().for_each(|stmt| self.stmt(stmt, false));
+            self.out.line(f.inferred(value));
+            return self.out.close("};");
+        }
+        stmts.iter().filter_map(variable).for_each(|id| self.out.line(self.declaration(id) + ";"));
+        self.out.open("{");
+        for stmt in stmts {
+            match (variable(stmt), &stmt.kind) {
+                (Some(id), StmtKind::Let(_, value)) => {
+                    self.out.line(code![format!("{} = ", f.names[id.index()]), f.inferred(value), ";"])
+                }
+                _ => self.stmt(stmt, false),
+            }
+        }
+        self.out.close("}");
+    }
+
+    /// `let name: Type`.
+    fn declaration(&self, id: Id<Local>) -> String {
+        let (f, local) = (self.f, &self.f.function.locals[id]);
+        let keyword = if local.mutable { "let mut" } else { "let" };
+        format!("{keyword} {}: {}", f.names[id.index()], f.printer.ty_as(local.ty, local.is_varying))
+    }
+
+    fn stmt(&mut self, stmt: &Stmt, tail: bool) {
+        match &stmt.kind {
+            StmtKind::If { .. } => self.branches(stmt, tail),
+            StmtKind::Switch { selector, cases, default } => self.switch(selector, cases, default, tail),
+            StmtKind::Loop { label, condition, body } => {
+                self.open.push((*label, LOOP));
+                let name = if self.labeled.contains(label) {
+                    format!("{}: ", self.label(self.open.len() - 1))
+                } else {
+                    String::new()
+                };
+                self.out.open(match condition {
+                    Some(condition) => code![name, "while ", self.f.condition(condition), " {"],
+                    None => code![name, "loop {"],
+                });
+                self.close(body, stmt);
+            }
+            StmtKind::Block { label, body } => {
+                let word = match (body.first().map(|first| &first.kind), self.open.last()) {
+                    (Some(StmtKind::Switch { .. } | StmtKind::Block { .. }), _) => "case",
+                    (_, Some(&(_, LOOP))) => "iteration",
+                    _ => "block",
+                };
+                self.open.push((*label, word));
+                self.out.open(format!("{}: {{", self.label(self.open.len() - 1)));
+                self.close(body, stmt);
+            }
+            StmtKind::Return(Some(value)) if tail && self.f.module.is_stepped_as_source && is_free(value) => {
+                self.out.line(code!["rt::returned(", self.f.inferred(value), ")"]);
+            }
+            StmtKind::Return(Some(value)) if tail => self.out.line(self.f.inferred(value)),
+            _ => {
+                let code = self.simple(stmt);
+                self.out.line(code![code, ";"]);
+            }
+        }
+    }
+
+    /// Prints the body of the innermost loop or block. A loop's way back belongs to its first line.
+    fn close(&mut self, body: &[Stmt], owner: &Stmt) {
+        self.body(body, false);
+        if let StmtKind::Loop { .. } = owner.kind {
+            self.out.locate(Some(owner.at));
+        }
+        self.out.close("}");
+        self.open.pop();
+    }
+
+    /// A statement without bodies, and without its semicolon.
+    fn simple(&self, stmt: &Stmt) -> Code {
+        let f = self.f;
+        match &stmt.kind {
+            StmtKind::Let(id, value) => code![self.declaration(*id), " = ", f.inferred(value)],
+            StmtKind::Assign(place, value) => f.assignment(place, value),
+            StmtKind::Eval(call) if matches!(call.op, Op::Call(_)) || f.module.has_effect(&call.op) => {
+                f.value(call).code
+            }
+            StmtKind::Eval(value) => code!["let _ = ", f.value(value).code],
+            StmtKind::Exit(label) => self.jump("break", *label),
+            StmtKind::Continue(label) => self.jump("continue", *label),
+            StmtKind::Return(Some(value)) => code!["return ", f.inferred(value)],
+            _ => "return".into(),
+        }
+    }
+
+    fn label(&self, depth: usize) -> String {
+        let word = self.open[depth].1;
+        match self.open[..depth].iter().filter(|(label, other)| *other == word && self.labeled.contains(label)).count()
+        {
+            0 => format!("'{word}"),
+            outer => format!("'{word}_{}", outer + 1),
+        }
+    }
+
+    fn jump(&self, keyword: &str, target: Label) -> Code {
+        match self.open.iter().rposition(|(label, _)| *label == target) {
+            Some(depth) if depth + 1 < self.open.len() || self.open[depth].1 != LOOP => {
+                format!("{keyword} {}", self.label(depth)).into()
+            }
+            _ => keyword.into(),
+        }
+    }
+
+    fn branches(&mut self, mut stmt: &Stmt, tail: bool) {
+        let mut is_first = true;
+        while let StmtKind::If { condition, then, otherwise } = &stmt.kind {
+            self.out.locate(Some(stmt.at));
+            match std::mem::take(&mut is_first) {
+                true => self.out.open(code!["if ", self.f.condition(condition), " {"]),
+                false => self.out.reopen(code!["} else if ", self.f.condition(condition), " {"]),
+            }
+            self.body(then, tail);
+            match &otherwise[..] {
+                [next @ Stmt { kind: StmtKind::If { .. }, .. }] => stmt = next,
+                [] => break,
+                _ => {
+                    self.out.reopen("} else {");
+                    self.body(otherwise, tail);
+                    break;
+                }
+            }
+        }
+        self.out.close("}");
+    }
+
+    fn switch(&mut self, selector: &Expr, cases: &[Case], default: &[Stmt], tail: bool) {
+        self.out.open(code!["match ", self.f.condition(selector), " {"]);
+        for case in cases {
+            let value = |&bits: &u64| self.f.inferred(&Expr::new(Op::Literal(bits), vec![], selector.ty));
+            let pattern = case.values.iter().map(value).reduce(|left, right| left.chain(" ", code!["| ", right]));
+            self.arm(pattern.unwrap_or_else(|| "_".into()), &case.body, tail);
+        }
+        self.arm("_".into(), default, tail);
+        self.out.close("}");
+    }
+
+    fn arm(&mut self, pattern: Code, body: &[Stmt], tail: bool) {
+        if let Some(first) = body.first() {
+            self.out.locate(Some(first.at));
+        }
+        match body {
+            [] => self.out.line(code![pattern, " => {}"]),
+            [Stmt { kind: StmtKind::Return(Some(value)), .. }] if tail => {
+                self.out.line(code![pattern, " => ", self.f.inferred(value), ","])
+            }
+            [only] if only.is_jump() || matches!(only.kind, StmtKind::Assign(..)) => {
+                let code = self.simple(only);
+                self.out.line(code![pattern, " => ", code, ","]);
+            }
+            _ => {
+                self.out.open(code![pattern, " => {"]);
+                self.body(body, tail);
+                self.out.close("}");
+            }
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! The constants that functions refer to: the shader's own, and those that describe its accesses.
+
+use super::{Printer, call, string};
+use crate::emit::code::{Code, Writer, code};
+use crate::ir::{Constant, Id, ImageUse, Location, Module, Op, Path, Scalar, Step, Type};
+use crate::names::{Scope, upper_case};
+use crate::text::code_span;
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+#[derive(PartialEq, Eq, Hash)]
+enum Key {
+    /// A source file, or the module itself.
+    File(Option<u32>),
+    Site(Location),
+    Path(Id<Path>),
+    Image(Id<ImageUse>),
+    Step(Step),
+    Coverage,
+}
+
+/// Collects entries as they are first used, so that nothing unused is printed.
+pub struct Tables {
+    scope: Scope,
+    names: HashMap<Key, String>,
+    /// Each definition with the number of its section.
+    definitions: Vec<(u8, Code)>,
+    constants: BTreeSet<Id<Constant>>,
+}
+
+impl Tables {
+    pub fn new(taken: &HashSet<&str>, module: &Module) -> Tables {
+        let mut scope = Scope::default();
+        taken.iter().for_each(|name| drop(scope.claim(name)));
+        if module.is_stepped_as_source {
+            let locals = module.functions.values().flat_map(|function| function.locals.values());
+            let names: BTreeSet<_> = locals.map(|local| &local.source_name).collect();
+            names.into_iter().for_each(|name| drop(scope.claim(name)));
+        }
+        Tables { scope, names: HashMap::new(), definitions: Vec::new(), constants: BTreeSet::new() }
+    }
+}
+
+impl Printer<'_> {
+    /// The name of an entry. `define` gives the wish for its name, its type and its value.
+    fn entry(&self, key: Key, define: impl FnOnce() -> (String, String, Code)) -> String {
+        if let Some(name) = self.tables.borrow().names.get(&key) {
+            return name.clone();
+        }
+        let (wish, ty, value) = define();
+        let (section, keyword) = match key {
+            Key::Path(_) | Key::Image(_) => (0, "const"),
+            Key::Step(_) => (1, "const"),
+            Key::File(_) | Key::Site(_) => (2, "const"),
+            Key::Coverage => (3, "static"),
+        };
+        let mut tables = self.tables.borrow_mut();
+        // With a capital letter in it, it can't be the name of a local in Rust's case.
+        let wish = upper_case(&wish);
+        let name = tables.scope.claim(&if wish.contains(|c: char| c.is_ascii_uppercase()) {
+            wish
+        } else {
+            format!("AT_{wish}")
+        });
+        tables.definitions.push((section, code![format!("{keyword} {name}: {ty} = "), value, ";"]));
+        tables.names.insert(key, name.clone());
+        name
+    }
+
+    /// An entry that is a reference to the result of `Type::constructor(args)`.
+    fn described(&self, wish: String, ty: &str, constructor: &str, args: Vec<Code>) -> (String, String, Code) {
+        (wish, format!("&{}", self.rt(ty)), call(format!("&{}::{constructor}", self.rt(ty)), args))
+    }
+
+    /// The `Source` of a line, or without one of the module.
+    pub fn file(&self, at: Location) -> String {
+        let file = at.source_line().map(|(file, _)| file);
+        self.entry(Key::File(file), || {
+            let name = file.map_or(self.module.name.as_str(), |file| self.module.sources[file as usize].file_name());
+            let checks = self.module.checks.iter().map(|check| format!("{}::{check:?}", self.rt("Check")).into());
+            self.described(name.into(), "Source", "new", vec![string(name), Code::list("&[", checks.collect(), "]")])
+        })
+    }
+
+    /// The `Site` of an operation in the function that is called `function`.
+    pub fn site(&self, at: Location, function: &str) -> String {
+        let at = if at.line == 0 { at } else { Location { word: 0, ..at } };
+        self.entry(Key::Site(at), || {
+            let file = self.file(at);
+            if at.line == 0 {
+                let args = vec![file.into(), string(function), at.word.to_string().into()];
+                return self.described(format!("word {}", at.word), "Site", "word", args);
+            }
+            let stem = self.module.sources[at.file as usize].file_name().split('.').next().filter(|_| at.file != 0);
+            self.described(
+                format!("{} line {}", stem.unwrap_or(""), at.line),
+                "Site",
+                "line",
+                vec![file.into(), at.line.to_string().into()],
+            )
+        })
+    }
+
+    pub fn step(&self, step: Step, function: &str) -> String {
+        self.entry(Key::Step(step), || {
+            let args = [step.depth.to_string(), step.order.to_string(), self.site(step.at, function)];
+            self.described(format!("sync {}", step.order), "Step", "new", args.map(Code::from).into())
+        })
+    }
+
+    pub fn path(&self, id: Id<Path>) -> String {
+        self.entry(Key::Path(id), || {
+            let (path, dim) = (&self.module.paths[id], self.rt("Dim"));
+            let dims = path.dims.iter().map(|it| match it.length {
+                Some(length) => format!("{dim}::new({length}, {})", it.stride).into(),
+                None => format!("{dim}::unsized_({})", it.stride).into(),
+            });
+            let args = vec![string(&path.name), path.offset.to_string().into(), Code::list("[", dims.collect(), "]")];
+            let wish = if path.ty == Type::Void { format!("{} start", path.name) } else { path.name.clone() };
+            let (wish, ty, value) = self.described(wish, "Path", "new", args);
+            (wish, format!("{ty}<{}, {}>", self.ty(path.ty), path.dims.len()), value)
+        })
+    }
+
+    pub fn image_use(&self, id: Id<ImageUse>) -> String {
+        self.entry(Key::Image(id), || {
+            let ImageUse { name, binding, shape } = &self.module.image_uses[id];
+            let kind = match shape.texel {
+                Scalar::I32 => "Int",
+                Scalar::U32 => "Uint",
+                Scalar::Int(_) => "Int64",
+                Scalar::Uint(_) => "Uint64",
+                _ => "Float",
+            };
+            let facts = [
+                format!("{binding:?}"),
+                format!("{}::{:?}", self.rt("ImageDim"), shape.dim),
+                shape.arrayed.to_string(),
+                shape.multisampled.to_string(),
+                format!("{}::{kind}", self.rt("TexelKind")),
+            ];
+            let wish = if name.is_empty() { "image" } else { name };
+            self.described(
+                wish.into(),
+                "ImageUse",
+                "new",
+                [string(name)].into_iter().chain(facts.map(Code::from)).collect(),
+            )
+        })
+    }
+
+    pub fn coverage(&self) -> String {
+        self.entry(Key::Coverage, || {
+            let sites = self.module.covered.iter().map(|&at| self.site(at, "").into()).collect();
+            let mut value = call(format!("{}::new", self.rt("Coverage")), vec![Code::list("[", sites, "]")]);
+            if let Some(folder) = &self.module.folder {
+                value = code![value, call(".beside", vec![string(folder)])];
+            }
+            ("coverage".into(), format!("{}<{}>", self.rt("Coverage"), self.module.covered.len()), value)
+        })
+    }
+
+    /// The name of one of the shader's constants.
+    pub fn constant(&self, id: Id<Constant>) -> String {
+        self.tables.borrow_mut().constants.insert(id);
+        self.module.constants[id].name.clone()
+    }
+
+    /// Prints the specialization constants, and the shader's other constants that have been used.
+    pub(super) fn constants(&self, out: &mut Writer) {
+        let mut used = std::mem::take(&mut self.tables.borrow_mut().constants);
+        for (id, constant) in self.module.constants.iter().rev() {
+            if constant.spec_id.is_some() || used.contains(&id) {
+                used.insert(id);
+                constant
+                    .value
+                    .walk(&mut |part| used.extend(if let Op::Constant(id) = part.op { Some(id) } else { None }));
+            }
+        }
+        for constant in used.into_iter().map(|id| &self.module.constants[id]) {
+            let (name, ty, value) = (&constant.name, self.ty(constant.value.ty), self.constant_value(&constant.value));
+            out.blank();
+            if let Some(id) = constant.spec_id {
+                let source = if constant.source_name.is_empty() {
+                    String::new()
+                } else {
+                    code_span(&constant.source_name) + " "
+                };
+                out.line(format!("/// The specialization constant {source}with SpecId {id}."));
+                out.line(code![format!("pub const {name}: {ty} = "), value, ";"]);
+            } else if constant.value.ty.shape().is_some() {
+                out.line(code![format!("const {name}: {ty} = "), value, ";"]);
+            } else if self.module.types.is_copy(constant.value.ty) {
+                out.line(code![format!("static {name}: {ty} = "), value, ";"]);
+            } else {
+                out.line(code![format!("static {name}: rt::LazyLock<{ty}> = rt::LazyLock::new(|| "), value, ");"]);
+            }
+        }
+    }
+
+    pub(super) fn tables(&self, out: &mut Writer) {
+        let mut definitions = std::mem::take(&mut self.tables.borrow_mut().definitions);
+        definitions.sort_by_key(|(section, _)| *section);
+        for section in definitions.chunk_by(|a, b| a.0 == b.0) {
+            out.blank();
+            section.iter().for_each(|(_, definition)| out.line(definition.clone()));
+        }
+    }
+}

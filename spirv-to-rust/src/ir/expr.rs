@@ -1,0 +1,235 @@
+//! Expressions: an operation and its operands.
+
+use super::{
+    Check, Constant, Function, Global, GroupOp, Id, ImageOp, LaneOp, Local, Location, MemoryOp, Path, StageOp, Type,
+};
+
+/// The operands of one statement may be evaluated in any order: none of them changes what
+/// another reads, and at most one has an effect.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expr {
+    pub op: Op,
+    pub args: Vec<Expr>,
+    pub ty: Type,
+    /// See `ir::lanes`.
+    pub is_varying: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Op {
+    /// The bits of a scalar, zero-extended.
+    Literal(u64),
+    /// All zeros, of a type that is no scalar. Handles are unbound.
+    Zero,
+    Constant(Id<Constant>),
+    Local(Id<Local>),
+    Global(Id<Global>),
+    /// A field, or an element that is known to be in range: `[composite]`.
+    Part(u32),
+    /// A checked element: `[vector, matrix or array, i32 or u32]`. `name` is for the fault.
+    /// In lanes, the index is uniform and a mask follows it.
+    Index {
+        name: Box<str>,
+        at: Location,
+    },
+    /// Two to four components of `[vector]`.
+    Swizzle(Vec<u8>),
+    /// One operand for each field, element, column or component.
+    Construct,
+    /// A vector with `[scalar]` in each component.
+    Splat,
+    /// `[vector, scalar]` as a vector that is one longer.
+    Extend,
+    /// `[number]`, or a vector of them. Integers wrap.
+    Negate,
+    /// Each bit of an integer, or a `bool`; or a vector of them.
+    Not,
+    Binary(Binary),
+    /// `[bool, if true, if false]`, of any type. All three may be evaluated.
+    Select,
+    /// As `Select`, but only the chosen operand is evaluated. Made by `passes::polish` alone.
+    Conditional,
+    /// Between numbers of one shape, as Rust's `as`; also from a scalar `bool` to an integer.
+    Convert,
+    /// Between scalars or vectors of one size.
+    Bitcast,
+    /// The runtime's pure function of this name. Its result depends on its operands alone, but for
+    /// the ballot functions, which also ask for the invocation's place in its subgroup.
+    Builtin(&'static str),
+    /// Operands for parameters that are `by_ref` are places, with distinct local roots.
+    Call(Id<Function>),
+    /// `[memory, an i32 or u32 for each of the path's dims, the operation's operands]`.
+    /// The memory is a place of a buffer type, `Workgroup` or `Device`.
+    Memory {
+        op: MemoryOp,
+        path: Id<Path>,
+        at: Location,
+    },
+    /// The memory that the workgroup shares, as the first operand of `Memory`.
+    Workgroup,
+    /// The memory from `[u64]` on, as the first operand of `Memory`.
+    Device,
+    /// Orders this invocation's accesses to memory.
+    MemoryBarrier,
+    /// `[image or sampled image, one for each of the op's operands, the values to write]`.
+    Image(Box<ImageOp>),
+    /// `[image, sampler]` as one handle.
+    Combine,
+    /// The image of `[sampled image]`.
+    ImageOf,
+    Group(GroupOp),
+    Stage(StageOp, Location),
+    /// Faults, unless the check is switched off. Each `{}` in `message` stands for an operand, a
+    /// scalar, vector or matrix. `message` has no other braces.
+    Report {
+        check: Check,
+        variable: Box<str>,
+        message: Box<str>,
+        at: Location,
+    },
+    /// Always faults: the named variable is read-only.
+    WriteToReadOnly {
+        variable: Box<str>,
+        at: Location,
+    },
+    /// `debugPrintfEXT`, with scalars and vectors as operands.
+    Print {
+        format: Box<str>,
+        at: Location,
+    },
+    /// Counts a visit to this entry of `Module::covered`.
+    Cover(u32),
+    /// The most iterations that a loop may take, a `u64`: this number unless the run sets another.
+    LoopLimit(u64),
+    Lanes(LaneOp),
+}
+
+/// Both operands have one type, except that:
+/// - arithmetic and bitwise operators also take a vector and its scalar, in either order;
+/// - `Mul` is the linear-algebra product where an operand is a matrix.
+///
+/// Integers wrap. Comparisons are on scalars, and only `Ne` is true for a NaN.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Binary {
+    Add,
+    Sub,
+    Mul,
+    /// On floats; on a scalar integer only by a positive literal (else see the builtin `div`).
+    Div,
+    /// On a scalar integer, by a positive literal.
+    Rem,
+    /// On a scalar integer, by a literal under its width. `Shr` is arithmetic on signed types.
+    Shl,
+    Shr,
+    /// Bitwise on integers, logical on `bool`s. Both operands may be evaluated.
+    And,
+    Or,
+    Xor,
+    Eq,
+    Ne,
+    Lt,
+    Le,
+    Gt,
+    Ge,
+    /// `&&` and `||` on scalar `bool`s. Made by `passes::polish` alone.
+    AndThen,
+    OrElse,
+}
+
+impl Binary {
+    pub fn is_comparison(self) -> bool {
+        use Binary::*;
+        matches!(self, Eq | Ne | Lt | Le | Gt | Ge)
+    }
+
+    /// The builtin that does this comparison for each component.
+    pub fn comparison_builtin(self) -> &'static str {
+        match self {
+            Binary::Eq => "equal",
+            Binary::Ne => "not_equal",
+            Binary::Lt => "less_than",
+            Binary::Le => "less_than_equal",
+            Binary::Gt => "greater_than",
+            _ => "greater_than_equal",
+        }
+    }
+
+    /// The operator, which Rust and C spell alike.
+    pub fn symbol(self) -> &'static str {
+        use Binary::*;
+        match self {
+            Add => "+",
+            Sub => "-",
+            Mul => "*",
+            Div => "/",
+            Rem => "%",
+            Shl => "<<",
+            Shr => ">>",
+            And => "&",
+            Or => "|",
+            Xor => "^",
+            Eq => "==",
+            Ne => "!=",
+            Lt => "<",
+            Le => "<=",
+            Gt => ">",
+            Ge => ">=",
+            AndThen => "&&",
+            OrElse => "||",
+        }
+    }
+}
+
+impl Expr {
+    /// What a chain of `Part` and `Index` starts from. The chain is a *place* if that is a local,
+    /// a global or a constant.
+    pub fn root(&self) -> &Expr {
+        match self.op {
+            Op::Part(_) | Op::Index { .. } => self.args[0].root(),
+            _ => self,
+        }
+    }
+
+    pub fn is_place(&self) -> bool {
+        matches!(self.root().op, Op::Local(_) | Op::Global(_) | Op::Constant(_))
+    }
+
+    pub fn as_local(&self) -> Option<Id<Local>> {
+        match self.op {
+            Op::Local(local) => Some(local),
+            _ => None,
+        }
+    }
+
+    pub fn as_literal(&self) -> Option<u64> {
+        match self.op {
+            Op::Literal(bits) => Some(bits),
+            _ => None,
+        }
+    }
+
+    /// Visits this expression and all inside it, outermost first.
+    pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
+        visit(self);
+        for arg in &self.args {
+            arg.walk(visit);
+        }
+    }
+
+    /// Visits all inside this expression and then itself.
+    pub fn rewrite(&mut self, visit: &mut dyn FnMut(&mut Expr)) {
+        for arg in &mut self.args {
+            arg.rewrite(visit);
+        }
+        visit(self);
+    }
+
+    pub fn any(&self, test: &dyn Fn(&Expr) -> bool) -> bool {
+        test(self) || self.args.iter().any(|arg| arg.any(test))
+    }
+
+    /// Moves the expression out, for a rewrite that is about to replace it.
+    pub fn take(&mut self) -> Expr {
+        std::mem::replace(self, Expr::new(Op::Zero, vec![], Type::Void))
+    }
+}

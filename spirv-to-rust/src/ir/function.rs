@@ -1,0 +1,137 @@
+//! Functions and their variables.
+
+use super::{Arena, Body, Expr, Global, Id, InLanes, Location, Module, Op, Type};
+use std::collections::BTreeSet;
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    /// As the module has it, mangled; may be empty.
+    pub source_name: String,
+    /// The name in generated code, set by `names::assign`.
+    pub name: String,
+    /// Set on a private copy of another function, made for calls that pass pointers into the
+    /// variables named here. Its `name` extends the original's.
+    pub specialized: Option<String>,
+    pub params: Vec<Id<Local>>,
+    pub result: Type,
+    pub locals: Arena<Local>,
+    pub body: Body,
+    pub at: Location,
+    /// Why the function is left out, with an empty body. Its callers are left out too.
+    pub left_out: Option<String>,
+    /// Set by `passes::summarize`.
+    pub summary: Summary,
+    pub lanes: Option<InLanes>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Local {
+    /// The name in the source; empty for a temporary. `names::locals` gives the printed one.
+    pub source_name: String,
+    pub ty: Type,
+    /// A parameter whose changes the caller sees. No two of a call's overlap.
+    pub by_ref: bool,
+    /// Whether anything writes it after its declaration. Set by `passes::declare`.
+    pub mutable: bool,
+    /// A variable that the source declares, as opposed to a value, which is always defined.
+    pub is_variable: bool,
+    /// A variable that glslang made to pass one argument of one call.
+    pub is_argument: bool,
+    /// Decorated with `RelaxedPrecision`.
+    pub relaxed: bool,
+    /// See `ir::lanes`.
+    pub is_varying: bool,
+}
+
+impl Local {
+    pub fn temporary(ty: Type) -> Local {
+        Local {
+            source_name: String::new(),
+            ty,
+            by_ref: false,
+            mutable: false,
+            is_variable: false,
+            is_argument: false,
+            relaxed: false,
+            is_varying: false,
+        }
+    }
+}
+
+/// What a function does, its callees included.
+#[derive(Clone, Debug, Default)]
+pub struct Summary {
+    pub callees: BTreeSet<Id<Function>>,
+    /// The globals that it uses itself, also through paths.
+    pub globals: BTreeSet<Id<Global>>,
+    /// Uses a global, workgroup memory or a `StageOp`, and so needs the invocation.
+    pub is_method: bool,
+    /// Does something besides giving its result, writing `by_ref` parameters and faulting.
+    pub has_effect: bool,
+    /// Reads what an effect can change.
+    pub reads_state: bool,
+    /// Reaches a group operation.
+    pub waits: bool,
+    /// Reaches a group operation that is no workgroup barrier.
+    pub waits_in_subgroup: bool,
+    /// May end the invocation.
+    pub terminates: bool,
+}
+
+impl Function {
+    /// A function without a name, parameters, a result or statements.
+    pub fn new(at: Location) -> Function {
+        Function {
+            source_name: String::new(),
+            name: String::new(),
+            specialized: None,
+            params: Vec::new(),
+            result: Type::Void,
+            locals: Arena::default(),
+            body: Vec::new(),
+            at,
+            left_out: None,
+            summary: Summary::default(),
+            lanes: None,
+        }
+    }
+
+    pub fn leave_out(&mut self, reason: String) {
+        self.body.clear();
+        self.left_out.get_or_insert(reason);
+    }
+
+    /// Adds a temporary and gives the expression that names it.
+    pub fn temporary(&mut self, ty: Type) -> Expr {
+        Expr::new(Op::Local(self.locals.add(Local::temporary(ty))), vec![], ty)
+    }
+
+    pub fn local(&self, id: Id<Local>) -> Expr {
+        Expr { is_varying: self.locals[id].is_varying, ..Expr::new(Op::Local(id), vec![], self.locals[id].ty) }
+    }
+
+    /// How the source would spell a place, for a fault's message. Empty for a temporary.
+    pub fn describe(&self, place: &Expr, module: &Module) -> String {
+        let whole = || self.describe(&place.args[0], module);
+        match (&place.op, place.args.first().map(|whole| whole.ty)) {
+            (Op::Local(id), _) => self.locals[*id].source_name.clone(),
+            (Op::Global(id), _) => module.globals[*id].label(),
+            (Op::Constant(id), _) => module.constants[*id].source_name.clone(),
+            (Op::Part(index), Some(Type::Struct(id))) => {
+                format!("{}.{}", whole(), module.types.structs[id].field_label(*index))
+            }
+            (Op::Part(index), Some(Type::Vector(..))) => {
+                format!("{}.{}", whole(), ["x", "y", "z", "w"][*index as usize])
+            }
+            (Op::Part(index), _) => format!("{}[{index}]", whole()),
+            (Op::Index { name, .. }, _) => format!("{name}[]"),
+            (Op::ImageOf, _) => whole(),
+            _ => String::new(),
+        }
+    }
+
+    /// For each parameter, whether it is `by_ref`.
+    pub fn by_ref(&self) -> impl Iterator<Item = bool> {
+        self.params.iter().map(|&param| self.locals[param].by_ref)
+    }
+}

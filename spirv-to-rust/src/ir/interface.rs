@@ -1,0 +1,214 @@
+//! Globals, and the entry points that they belong to.
+
+use super::{Expr, Function, Id, ImageShape, Layout, Type};
+pub use rspirv::spirv::BuiltIn;
+use std::sync::Arc;
+
+#[derive(Clone, Debug)]
+pub struct Global {
+    /// The name in the source, without the compiler's additions; may be empty.
+    pub source_name: String,
+    /// The name as the module has it, for the docs.
+    pub module_name: String,
+    pub space: Space,
+    pub ty: Type,
+    /// A constant expression. Without one, the variable starts as zero.
+    pub initial: Option<Expr>,
+    /// The descriptor set and the binding.
+    pub binding: Option<(u32, u32)>,
+    /// The location and the component.
+    pub location: Option<(u32, u32)>,
+    pub built_in: Option<BuiltIn>,
+    /// Of what lies in bytes; for an array of uniform blocks, of one. A buffer's is in its type, and
+    /// a uniform that is in no block has none.
+    pub layout: Option<Arc<Layout>>,
+    pub image: Option<ImageShape>,
+    pub readable: bool,
+    pub writable: bool,
+    /// Decorated with `RelaxedPrecision`.
+    pub relaxed: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Space {
+    Input,
+    Output,
+    Private,
+    /// A block that the host fills, or an array of them if `arrayed`.
+    Uniform {
+        arrayed: bool,
+    },
+    PushConstant,
+    /// A buffer, an image or a sampler, or an array of them.
+    Handle,
+    /// Bytes of workgroup memory. Expressions reach them through paths, never by `Op::Global`.
+    Workgroup {
+        offset: u32,
+    },
+    /// An output that a whole workgroup writes. It lies in workgroup memory as `Workgroup` does,
+    /// and is a field of `Output` once the workgroup has finished.
+    SharedOutput {
+        offset: u32,
+    },
+}
+
+impl Space {
+    /// Whether the host sets it, as a field of `Shader`.
+    pub fn is_bound(self) -> bool {
+        matches!(self, Space::Uniform { .. } | Space::PushConstant | Space::Handle)
+    }
+
+    /// Whether each invocation has its own.
+    pub fn is_per_invocation(self) -> bool {
+        matches!(self, Space::Input | Space::Output | Space::Private)
+    }
+
+    pub fn is_output(self) -> bool {
+        matches!(self, Space::Output | Space::SharedOutput { .. })
+    }
+
+    pub fn workgroup_offset(self) -> Option<u32> {
+        match self {
+            Space::Workgroup { offset } | Space::SharedOutput { offset } => Some(offset),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Vertex,
+    TessellationControl,
+    TessellationEvaluation,
+    Geometry,
+    Fragment,
+    Compute,
+    Task,
+    Mesh,
+    /// One that can't be run, such as a ray-tracing stage.
+    Other,
+}
+
+impl Stage {
+    pub fn name(self) -> &'static str {
+        match self {
+            Stage::Vertex => "vertex",
+            Stage::TessellationControl => "tessellation_control",
+            Stage::TessellationEvaluation => "tessellation_evaluation",
+            Stage::Geometry => "geometry",
+            Stage::Fragment => "fragment",
+            Stage::Compute => "compute",
+            Stage::Task => "task",
+            Stage::Mesh => "mesh",
+            Stage::Other => "other",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct EntryPoint {
+    pub source_name: String,
+    /// The name of its submodule, set by `names::assign`.
+    pub name: String,
+    pub stage: Stage,
+    /// Takes and gives nothing. If it is left out, the entry point can't be run.
+    pub function: Id<Function>,
+    /// Of a tessellation control shader: its output vertices. Of a geometry shader: its instances.
+    pub local_size: [u32; 3],
+    /// Derivative groups are 2×2 invocations, not four in a row.
+    pub derivative_quads: bool,
+    pub max_vertices: u32,
+    pub max_primitives: u32,
+    pub point_output: bool,
+}
+
+/// One set of `Shader`, `Input`, `Output` and `Invocation`. Each entry point has one, and so has a
+/// module without any. Lowering sets `entry` and `declared`; `passes::interfaces` sets the rest.
+#[derive(Clone, Debug, Default)]
+pub struct Interface {
+    pub entry: Option<EntryPoint>,
+    /// The globals that `OpEntryPoint` lists.
+    pub declared: Vec<Id<Global>>,
+    /// In the module's order, each with its name as a field.
+    pub globals: Vec<(Id<Global>, String)>,
+    /// The functions that are methods of this `Invocation`. One may serve several interfaces.
+    pub methods: Vec<Id<Function>>,
+    /// Whether the entry point reaches a barrier within a subgroup.
+    pub subgroup_barriers: bool,
+    /// An estimate of the stack that the entry point needs in a debug build.
+    pub stack_bytes: u64,
+    pub workgroup: WorkgroupMemory,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct WorkgroupMemory {
+    pub bytes: u32,
+    /// The size of the smallest scalar in it.
+    pub granule: u32,
+    /// The offset and the length of each range that starts with a defined value.
+    pub initialized: Vec<(u32, u32)>,
+    /// Where the fields of `Output` lie, if the workgroup shares them.
+    pub shared_output: Option<Layout>,
+}
+
+impl Global {
+    /// A variable without a name or a decoration.
+    pub fn new(space: Space, ty: Type) -> Global {
+        Global {
+            source_name: String::new(),
+            module_name: String::new(),
+            space,
+            ty,
+            initial: None,
+            binding: None,
+            location: None,
+            built_in: None,
+            layout: None,
+            image: None,
+            readable: true,
+            writable: true,
+            relaxed: false,
+        }
+    }
+
+    /// What messages call it: its name in the source, or else where it is bound.
+    pub fn label(&self) -> String {
+        match (self.binding, self.location, self.built_in, self.space) {
+            _ if self.source_name.chars().any(char::is_alphanumeric) => self.source_name.clone(),
+            (Some((set, binding)), ..) => format!("set{set}_binding{binding}"),
+            (_, Some((location, 0)), ..) => format!("location{location}"),
+            (_, Some((location, component)), ..) => format!("location{location}_component{component}"),
+            (_, _, Some(built_in), _) => built_in_label(built_in),
+            (.., Space::PushConstant) => "push".into(),
+            (.., Space::Workgroup { .. }) => "shared".into(),
+            _ => "variable".into(),
+        }
+    }
+
+    /// The method of the runtime's `Ids` that gives this input, if the scheduler sets it.
+    pub fn scheduler_id(&self) -> Option<(&'static str, u8)> {
+        Some(match self.built_in.filter(|_| self.space == Space::Input)? {
+            BuiltIn::GlobalInvocationId => ("global_invocation_id", 3),
+            BuiltIn::LocalInvocationId => ("local_invocation_id", 3),
+            BuiltIn::WorkgroupId => ("workgroup_id", 3),
+            BuiltIn::NumWorkgroups => ("num_workgroups", 3),
+            BuiltIn::LocalInvocationIndex => ("local_invocation_index", 1),
+            BuiltIn::SubgroupId => ("subgroup_id", 1),
+            BuiltIn::NumSubgroups => ("num_subgroups", 1),
+            BuiltIn::SubgroupSize => ("subgroup_size", 1),
+            BuiltIn::SubgroupLocalInvocationId => ("subgroup_local_invocation_id", 1),
+            BuiltIn::InvocationId => ("invocation_id", 1),
+            BuiltIn::SubgroupEqMask => ("subgroup_eq_mask", 4),
+            BuiltIn::SubgroupGeMask => ("subgroup_ge_mask", 4),
+            BuiltIn::SubgroupGtMask => ("subgroup_gt_mask", 4),
+            BuiltIn::SubgroupLeMask => ("subgroup_le_mask", 4),
+            BuiltIn::SubgroupLtMask => ("subgroup_lt_mask", 4),
+            _ => return None,
+        })
+    }
+}
+
+/// What a built-in without a name is called.
+pub fn built_in_label(built_in: BuiltIn) -> String {
+    format!("gl_{built_in:?}")
+}

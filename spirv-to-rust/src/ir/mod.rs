@@ -1,0 +1,31 @@
+//! One structured, typed IR, with no phi and no target in it.
+//!
+//! Lowering settles what SPIR-V leaves to each opcode, so that emitters only print:
+//! - Operands have exactly the types that an operation needs. Signedness is in the type.
+//! - There are no pointers. Variables are reached through places (see [`Expr::root`]), bytes
+//!   through a [`Path`], and what is chosen at run time through a `u64` address.
+//! - Only scalars and vectors are loaded from bytes or stored to them.
+//! - Control flow is a tree. Every jump leaves or repeats a labeled statement around it.
+
+mod arena;
+mod build;
+mod expr;
+mod function;
+mod interface;
+mod lanes;
+mod layout;
+mod module;
+mod resource_ops;
+mod stmt;
+mod types;
+
+pub use arena::{Arena, Id};
+pub use expr::*;
+pub use function::*;
+pub use interface::*;
+pub use lanes::*;
+pub use layout::*;
+pub use module::*;
+pub use resource_ops::*;
+pub use stmt::*;
+pub use types::*;

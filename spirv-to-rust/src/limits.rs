@@ -1,0 +1,40 @@
+//! How large a module may be. Each limit is far above real shaders, and bounds time or memory.
+
+use crate::error::{Error, ErrorKind, Result};
+
+#[derive(Clone, Copy)]
+pub struct Limit {
+    what: &'static str,
+    pub most: u64,
+}
+
+pub const MODULE_BYTES: Limit = Limit { what: "the module's size in bytes", most: 64 << 20 };
+/// From the specification's universal limits (2.17).
+pub const ID_BOUND: Limit = Limit { what: "the id bound", most: 4_194_303 };
+/// rustc overflows its stack before the 1,023 levels that SPIR-V allows.
+pub const NESTING: Limit = Limit { what: "the nesting of control flow", most: 512 };
+/// rustc gives up on types that are nested much deeper.
+pub const TYPE_DEPTH: Limit = Limit { what: "the nesting of a type", most: 64 };
+pub const TYPE_PARTS: Limit = Limit { what: "the number of members in a type", most: 1 << 16 };
+pub const TYPE_BYTES: Limit = Limit { what: "the size of a type in bytes", most: u32::MAX as u64 };
+pub const VARIABLE_BYTES: Limit = Limit { what: "the size of a variable in bytes", most: 256 << 20 };
+pub const WORKGROUP_BYTES: Limit = Limit { what: "the size of workgroup memory in bytes", most: 64 << 20 };
+/// The runtime lends no more stacks than this at once.
+pub const WORKGROUP_SIZE: Limit = Limit { what: "the number of invocations in a workgroup", most: 8192 };
+pub const ENTRY_POINTS: Limit = Limit { what: "the number of entry points", most: 256 };
+pub const SOURCE_LINE: Limit = Limit { what: "a line number", most: 1 << 20 };
+pub const NAME_LENGTH: usize = 256;
+
+/// Copies of functions and loads of whole structs make more code than the module holds.
+pub fn expansion(words: usize) -> Limit {
+    Limit { what: "the number of operations after expansion", most: (1 << 18) + 8 * words as u64 }
+}
+
+impl Limit {
+    pub fn check(self, value: u64) -> Result<()> {
+        if value <= self.most {
+            return Ok(());
+        }
+        Err(Error::new(ErrorKind::Limit, format!("{} is {value}, and the limit is {}", self.what, self.most)))
+    }
+}

@@ -1,0 +1,149 @@
+//! Entry points and their execution modes.
+
+use super::{Definition, Lowering};
+use crate::error::{Error, ErrorKind, Result, ensure};
+use crate::ir::{BuiltIn, EntryPoint, Expr, Interface, Scalar, Stage, Type};
+use crate::limits;
+use crate::read::{Instruction, Spirv};
+use rspirv::spirv::{ExecutionMode, ExecutionModel, Op};
+use std::collections::BTreeSet;
+
+pub struct Entry<'a> {
+    inst: Instruction<'a>,
+    pub name: String,
+    pub stage: Stage,
+    pub function: u32,
+    interface: BTreeSet<u32>,
+}
+
+impl Entry<'_> {
+    pub fn lists(&self, variable: u32) -> bool {
+        self.interface.contains(&variable)
+    }
+}
+
+pub fn read<'a>(spirv: &Spirv<'a>) -> Result<Vec<Entry<'a>>> {
+    limits::ENTRY_POINTS.check(spirv.entry_points.len() as u64)?;
+    let entry = |inst: &Instruction<'a>| {
+        let stage = match ExecutionModel::from_u32(inst.word(0)?) {
+            Some(ExecutionModel::Vertex) => Stage::Vertex,
+            Some(ExecutionModel::TessellationControl) => Stage::TessellationControl,
+            Some(ExecutionModel::TessellationEvaluation) => Stage::TessellationEvaluation,
+            Some(ExecutionModel::Geometry) => Stage::Geometry,
+            Some(ExecutionModel::Fragment) => Stage::Fragment,
+            Some(ExecutionModel::GLCompute) => Stage::Compute,
+            Some(ExecutionModel::TaskEXT) => Stage::Task,
+            Some(ExecutionModel::MeshEXT) => Stage::Mesh,
+            _ => Stage::Other,
+        };
+        let (name, next) = inst.string(2)?;
+        let name = name.chars().take(limits::NAME_LENGTH).collect();
+        Ok(Entry {
+            inst: *inst,
+            name,
+            stage,
+            function: inst.word(1)?,
+            interface: inst.rest(next).iter().copied().collect(),
+        })
+    };
+    spirv.entry_points.iter().map(|inst| entry(inst).map_err(|error| inst.blame(error))).collect()
+}
+
+impl Lowering<'_> {
+    pub(super) fn add_interfaces(&mut self, entries: &[Entry]) -> Result<()> {
+        for entry in entries {
+            let interface = self.interface(entry).map_err(|error| entry.inst.blame(error))?;
+            self.module.interfaces.push(interface);
+        }
+        if entries.is_empty() {
+            self.module.interfaces.push(Interface::default());
+        }
+        Ok(())
+    }
+
+    fn interface(&mut self, entry: &Entry) -> Result<Interface> {
+        let id = self.calls.plain(entry.function);
+        let id =
+            id.ok_or_else(|| Error::invalid("the entry point's function is missing; the file may be truncated"))?;
+        let mut point = EntryPoint {
+            source_name: entry.name.clone(),
+            name: String::new(),
+            stage: entry.stage,
+            function: id,
+            local_size: [1; 3],
+            derivative_quads: false,
+            max_vertices: 0,
+            max_primitives: 0,
+            point_output: false,
+        };
+        let applied = self.apply_modes(entry, &mut point);
+        let function = &mut self.module.functions[id];
+        ensure!(function.params.is_empty() && function.result == Type::Void, "an entry point takes or gives a value");
+        if function.source_name.is_empty() {
+            function.source_name = entry.name.clone();
+        }
+        match applied {
+            Err(error) if matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::Limit) => {
+                point.local_size = [1; 3];
+                function.leave_out(error.placed(&self.spirv.sources).to_string())
+            }
+            other => other?,
+        }
+
+        let variable = |id| match self.definitions.get(id) {
+            Some(Definition::Variable(global, _)) => {
+                Some(*self.mesh_payloads.get(global).filter(|_| entry.stage == Stage::Mesh).unwrap_or(global))
+            }
+            _ => None,
+        };
+        let declared: Vec<_> = entry.interface.iter().filter_map(variable).collect();
+        for &id in &declared {
+            let global = &mut self.module.globals[id];
+            if let (Some(BuiltIn::WorkgroupSize), Type::Vector(scalar @ (Scalar::I32 | Scalar::U32), 3)) =
+                (global.built_in, global.ty)
+            {
+                global.initial =
+                    Some(Expr::join(point.local_size.map(|size| Expr::literal(scalar, size.into())).into(), global.ty));
+            }
+        }
+        Ok(Interface { entry: Some(point), declared, ..Interface::default() })
+    }
+
+    fn apply_modes(&self, entry: &Entry, point: &mut EntryPoint) -> Result<()> {
+        if entry.stage == Stage::Other {
+            let model = entry.inst.word(0)?;
+            let model = ExecutionModel::from_u32(model).map_or(model.to_string(), |model| format!("{model:?}"));
+            return Err(Error::unsupported(format_args!("the stage {model}")));
+        }
+        let has_workgroups = matches!(entry.stage, Stage::Compute | Stage::Task | Stage::Mesh);
+        for inst in self.spirv.execution_modes.iter().filter(|inst| inst.operands.first() == Some(&entry.function)) {
+            let number = |index: usize| match inst.op {
+                Some(Op::ExecutionModeId) => {
+                    Ok(self.constant_integer(inst.word(index + 2)?)?.clamp(0, u32::MAX.into()) as u32)
+                }
+                _ => inst.word(index + 2),
+            };
+            match (ExecutionMode::from_u32(inst.word(1)?), entry.stage) {
+                (Some(ExecutionMode::LocalSize | ExecutionMode::LocalSizeId), _) if has_workgroups => {
+                    point.local_size = [number(0)?, number(1)?, number(2)?];
+                }
+                (Some(ExecutionMode::OutputVertices), Stage::TessellationControl)
+                | (Some(ExecutionMode::Invocations), Stage::Geometry) => point.local_size[0] = number(0)?,
+                (Some(ExecutionMode::OutputVertices), _) => point.max_vertices = number(0)?,
+                (Some(ExecutionMode::OutputPrimitivesEXT), _) => point.max_primitives = number(0)?,
+                (Some(ExecutionMode::OutputPoints), _) => point.point_output = true,
+                (Some(ExecutionMode::DerivativeGroupQuadsKHR), _) => point.derivative_quads = true,
+                (Some(mode @ (ExecutionMode::RoundingModeRTZ | ExecutionMode::DenormFlushToZero)), _) => {
+                    return Err(Error::unsupported(format_args!("the execution mode {mode:?}")));
+                }
+                _ => {}
+            }
+        }
+        if let Some(size) = self.workgroup_size.filter(|_| has_workgroups) {
+            point.local_size = size;
+        }
+        ensure!(!point.local_size.contains(&0), "the workgroup size is {:?}", point.local_size);
+        limits::WORKGROUP_SIZE
+            .check(point.local_size.iter().fold(1u64, |count, &size| count.saturating_mul(size.into())))
+    }
+}

@@ -1,0 +1,150 @@
+//! From SPIR-V to the IR. Ids and types are checked here, so that what lowers also compiles.
+//!
+//! Declarations come first ([`types`], [`constants`], [`globals`]). Then each function is lowered
+//! by a [`builder::Builder`], to which each family of instructions adds its methods.
+
+mod arithmetic;
+mod atomic;
+mod builder;
+mod bytes;
+mod call;
+mod cfg;
+mod composite;
+mod constants;
+mod control;
+mod convert;
+mod entry_points;
+mod evaluate;
+mod extended;
+mod globals;
+mod group;
+mod image;
+mod layouts;
+mod pointer;
+mod source_names;
+mod stage;
+mod structs;
+mod types;
+mod wgsl_names;
+
+pub use constants::{Specialization, SpecializedValue};
+
+use crate::error::{Error, ErrorKind, Result, ensure};
+use crate::ir::{Global, Id, ImageUse, Module, Path};
+use crate::limits;
+use crate::read::{Instruction, Spirv};
+use builder::Value;
+use rspirv::spirv::Op;
+use std::collections::HashMap;
+use std::rc::Rc;
+use types::SpvType;
+
+pub fn lower(spirv: &Spirv, name: &str, specializations: &[Specialization]) -> Result<Module> {
+    let mut lowering = Lowering {
+        spirv,
+        specializations,
+        module: Module { name: name.into(), sources: spirv.sources.clone(), ..Module::default() },
+        definitions: HashMap::new(),
+        unknown: None,
+        structs: structs::Structs::new(spirv),
+        host_layouts: layouts::HostLayouts::default(),
+        calls: call::Instances::default(),
+        paths: HashMap::new(),
+        image_uses: HashMap::new(),
+        workgroup_size: None,
+        mesh_payloads: HashMap::new(),
+        work: 0,
+    };
+    lowering.run().map_err(|error| error.placed(&spirv.sources))?;
+    Ok(lowering.module)
+}
+
+/// What an id outside the functions stands for.
+#[derive(Clone)]
+enum Definition {
+    Type(Rc<SpvType>),
+    Value(Value),
+    /// A global, with its pointer type.
+    Variable(Id<Global>, Rc<SpvType>),
+    /// Whatever uses it is left out, for this reason.
+    Unsupported(Error),
+}
+
+struct Lowering<'a> {
+    spirv: &'a Spirv<'a>,
+    specializations: &'a [Specialization],
+    module: Module,
+    definitions: HashMap<u32, Definition>,
+    /// The first declaration that the grammar lacks. It may be what defines an id that is missing.
+    unknown: Option<Error>,
+    structs: structs::Structs,
+    host_layouts: layouts::HostLayouts,
+    calls: call::Instances,
+    paths: HashMap<Path, Id<Path>>,
+    image_uses: HashMap<ImageUse, Id<ImageUse>>,
+    /// From a constant that is decorated as the built-in, which overrides the execution mode.
+    workgroup_size: Option<[u32; 3]>,
+    /// A task shader's output that is also a mesh shader's input, and the global for the second role.
+    mesh_payloads: HashMap<Id<Global>, Id<Global>>,
+    work: u64,
+}
+
+impl Lowering<'_> {
+    fn run(&mut self) -> Result<()> {
+        let entries = entry_points::read(self.spirv)?;
+        for inst in &self.spirv.declarations {
+            self.declare(inst, &entries).map_err(|error| inst.blame(error))?;
+        }
+        self.check_specializations()?;
+        self.place_workgroup_memory()?;
+        self.lower_functions(&entries)?;
+        self.add_interfaces(&entries)?;
+        self.module.advice = source_names::advice(self.spirv);
+        Ok(())
+    }
+
+    fn declare(&mut self, inst: &Instruction, entries: &[entry_points::Entry]) -> Result<()> {
+        let definition = match inst.op {
+            Some(Op::TypeForwardPointer) => return self.declare_forward_pointer(inst),
+            Some(Op::Variable) => self.declare_global(inst, entries),
+            _ if inst.id == 0 => {
+                ensure!(inst.op.is_none(), "the instruction is outside a function");
+                self.unknown.get_or_insert(inst.unsupported());
+                return Ok(());
+            }
+            _ if inst.ty == 0 => self.declare_type(inst).map(|ty| Definition::Type(Rc::new(ty))),
+            _ => self.declare_constant(inst).map(Definition::Value),
+        };
+        let definition = match definition {
+            Err(error) if error.kind() == ErrorKind::Unsupported => Definition::Unsupported(error),
+            other => other?,
+        };
+        let earlier = self.definitions.insert(inst.id, definition);
+        let completes = matches!(&earlier, Some(Definition::Type(ty)) if ty.is_forward_pointer());
+        ensure!(earlier.is_none() || completes && inst.op == Some(Op::TypePointer), "%{} is defined twice", inst.id);
+        Ok(())
+    }
+
+    fn definition(&self, id: u32) -> Result<&Definition> {
+        match self.definitions.get(&id) {
+            Some(Definition::Unsupported(error)) => Err(error.clone()),
+            Some(definition) => Ok(definition),
+            None => Err(self.unknown.clone().unwrap_or_else(|| {
+                Error::invalid(format_args!("%{id} is used before it is defined, or within its own definition"))
+            })),
+        }
+    }
+
+    fn ty(&self, id: u32) -> Result<Rc<SpvType>> {
+        match self.definition(id)? {
+            Definition::Type(ty) => Ok(ty.clone()),
+            _ => Err(Error::invalid(format_args!("%{id} is not a type"))),
+        }
+    }
+
+    /// Counts operations that are about to be made.
+    fn spend(&mut self, operations: u64) -> Result<()> {
+        self.work += operations;
+        limits::expansion(self.spirv.word_count).check(self.work)
+    }
+}

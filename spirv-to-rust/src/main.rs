@@ -1,0 +1,144 @@
+//! The command-line tool.
+
+use clap::{CommandFactory, Parser, ValueEnum};
+use spirv_to_rust::{Check, Error, ErrorKind, Translator};
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+/// Translates a SPIR-V shader to source code that runs on the CPU.
+///
+/// The exit status is 1 if the input is refused, and 2 if the call is wrong.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    /// The compiled shader
+    #[arg(value_name = "IN.spv")]
+    input: PathBuf,
+    /// The language to write
+    #[arg(long, value_name = "LANGUAGE", default_value = "rust")]
+    emit: Language,
+    /// Where to write: for Rust a file, or else standard output; for C a folder
+    #[arg(short, long, value_name = "OUT", required_if_eq("emit", "c"))]
+    output: Option<PathBuf>,
+    /// For C: the start of every public name, and the files' name [default: from IN.spv]
+    #[arg(long, value_name = "NAME")]
+    prefix: Option<String>,
+    /// Show the entry points, bindings and function signatures instead
+    #[arg(long, conflicts_with = "output")]
+    list: bool,
+    /// Set a specialization constant, by name or SpecId
+    #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
+    spec: Vec<(String, String)>,
+    /// Switch on checks that are off by default
+    #[arg(long, value_name = "CHECK", value_delimiter = ',')]
+    checks: Vec<OptIn>,
+    /// Switch on every check
+    #[arg(long)]
+    strict: bool,
+    /// Fault when a loop takes more iterations than this
+    #[arg(long, value_name = "N")]
+    loop_limit: Option<u64>,
+    /// Evaluate RelaxedPrecision (mediump) at 16 bits
+    #[arg(long)]
+    relaxed_precision: bool,
+    /// Count how often each line of the source runs
+    #[arg(long)]
+    coverage: bool,
+    /// Run many invocations at once; needs the runtime's `lanes` feature
+    #[arg(long)]
+    lanes: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Language {
+    Rust,
+    C,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[value(rename_all = "snake_case")]
+enum OptIn {
+    BufferRace,
+    Uninitialized,
+    TexelRange,
+    Undefined,
+    Nan,
+}
+
+fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, value)| (name.trim().into(), value.into())).ok_or("expected NAME=VALUE")
+}
+
+fn translator(arguments: &Arguments) -> Translator {
+    let mut translator = Translator::new()
+        .relaxed_precision(arguments.relaxed_precision)
+        .coverage(arguments.coverage)
+        .lanes(arguments.lanes);
+    for (name, value) in &arguments.spec {
+        translator = translator.spec(name, value);
+    }
+    for check in &arguments.checks {
+        translator = translator.check(match check {
+            OptIn::BufferRace => Check::BufferRace,
+            OptIn::Uninitialized => Check::Uninitialized,
+            OptIn::TexelRange => Check::TexelRange,
+            OptIn::Undefined => Check::Undefined,
+            OptIn::Nan => Check::Nan,
+        });
+    }
+    if let Some(iterations) = arguments.loop_limit {
+        translator = translator.loop_limit(iterations);
+    }
+    if arguments.strict { translator.strict() } else { translator }
+}
+
+/// Gives what is to be printed.
+fn run(arguments: &Arguments) -> Result<String, Error> {
+    let translation = translator(arguments).translate_file(&arguments.input)?;
+    if arguments.list {
+        return Ok(translation.list());
+    }
+    for function in translation.left_out() {
+        eprintln!("warning: left out {function}");
+    }
+    match &arguments.output {
+        Some(folder) if arguments.emit == Language::C => {
+            translation.c(arguments.prefix.as_deref())?.write(folder).map(|()| String::new())
+        }
+        Some(path) => translation.write_rust(path).map(|()| String::new()),
+        None => Ok(translation.rust()),
+    }
+}
+
+/// What is wrong with the call as a whole, if anything.
+fn conflict(arguments: &Arguments) -> Option<&'static str> {
+    let output = arguments.output.as_ref().and_then(|path| path.canonicalize().ok());
+    match arguments.emit {
+        _ if output.is_some() && output == arguments.input.canonicalize().ok() => Some("the output is the input"),
+        Language::Rust => arguments.prefix.as_ref().map(|_| "--prefix needs --emit c"),
+        Language::C if arguments.lanes => Some("--lanes needs --emit rust"),
+        Language::C => {
+            arguments.checks.contains(&OptIn::BufferRace).then_some("--checks buffer_race needs --emit rust")
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    if let Some(problem) = conflict(&arguments) {
+        Arguments::command().error(clap::error::ErrorKind::ArgumentConflict, problem).exit();
+    }
+    match run(&arguments).map(|text| std::io::stdout().write_all(text.as_bytes())) {
+        // A reader such as `head` may stop early.
+        Ok(Err(error)) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            eprintln!("error: can't write to standard output: {error}");
+            ExitCode::FAILURE
+        }
+        Ok(_) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::from(if error.kind() == ErrorKind::Option { 2 } else { 1 })
+        }
+    }
+}

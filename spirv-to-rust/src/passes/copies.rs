@@ -1,0 +1,133 @@
+//! Replaces a temporary that is a copy of a variable by the variable, where that doesn't change meanwhile.
+//! A variable that is a copy of a temporary gives it its name instead.
+
+use crate::ir::{Body, Expr, Function, Id, Local, Module, Op, Stmt, StmtKind, Type};
+use std::collections::HashMap;
+
+pub fn propagate(function: &mut Function, module: &Module) {
+    let mut timeline = Timeline {
+        module,
+        clock: 0,
+        declared: vec![0; function.locals.len()],
+        last_use: vec![0; function.locals.len()],
+        writes: HashMap::new(),
+        loops: Vec::new(),
+    };
+    timeline.body(&function.body);
+    let mut body = std::mem::take(&mut function.body);
+    timeline.substitute(&mut body, &mut HashMap::new(), function);
+    function.body = body;
+}
+
+/// Statements are numbered as they are written. Each takes three ticks: what a callee writes by
+/// reference (which its other arguments must not read), the reads, and the statement's own write.
+struct Timeline<'a> {
+    module: &'a Module,
+    clock: usize,
+    declared: Vec<usize>,
+    /// A use in a loop that the declaration is outside of counts as at the loop's end.
+    last_use: Vec<usize>,
+    /// In order, for each local; `None` stands for all globals.
+    writes: HashMap<Option<Id<Local>>, Vec<usize>>,
+    /// When each open loop started, and the locals from outside that it uses.
+    loops: Vec<(usize, Vec<Id<Local>>)>,
+}
+
+impl Timeline<'_> {
+    fn body(&mut self, body: &[Stmt]) {
+        for stmt in body {
+            self.clock += 3;
+            let now = self.clock;
+            for expr in stmt.exprs() {
+                expr.walk(&mut |part| self.note(part));
+            }
+            match &stmt.kind {
+                StmtKind::Let(local, _) => self.declared[local.index()] = now,
+                // Rust borrows a vector or a matrix to write an element, and the index can't read it.
+                StmtKind::Assign(place, _) => {
+                    let time = if indexes_by_borrow(place) { now } else { now + 1 };
+                    self.writes.entry(place.root().as_local()).or_default().push(time);
+                }
+                StmtKind::Loop { .. } => self.loops.push((now, Vec::new())),
+                _ => {}
+            }
+            stmt.bodies().into_iter().for_each(|inner| self.body(inner));
+            if let StmtKind::Loop { .. } = stmt.kind {
+                for local in self.loops.pop().into_iter().flat_map(|(_, locals)| locals) {
+                    self.last_use[local.index()] = self.clock + 1;
+                }
+            }
+        }
+    }
+
+    fn note(&mut self, expr: &Expr) {
+        for local in self.module.lent(expr) {
+            self.writes.entry(Some(local)).or_default().push(self.clock - 1);
+        }
+        match expr.op {
+            Op::Call(_) if self.module.has_effect(&expr.op) => {
+                self.writes.entry(None).or_default().push(self.clock + 1)
+            }
+            Op::Local(local) => {
+                self.last_use[local.index()] = self.clock;
+                let outermost = self.loops.partition_point(|&(start, _)| start < self.declared[local.index()]);
+                if let Some((_, locals)) = self.loops.get_mut(outermost) {
+                    locals.push(local);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn substitute(&self, body: &mut Body, copies: &mut HashMap<Id<Local>, Expr>, function: &mut Function) {
+        body.retain_mut(|stmt| {
+            for expr in stmt.exprs_mut() {
+                expr.rewrite(&mut |part| {
+                    if let Some(original) = part.as_local().and_then(|local| copies.get(&local)) {
+                        *part = original.clone();
+                    }
+                });
+            }
+            stmt.bodies_mut().into_iter().for_each(|inner| self.substitute(inner, copies, function));
+            let StmtKind::Let(id, value) = &mut stmt.kind else { return true };
+            let is_copy = !function.locals[*id].mutable
+                && self.lasts(value, *id)
+                && (function.locals[*id].source_name.is_empty() || pass_on_name(*id, value, function));
+            if is_copy {
+                copies.insert(*id, value.take());
+            }
+            !is_copy
+        });
+    }
+
+    /// Whether `value` is cheap, and the same at each use of `copy` as where that is declared.
+    fn lasts(&self, value: &Expr, copy: Id<Local>) -> bool {
+        let variable = match value.op {
+            Op::Literal(_) | Op::Constant(_) => return true,
+            Op::Global(global) if self.module.globals[global].space.is_bound() => return true,
+            Op::Part(_) => return self.lasts(&value.args[0], copy),
+            Op::Global(_) | Op::Local(_) => value.as_local(),
+            _ => return false,
+        };
+        let writes = self.writes.get(&variable).map_or(&[][..], Vec::as_slice);
+        let next = writes.get(writes.partition_point(|&time| time <= self.declared[copy.index()]));
+        next.is_none_or(|&time| time > self.last_use[copy.index()])
+    }
+}
+
+/// Moves the variable's name to `value`, if that is a temporary that never changes.
+fn pass_on_name(variable: Id<Local>, value: &Expr, function: &mut Function) -> bool {
+    let is_free = |id: &Id<Local>| {
+        function.locals[*id].source_name.is_empty() && !function.locals[*id].mutable && !function.params.contains(id)
+    };
+    let Some(temporary) = value.as_local().filter(is_free) else { return false };
+    function.locals[temporary].source_name = std::mem::take(&mut function.locals[variable].source_name);
+    true
+}
+
+/// Whether the place picks an element at run time on a way that passes a vector or a matrix.
+pub fn indexes_by_borrow(place: &Expr) -> bool {
+    let passes =
+        |step: &Expr| step.args.first().is_some_and(|whole| matches!(whole.ty, Type::Vector(..) | Type::Matrix { .. }));
+    place.any(&|step| matches!(step.op, Op::Index { .. })) && place.any(&passes)
+}

@@ -1,0 +1,84 @@
+//! Adds the code for the options that are off by default, as plain IR that every target can print.
+//!
+//! It runs while each statement is still one instruction of the module, whose operands are results
+//! of earlier statements.
+
+mod coverage;
+mod loop_limit;
+mod non_finite;
+mod operations;
+mod relaxed;
+mod undefined;
+mod uninitialized;
+
+use super::{each_function, summarize};
+use crate::error::Result;
+use crate::ir::{Check, Expr, Function, Location, Module, Op, Stmt, StmtKind, Type};
+use std::collections::BTreeSet;
+
+#[derive(Clone, Debug, Default)]
+pub struct Instruments {
+    pub checks: BTreeSet<Check>,
+    pub loop_limit: u64,
+    pub relaxed_precision: bool,
+    pub coverage: bool,
+    pub steps_through_source: bool,
+}
+
+pub fn run(module: &mut Module, instruments: &Instruments) -> Result<()> {
+    module.checks = instruments.checks.iter().copied().collect();
+    module.is_stepped_as_source = instruments.steps_through_source && !module.sources.is_empty();
+    let is_on = |check| instruments.checks.contains(&check);
+    // The first two must see only the source's own statements and loops.
+    if instruments.coverage {
+        coverage::run(module)?;
+    }
+    if is_on(Check::LoopLimit) {
+        each_function(module, |function, _| loop_limit::run(function, instruments.loop_limit));
+    }
+    if is_on(Check::Uninitialized) {
+        uninitialized::run(module);
+        summarize::run(module);
+    }
+    // Before the checks on operations, so that they see what happens at 16 bits.
+    if instruments.relaxed_precision {
+        each_function(module, |function, module| relaxed::run(function, module));
+    }
+    if is_on(Check::Undefined) || is_on(Check::Nan) {
+        each_function(module, |function, module| operations::run(function, module));
+    }
+    Ok(())
+}
+
+/// A statement that faults. Each `{}` in `message` stands for one of `values`.
+fn report(check: Check, variable: &str, message: &str, values: Vec<Expr>, at: Location) -> Stmt {
+    let op = Op::Report { check, variable: variable.into(), message: message.into(), at };
+    StmtKind::Eval(Expr::new(op, values, Type::Void)).at(at)
+}
+
+/// Evaluates `value` by a statement in `out`, and leaves the temporary that holds it in its place.
+fn hold(value: &mut Expr, function: &mut Function, at: Location, out: &mut Vec<Stmt>) {
+    let temporary = function.temporary(value.ty);
+    out.push(StmtKind::Assign(temporary.clone(), std::mem::replace(value, temporary)).at(at));
+}
+
+/// The columns of a matrix, or else the value itself.
+fn columns(value: &Expr) -> Vec<Expr> {
+    if let Type::Matrix { .. } = value.ty { value.split() } else { vec![value.clone()] }
+}
+
+/// A float in each component of a scalar or a vector.
+fn float(ty: Type, value: f64) -> Expr {
+    let (scalar, components) = ty.shape().expect("only scalars and vectors are compared");
+    Expr::literal(scalar, crate::float::encode(scalar.bits(), value)).splat(components)
+}
+
+/// The runtime's function `name` of one operand, with the operand's type.
+fn apply(name: &'static str, operand: &Expr) -> Expr {
+    Expr::builtin(name, vec![operand.clone()], operand.ty)
+}
+
+/// The source's name for a place, if its variable has one.
+fn name_of(place: &Expr, function: &Function, module: &Module) -> Option<String> {
+    (!function.describe(place.root(), module).is_empty()).then(|| function.describe(place, module))
+}

@@ -1,0 +1,137 @@
+//! Trades the time to compile for the time to run.
+
+use super::cost;
+use crate::ir::{
+    Body, Expr, Function, Id, InLanes, LaneOp, MemoryOp, Module, Op, Scalar, StmtKind, Type, rewrite_bodies,
+    rewrite_exprs, walk_exprs,
+};
+use std::collections::HashMap;
+
+/// A function is inlined up to this cost, or if it has one call up to the second. Larger ones gain
+/// little, and the time to compile a function grows faster than its size.
+const INLINED_COST: usize = 120;
+const INLINED_COST_OF_ONE_CALL: usize = 600;
+
+/// The transcendentals that the runtime can inline, and on how many components in all they are.
+const INLINABLE: [&str; 6] = ["sin", "cos", "exp", "exp2", "log", "log2"];
+const INLINED_COMPONENTS: u32 = 48;
+
+/// Straight code gets a seam each time that it has cost this much. LLVM's time for one basic block
+/// of lanes grows with the cube of its length: 600 statements took minutes.
+const COST_BETWEEN_SEAMS: usize = 60;
+
+/// Of a shader's operations, this much stays in line, those in the most loops first.
+const COST_IN_LINE: usize = 4000;
+const MOST_LOOPS: usize = 4;
+
+pub fn run(callees_first: &[Id<Function>], module: &mut Module) {
+    choose_functions(callees_first, module);
+    inline_transcendentals(callees_first, module);
+    set_apart(callees_first, module);
+    callees_first.iter().for_each(|&id| rewrite_bodies(&mut module.functions[id].body, &mut add_seams));
+}
+
+fn inline_transcendentals(callees_first: &[Id<Function>], module: &mut Module) {
+    let mut components = 0;
+    for &id in callees_first {
+        walk_exprs(&module.functions[id].body, &mut |expr| components += inlinable(expr).map_or(0, |(_, count)| count));
+    }
+    for &id in callees_first.iter().filter(|_| components <= INLINED_COMPONENTS) {
+        rewrite_exprs(&mut module.functions[id].body, &mut |expr| {
+            if let Some((name, _)) = inlinable(expr) {
+                expr.op = Op::Lanes(LaneOp::Function(name));
+            }
+        });
+    }
+}
+
+fn set_apart(callees_first: &[Id<Function>], module: &mut Module) {
+    let (mut spent, mut loops_around) = (0, HashMap::<Id<Function>, usize>::new());
+    for wanted in (0..=MOST_LOOPS).rev() {
+        for &id in callees_first.iter().rev() {
+            let outside = loops_around.get(&id).copied().unwrap_or(0);
+            each_expr_with_loops(&mut module.functions[id].body, outside, &mut |expr, loops| {
+                if let Op::Call(callee) = expr.op {
+                    loops_around.entry(callee).and_modify(|most| *most = loops.max(*most)).or_insert(loops);
+                }
+                if loops.min(MOST_LOOPS) == wanted {
+                    spent += cost::of_operation(expr);
+                    if spent > COST_IN_LINE && can_be_apart(expr) {
+                        let ty = expr.ty;
+                        *expr = Expr::new(Op::Lanes(LaneOp::Apart), vec![expr.take()], ty).varying();
+                    }
+                }
+            });
+        }
+    }
+}
+
+fn each_expr_with_loops(body: &mut Body, loops: usize, visit: &mut dyn FnMut(&mut Expr, usize)) {
+    for stmt in body {
+        stmt.exprs_mut().into_iter().for_each(|expr| expr.rewrite(&mut |part| visit(part, loops)));
+        let inside = loops + usize::from(matches!(stmt.kind, StmtKind::Loop { .. }));
+        stmt.bodies_mut().into_iter().for_each(|inner| each_expr_with_loops(inner, inside, visit));
+    }
+}
+
+/// One instruction in line is no more to compile than a call.
+fn can_be_apart(expr: &Expr) -> bool {
+    let is_plain = |arg: &Expr| arg.is_varying && arg.ty.scalar().is_some();
+    match expr.op {
+        Op::Lanes(LaneOp::Access { op, .. }) => expr.is_varying && matches!(op, MemoryOp::Load | MemoryOp::Store),
+        Op::Binary(_) | Op::Builtin(_) | Op::Lanes(LaneOp::Method("choose")) => {
+            expr.args.len() <= 3 && expr.args.iter().all(is_plain) && cost::of_operation(expr) > 1
+        }
+        _ => false,
+    }
+}
+
+fn add_seams(body: &mut Body) {
+    let mut straight = 0;
+    for stmt in std::mem::take(body) {
+        if straight > COST_BETWEEN_SEAMS {
+            body.push(StmtKind::Eval(Expr::new(Op::Lanes(LaneOp::Function("seam")), vec![], Type::Void)).at(stmt.at));
+            straight = 0;
+        }
+        straight = match stmt.exprs().last() {
+            _ if !stmt.bodies().is_empty() => 0,
+            Some(Expr { op: Op::Call(_), .. }) => straight + COST_BETWEEN_SEAMS / 2,
+            _ => straight + cost::of_body(std::slice::from_ref(&stmt)),
+        };
+        body.push(stmt);
+    }
+}
+
+fn inlinable(expr: &Expr) -> Option<(&'static str, u32)> {
+    match (&expr.op, expr.ty.shape()?) {
+        (Op::Builtin(name), (Scalar::F32, count)) if expr.is_varying && INLINABLE.contains(name) => {
+            Some((name, count.into()))
+        }
+        _ => None,
+    }
+}
+
+fn choose_functions(callees_first: &[Id<Function>], module: &mut Module) {
+    let callees = |function: &Function| {
+        let mut callees = Vec::new();
+        walk_exprs(&function.body, &mut |expr| match expr.op {
+            Op::Call(callee) if module.functions[callee].lanes.is_some() => callees.push(callee),
+            _ => {}
+        });
+        callees
+    };
+    let callees: Vec<_> = callees_first.iter().map(|&id| callees(&module.functions[id])).collect();
+    let mut calls = HashMap::new();
+    callees.iter().flatten().for_each(|callee| *calls.entry(*callee).or_insert(0) += 1);
+
+    // The cost of each function that is inlined.
+    let mut costs = HashMap::new();
+    for (&id, callees) in callees_first.iter().zip(&callees) {
+        let limit = if calls.get(&id) > Some(&1) { INLINED_COST } else { INLINED_COST_OF_ONE_CALL };
+        let inner: Option<usize> = callees.iter().map(|callee| costs.get(callee)).sum();
+        let function = &mut module.functions[id];
+        let cost = inner.map(|inner| inner + cost::of_body(&function.body)).filter(|&cost| cost <= limit);
+        costs.extend(cost.map(|cost| (id, cost)));
+        function.lanes = function.lanes.map(|lanes| InLanes { is_inlined: cost.is_some(), ..lanes });
+    }
+}

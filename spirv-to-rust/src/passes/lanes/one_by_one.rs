@@ -1,0 +1,163 @@
+//! What can't be done for all lanes at once: it is done for each lane, or for each value of an index.
+
+use super::reshape::hold;
+use super::widen::{Widener, any, complement, method, with_args};
+use crate::ir::{Binary, Expr, LaneOp, Op, StmtKind, Type};
+
+/// An array up to this length is accessed once for each index that occurs, not once for each lane.
+const FEW_ELEMENTS: u32 = 12;
+
+fn turn() -> Expr {
+    Expr::new(Op::Lanes(LaneOp::Turn), vec![], Type::U32)
+}
+
+impl Widener<'_> {
+    /// Assigns to a place that [`is_scattered`](Self::is_scattered).
+    pub fn scatter(&mut self, place: &Expr, value: &Expr) {
+        if self.has_few_choices(place) {
+            return self.for_each_index(place, |this, place| this.assign(&place, value, true));
+        }
+        let args = vec![self.place_in_lane(place), turn(), self.in_lane(value)];
+        let store = self.each_lane(method("set_lane", args, Type::Void));
+        self.push(StmtKind::Eval(store));
+    }
+
+    /// Reads an element that [`is_scattered`](Self::is_scattered).
+    pub fn gather(&mut self, element: &Expr) -> Expr {
+        if element.is_place() && self.has_few_choices(element) {
+            return self.collect_by_index(element, element.ty, |element| element);
+        }
+        let scalar = self.in_lane(element);
+        self.each_lane(scalar)
+    }
+
+    /// An operation on a buffer or an image that lanes pick from an array, if it is that.
+    pub fn on_each_descriptor(&mut self, expr: &Expr) -> Option<Expr> {
+        let (Op::Memory { .. } | Op::Image(_), [descriptor, operands @ ..]) = (&expr.op, &expr.args[..]) else {
+            return None;
+        };
+        let place = if descriptor.op == Op::ImageOf { &descriptor.args[0] } else { descriptor };
+        if !(place.is_place() && self.is_scattered(place)) {
+            return None;
+        }
+        let operands: Vec<_> = operands.iter().map(|operand| self.settle(operand)).collect();
+        Some(self.collect_by_index(place, expr.ty, |place| {
+            let descriptor =
+                if descriptor.op == Op::ImageOf { with_args(descriptor, vec![place], false) } else { place };
+            with_args(expr, [vec![descriptor], operands].concat(), false)
+        }))
+    }
+
+    fn has_few_choices(&self, place: &Expr) -> bool {
+        let steps = std::iter::successors(Some(place), |step| step.args.first());
+        let varying = steps.filter(|step| step.args.get(1).is_some_and(|index| self.facts.varies(index)));
+        let lengths = varying.map(|step| self.facts.module().types.part_count(step.args[0].ty).unwrap_or(u32::MAX));
+        lengths.fold(1, u32::saturating_mul) <= FEW_ELEMENTS
+    }
+
+    /// Evaluates an operand now, and gives what stands for it in an expression that is still to be widened.
+    fn settle(&mut self, operand: &Expr) -> Expr {
+        if operand.as_literal().is_some() || operand.ty.is_handle() {
+            return operand.clone();
+        }
+        let value = self.value(operand);
+        self.hold(value)
+    }
+
+    fn settle_indices(&mut self, place: &Expr) -> Expr {
+        let [whole, index @ ..] = &place.args[..] else { return place.clone() };
+        let mut args = vec![self.settle_indices(whole)];
+        args.extend(index.iter().map(|index| self.settle(index)));
+        with_args(place, args, false)
+    }
+
+    /// The value of what `complete` makes of the place.
+    fn collect_by_index(&mut self, place: &Expr, ty: Type, complete: impl FnOnce(Expr) -> Expr) -> Expr {
+        if ty == Type::Void {
+            self.for_each_index(place, |this, place| this.evaluate(&complete(place)));
+            return Expr::zero(Type::Void);
+        }
+        let result = self.variable(Expr::zero(ty).spread());
+        self.for_each_index(place, |this, place| this.assign(&result, &complete(place), true));
+        result
+    }
+
+    /// Pushes a loop over the values of the place's last varying index. `write` gets the place with
+    /// the current value instead, and runs with the mask of the lanes that have it.
+    fn for_each_index(&mut self, place: &Expr, write: impl FnOnce(&mut Self, Expr)) {
+        let mut place = self.settle_indices(place);
+        let mut step = &mut place;
+        while !step.args.get(1).is_some_and(|index| self.facts.varies(index)) {
+            step = &mut step.args[0];
+        }
+        let (indices, rest) = (step.args[1].clone(), self.variable(self.mask.clone()));
+        let (label, outer) = (self.new_label(), std::mem::take(&mut self.out));
+
+        step.args[1] = self.hold(method("first", vec![rest.clone(), indices.clone()], indices.ty));
+        let equal = Expr::builtin("equal", vec![indices, step.args[1].clone().spread()], Type::BOOL).varying();
+        let alike = self.hold(rest.clone().binary(Binary::And, equal));
+        let mask = std::mem::replace(&mut self.mask, alike);
+        write(self, place);
+        let alike = std::mem::replace(&mut self.mask, mask);
+        self.push(StmtKind::Assign(rest.clone(), rest.clone().binary(Binary::And, complement(alike))));
+        self.push(StmtKind::when(any(&rest).not(), vec![StmtKind::Exit(label).at(self.at)]));
+
+        let body = std::mem::replace(&mut self.out, outer);
+        self.push(StmtKind::Loop { label, condition: None, body });
+    }
+
+    fn variable(&mut self, value: Expr) -> Expr {
+        let variable = hold(value, &mut self.function, self.at, &mut self.out);
+        self.function.locals[variable.as_local().expect("a temporary is a local")].mutable = true;
+        variable
+    }
+
+    /// Whether lanes may reach different elements through this chain of `Part` and `Index`.
+    pub fn is_scattered(&self, expr: &Expr) -> bool {
+        match (&expr.op, &expr.args[..]) {
+            (Op::Index { .. }, [whole, index]) => self.facts.varies(index) || self.is_scattered(whole),
+            (Op::Part(_), [whole]) => self.is_scattered(whole),
+            _ => false,
+        }
+    }
+
+    fn each_lane(&mut self, scalar: Expr) -> Expr {
+        let ty = scalar.ty;
+        Expr::new(Op::Lanes(LaneOp::EachLane), vec![self.mask.clone(), scalar], ty).varying()
+    }
+
+    pub fn lane_by_lane(&mut self, expr: &Expr) -> Expr {
+        let scalar = self.operation_in_lane(expr);
+        self.each_lane(scalar)
+    }
+
+    fn operation_in_lane(&mut self, expr: &Expr) -> Expr {
+        with_args(expr, expr.args.iter().map(|arg| self.in_lane(arg)).collect(), false)
+    }
+
+    /// The value in the lane whose turn it is. What isn't just picked out is computed beforehand.
+    fn in_lane(&mut self, expr: &Expr) -> Expr {
+        if let Op::Literal(_) | Op::Workgroup | Op::Device | Op::ImageOf = expr.op {
+            return self.operation_in_lane(expr);
+        }
+        let place = self.place_in_lane(expr);
+        if place.is_varying { method("lane", vec![place, turn()], expr.ty) } else { place }
+    }
+
+    /// The place that the lane whose turn it is reaches. It is varying if its root is.
+    fn place_in_lane(&mut self, expr: &Expr) -> Expr {
+        match (&expr.op, &expr.args[..]) {
+            (Op::Local(_) | Op::Global(_) | Op::Constant(_), _) => self.value(expr),
+            (Op::Part(_) | Op::Index { .. }, [whole, index @ ..]) => {
+                let mut args = vec![self.place_in_lane(whole)];
+                args.extend(index.iter().map(|index| self.in_lane(index)));
+                let is_varying = args[0].is_varying;
+                with_args(expr, args, is_varying)
+            }
+            _ => {
+                let value = self.value(expr);
+                self.hold(value)
+            }
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! Rewrites a function, without changing its meaning, so that masking has fewer cases.
+//!
+//! - The only `return` is the last statement.
+//! - An `if` whose first arm ends in a jump has no second arm.
+//! - A call is the whole value of a `let` or a whole statement, and what it takes by reference has no `Index`.
+//! - An assignment changes nothing but its place. If that has an `Index`, each index is a local or
+//!   a literal, and so is the value.
+
+use crate::ir::{
+    Body, Expr, Function, Location, Module, Op, Stmt, StmtKind, Type, expand_stmts, free_label, walk_stmts,
+};
+use crate::names::snake_case;
+use crate::passes::declare::mark_mutable;
+
+/// What emitters call `LaneOp::Turn`.
+const TURN: &str = "lane";
+
+pub fn run(scalar: &Function, module: &Module) -> Function {
+    let mut function = scalar.clone();
+    for local in function.locals.values_mut().filter(|local| snake_case(&local.source_name) == TURN) {
+        local.source_name = "lane_number".into();
+    }
+    let mut body = std::mem::take(&mut function.body);
+    merge_returns(&mut body, &mut function);
+    expand_stmts(&mut body, &mut |stmt, out| {
+        Splitter { function: &mut function, module, at: stmt.at, out }.statement(stmt);
+    });
+    function.body = body;
+    mark_mutable(&mut function, module);
+    function
+}
+
+/// Declares a temporary with this value, and gives the expression that names it.
+pub fn hold(value: Expr, function: &mut Function, at: Location, out: &mut Body) -> Expr {
+    let temporary = Expr { is_varying: value.is_varying, ..function.temporary(value.ty) };
+    let id = temporary.as_local().expect("a temporary is a local");
+    function.locals[id].is_varying = value.is_varying;
+    out.push(StmtKind::Let(id, value).at(at));
+    temporary
+}
+
+fn merge_returns(body: &mut Body, function: &mut Function) {
+    let is_return = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Return(_));
+    let mut returns = 0;
+    walk_stmts(body, &mut |stmt| returns += usize::from(is_return(stmt)));
+    let ends_well = function.result == Type::Void || body.last().is_some_and(is_return);
+    if ends_well && returns == usize::from(body.last().is_some_and(is_return)) {
+        return;
+    }
+    let (label, at, mut inner) = (free_label(body), function.at, std::mem::take(body));
+    let result = (function.result != Type::Void).then(|| hold(Expr::zero(function.result), function, at, body));
+    expand_stmts(&mut inner, &mut |stmt, out| match stmt.kind {
+        StmtKind::Return(value) => {
+            out.extend(result.clone().zip(value).map(|(result, value)| StmtKind::Assign(result, value).at(stmt.at)));
+            out.push(StmtKind::Exit(label).at(stmt.at));
+        }
+        _ => out.push(stmt),
+    });
+    body.push(StmtKind::Block { label, body: inner }.at(at));
+    body.extend(result.map(|result| StmtKind::Return(Some(result)).at(at)));
+}
+
+/// Replaces one statement by several.
+struct Splitter<'a> {
+    function: &'a mut Function,
+    module: &'a Module,
+    at: Location,
+    out: &'a mut Body,
+}
+
+impl Splitter<'_> {
+    fn statement(&mut self, mut stmt: Stmt) {
+        let mut after = Body::new();
+        match &mut stmt.kind {
+            StmtKind::Let(_, call @ Expr { op: Op::Call(_), .. })
+            | StmtKind::Eval(call @ Expr { op: Op::Call(_), .. }) => {
+                call.args.iter_mut().for_each(|arg| self.hold_calls(arg));
+                after = self.copy_indexed_references(call);
+            }
+            _ => stmt.exprs_mut().into_iter().for_each(|expr| self.hold_calls(expr)),
+        }
+        match &mut stmt.kind {
+            StmtKind::Assign(place, value) if is_indexed(place) || self.module.changes_anything(value) => {
+                self.hold(value);
+                self.hold_indices(place);
+            }
+            StmtKind::If { condition, then, otherwise } => {
+                if !then.last().is_some_and(Stmt::is_jump) && matches!(&otherwise[..], [only] if only.is_jump()) {
+                    std::mem::swap(then, otherwise);
+                    *condition = condition.take().not();
+                }
+                if then.last().is_some_and(Stmt::is_jump) {
+                    after = std::mem::take(otherwise);
+                }
+            }
+            _ => {}
+        }
+        self.out.push(stmt);
+        self.out.append(&mut after);
+    }
+
+    fn hold(&mut self, value: &mut Expr) {
+        if !matches!(value.op, Op::Local(_) | Op::Literal(_)) {
+            *value = hold(value.take(), self.function, self.at, self.out);
+        }
+    }
+
+    fn hold_indices(&mut self, place: &mut Expr) {
+        if let [whole, indices @ ..] = &mut place.args[..] {
+            self.hold_indices(whole);
+            indices.iter_mut().for_each(|index| self.hold(index));
+        }
+    }
+
+    fn hold_calls(&mut self, expr: &mut Expr) {
+        expr.rewrite(&mut |part| {
+            if let Op::Call(_) = part.op {
+                let mut copies_back = self.copy_indexed_references(part);
+                self.hold(part);
+                self.out.append(&mut copies_back);
+            }
+        });
+    }
+
+    /// Passes a copy in place of each element, and gives the statements that copy it back.
+    fn copy_indexed_references(&mut self, call: &mut Expr) -> Body {
+        let Op::Call(callee) = call.op else { return Body::new() };
+        let mut copies_back = Body::new();
+        for (arg, by_ref) in call.args.iter_mut().zip(self.module.functions[callee].by_ref()) {
+            if by_ref && is_indexed(arg) {
+                self.hold_indices(arg);
+                let place = arg.clone();
+                self.hold(arg);
+                copies_back.push(StmtKind::Assign(place, arg.clone()).at(self.at));
+            }
+        }
+        copies_back
+    }
+}
+
+fn is_indexed(place: &Expr) -> bool {
+    place.any(&|step| matches!(step.op, Op::Index { .. }))
+}

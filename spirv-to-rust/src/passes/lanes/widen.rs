@@ -1,0 +1,250 @@
+//! Rewrites expressions for gangs. What is uniform stays scalar, and is spread where it meets
+//! something varying. An operation that the runtime has no lanes for is left to `one_by_one`.
+
+use super::reshape::hold;
+use super::uniformity::Facts;
+use crate::ir::{
+    Binary, Body, Expr, Function, GroupOp, Id, ImageAction, ImageOp, Label, LaneOp, Location, MemoryOp, Op, Scalar,
+    Stage, StageOp, StmtKind, Type,
+};
+use std::collections::HashMap;
+
+/// The version for gangs of each function that has one.
+pub type Twins = HashMap<Id<Function>, Id<Function>>;
+
+/// The operands of an image instruction that the runtime takes as lanes.
+const LANE_OPERANDS: [&str; 8] = ["at", "texel", "grad", "lod", "bias", "min_lod", "compare", "level"];
+
+pub struct Widener<'a> {
+    pub facts: Facts<'a>,
+    pub twins: &'a Twins,
+    /// The function that is being made.
+    pub function: Function,
+    /// The lanes that are active.
+    pub mask: Expr,
+    pub at: Location,
+    pub free_label: Label,
+    /// The statements so far of the body that is being made.
+    pub out: Body,
+}
+
+/// A uniform result of the runtime's method `name` on the first operand.
+pub fn method(name: &'static str, args: Vec<Expr>, ty: Type) -> Expr {
+    Expr::new(Op::Lanes(LaneOp::Method(name)), args, ty)
+}
+
+pub fn any(mask: &Expr) -> Expr {
+    method("any", vec![mask.clone()], Type::BOOL)
+}
+
+pub fn complement(mask: Expr) -> Expr {
+    Expr::new(Op::Not, vec![mask], Type::BOOL).varying()
+}
+
+/// The operation of `expr`, on other operands.
+pub fn with_args(expr: &Expr, args: Vec<Expr>, is_varying: bool) -> Expr {
+    Expr { op: expr.op.clone(), args, ty: expr.ty, is_varying }
+}
+
+impl Widener<'_> {
+    pub fn push(&mut self, kind: StmtKind) {
+        self.out.push(kind.at(self.at));
+    }
+
+    pub fn new_label(&mut self) -> Label {
+        self.free_label.0 += 1;
+        Label(self.free_label.0 - 1)
+    }
+
+    /// A value that can be used again later.
+    pub fn hold(&mut self, value: Expr) -> Expr {
+        match value.as_local() {
+            Some(local) if !self.function.locals[local].mutable => value,
+            _ => hold(value, &mut self.function, self.at, &mut self.out),
+        }
+    }
+
+    pub fn evaluate(&mut self, expr: &Expr) {
+        // The subgroups of a render are quads, which lie within a gang.
+        let is_progress = matches!(&expr.op, Op::Group(group) if group.name == GroupOp::PROGRESS);
+        if !(is_progress && self.facts.stage() == Stage::Fragment) {
+            let value = self.value(expr);
+            // A loop over descriptors leaves nothing more to be done.
+            if value.op != Op::Zero {
+                self.push(StmtKind::Eval(value));
+            }
+        }
+    }
+
+    pub fn assign(&mut self, place: &Expr, value: &Expr, is_blended: bool) {
+        if self.is_scattered(place) {
+            return self.scatter(place, value);
+        }
+        let place = self.value(place);
+        let mut value = self.value_as(value, place.is_varying);
+        if is_blended {
+            value = method("choose", vec![self.mask.clone(), value, place.clone()], place.ty).varying();
+        }
+        self.push(StmtKind::Assign(place, value));
+    }
+
+    /// The value, spread if it must be varying.
+    pub fn value_as(&mut self, expr: &Expr, is_varying: bool) -> Expr {
+        let value = self.value(expr);
+        if is_varying { value.spread() } else { value }
+    }
+
+    fn values_as(&mut self, exprs: &[Expr], is_varying: bool) -> Vec<Expr> {
+        exprs.iter().map(|expr| self.value_as(expr, is_varying)).collect()
+    }
+
+    pub fn value(&mut self, expr: &Expr) -> Expr {
+        if let Some(value) = self.on_each_descriptor(expr) {
+            return value;
+        }
+        let varies = self.facts.varies(expr);
+        match &expr.op {
+            Op::Part(_) if self.facts.is_shared_coordinate(expr) => {
+                let coordinate = with_args(expr, self.values_as(&expr.args, true), true);
+                method("shared", vec![coordinate], expr.ty)
+            }
+            Op::Part(_) | Op::Index { .. } if self.is_scattered(expr) => self.gather(expr),
+            Op::Index { .. } => {
+                let mut args = self.values_as(&expr.args, false);
+                match self.facts.module().types.part_count(args[0].ty) {
+                    Some(_) => args.push(self.mask.clone()),
+                    None => self.lead(),
+                }
+                with_args(expr, args, varies)
+            }
+            Op::Call(callee) => self.call(expr, *callee),
+            Op::Memory { op, .. } => self.memory(expr, *op),
+            Op::Image(image) if varies => self.image(expr, image),
+            Op::Image(_) => self.once(expr),
+            Op::Stage(StageOp::IsHelper | StageOp::IsTerminated, _) => expr.clone().varying(),
+            Op::Group(_) | Op::Stage(..) => {
+                let mut args = self.values_as(&expr.args, true);
+                args.push(self.mask.clone());
+                with_args(expr, args, true)
+            }
+            _ if varies => self.varying_operation(expr),
+            _ => with_args(expr, self.values_as(&expr.args, false), false),
+        }
+    }
+
+    fn varying_operation(&mut self, expr: &Expr) -> Expr {
+        let (args, ty) = (&expr.args[..], expr.ty);
+        let (op, spread) = match expr.op {
+            Op::Binary(op) if op.is_comparison() => (Op::Builtin(op.comparison_builtin()), args.len()),
+            Op::Binary(Binary::Shl | Binary::Shr) => (expr.op.clone(), 1),
+            Op::Binary(Binary::Div) if ty.is_integer() => (Op::Lanes(LaneOp::Method("div_by")), 1),
+            Op::Binary(Binary::Rem) => (Op::Lanes(LaneOp::Method("rem_by")), 1),
+            Op::Select if self.facts.varies(&args[0]) => (Op::Lanes(LaneOp::Method("choose")), args.len()),
+            Op::Select => {
+                let args = vec![self.value(&args[0]), self.value_as(&args[1], true), self.value_as(&args[2], true)];
+                return with_args(expr, args, true);
+            }
+            Op::Builtin(name) if name.contains("pack_") => (Op::Lanes(LaneOp::Function(name)), args.len()),
+            Op::Builtin(name) if name.contains("ballot") => return self.lane_by_lane(expr),
+            Op::Builtin(name) if name.starts_with("bit_field") => match args.split_at(args.len() - 2) {
+                (_, field) if field.iter().any(|arg| self.facts.varies(arg)) => return self.lane_by_lane(expr),
+                (values, _) => (expr.op.clone(), values.len()),
+            },
+            Op::Combine
+            | Op::ImageOf
+            | Op::Report { .. }
+            | Op::WriteToReadOnly { .. }
+            | Op::Print { .. }
+            | Op::Cover(_) => {
+                return self.lane_by_lane(expr);
+            }
+            _ => (expr.op.clone(), args.len()),
+        };
+        let args = args.iter().enumerate().map(|(position, arg)| self.value_as(arg, position < spread)).collect();
+        Expr::new(op, args, ty).varying()
+    }
+
+    fn call(&mut self, call: &Expr, callee: Id<Function>) -> Expr {
+        let facts = self.facts;
+        if facts.is_scalar_call(call) {
+            return match facts.may_fault(callee) {
+                true => self.once(call),
+                false => with_args(call, self.values_as(&call.args, false), false),
+            };
+        }
+        let args = call.args.iter().enumerate();
+        let mut args: Vec<_> = args.map(|(at, arg)| self.value_as(arg, facts.parameter_varies(callee, at))).collect();
+        args.push(self.mask.clone());
+        Expr { op: Op::Call(self.twins[&callee]), args, ty: call.ty, is_varying: facts.varies(call) }
+    }
+
+    fn memory(&mut self, expr: &Expr, op: MemoryOp) -> Expr {
+        let Op::Memory { path, at, .. } = expr.op else { unreachable!("the caller has matched it") };
+        let (varies, memory) = (self.facts.varies(expr), &expr.args[0]);
+        let memory = match (op, &memory.op) {
+            (MemoryOp::ArrayLength { .. } | MemoryOp::Address { .. }, _) if !varies => return self.once(expr),
+            (MemoryOp::Load | MemoryOp::Store, Op::Device) if varies => self.value_as(&memory.args[0], true),
+            (MemoryOp::Load | MemoryOp::Store, Op::Device) => self.value(memory),
+            (MemoryOp::Load | MemoryOp::Store | MemoryOp::Atomic(_), other)
+                if *other != Op::Device && !self.facts.varies(memory) =>
+            {
+                self.value(memory)
+            }
+            _ => return self.lane_by_lane(expr),
+        };
+        let (indices, operands) = expr.args[1..].split_at(self.facts.module().paths[path].dims.len());
+        let mut args = vec![memory];
+        for index in indices {
+            let index = self.value(&index.clone().convert(Scalar::U32));
+            let kind = if index.is_varying { "each" } else { "same" };
+            args.push(if varies {
+                Expr::new(Op::Lanes(LaneOp::Function(kind)), vec![index], Type::U32)
+            } else {
+                index
+            });
+        }
+        args.extend(self.values_as(operands, varies));
+        args.push(self.mask.clone());
+        Expr { op: Op::Lanes(LaneOp::Access { op, path, at }), args, ty: expr.ty, is_varying: varies }
+    }
+
+    /// Puts the uniform operands first, then the mask as the operand `lanes`, then the varying ones.
+    fn image(&mut self, expr: &Expr, image: &ImageOp) -> Expr {
+        let facts = self.facts;
+        let mut rest = &expr.args[1..];
+        let operands =
+            image.operands.iter().map(|&name| (name, rest.split_off(..ImageOp::arity(name)).unwrap_or_default()));
+        let (varying, uniform): (Vec<_>, Vec<_>) = operands.partition(|(name, values)| {
+            matches!(*name, "at" | "texel") || values.iter().any(|value| facts.varies(value))
+        });
+        let texel = facts.module().image_uses[image.image].shape.texel;
+        let has_lanes = match image.action {
+            ImageAction::Texel("sample" | "gather") => texel == Scalar::F32,
+            ImageAction::Texel(_) | ImageAction::Write => texel.bits() == 32,
+            _ => false,
+        };
+        if !has_lanes || facts.varies(&expr.args[0]) || varying.iter().any(|(name, _)| !LANE_OPERANDS.contains(name)) {
+            return self.lane_by_lane(expr);
+        }
+        let mut args = vec![self.value(&expr.args[0])];
+        uniform.iter().for_each(|(_, values)| args.extend(self.values_as(values, false)));
+        args.push(self.mask.clone());
+        varying.iter().for_each(|(_, values)| args.extend(self.values_as(values, true)));
+        args.extend(self.values_as(rest, true));
+        let names = |operands: Vec<(&'static str, &[Expr])>| operands.into_iter().map(|(name, _)| name).collect();
+        let operands = [names(uniform), vec!["lanes"], names(varying)].concat();
+        Expr::new(Op::Image(Box::new(ImageOp { operands, ..image.clone() })), args, expr.ty).varying()
+    }
+
+    /// A uniform operation that may fault.
+    fn once(&mut self, expr: &Expr) -> Expr {
+        let args = self.values_as(&expr.args, false);
+        self.lead();
+        with_args(expr, args, false)
+    }
+
+    /// Makes an active lane the one that a fault names.
+    fn lead(&mut self) {
+        self.push(StmtKind::Eval(method("lead", vec![self.mask.clone()], Type::Void)));
+    }
+}

@@ -1,0 +1,276 @@
+//! Moves each temporary that is used once into its use, so that expressions nest as in the source.
+
+use super::copies::indexes_by_borrow;
+use super::dead_code::count_reads;
+use crate::ir::{Binary, Body, Expr, Function, Id, Local, Module, Op, Scalar, Stmt, StmtKind, Type};
+use std::collections::HashMap;
+
+/// Deeper expressions are hard to read, and compilers recurse on them.
+const DEEPEST: usize = 16;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Laziness {
+    Eager,
+    /// Also turns an `if` that only chooses a value into an expression.
+    Lazy,
+}
+
+pub fn run(function: &mut Function, module: &Module, laziness: Laziness) {
+    let mut nester = Nester {
+        module,
+        laziness,
+        reads: count_reads(function),
+        writes: count_writes(function, module),
+        is_named: function.locals.values().map(|local| !local.source_name.is_empty()).collect(),
+        last_write: vec![0; function.locals.len()],
+        last_effect: 0,
+        clock: 0,
+    };
+    nester.body(&mut function.body);
+}
+
+fn count_writes(function: &Function, module: &Module) -> Vec<usize> {
+    let mut writes = vec![0; function.locals.len()];
+    crate::ir::walk_stmts(&function.body, &mut |stmt| module.written(stmt, &mut |local| writes[local.index()] += 1));
+    writes
+}
+
+struct Nester<'a> {
+    module: &'a Module,
+    laziness: Laziness,
+    reads: Vec<usize>,
+    writes: Vec<usize>,
+    is_named: Vec<bool>,
+    last_write: Vec<usize>,
+    last_effect: usize,
+    clock: usize,
+}
+
+/// The part of a body that has been gone through.
+#[derive(Default)]
+struct Done {
+    /// `None` where a temporary has moved out; never at the end.
+    stmts: Vec<Option<Stmt>>,
+    /// The temporaries that may still move, each with its index and the time of its evaluation.
+    movable: HashMap<Id<Local>, (usize, usize)>,
+}
+
+impl Done {
+    fn value(&self, index: usize) -> Option<&Expr> {
+        match &self.stmts.get(index)?.as_ref()?.kind {
+            StmtKind::Let(_, value) => Some(value),
+            _ => None,
+        }
+    }
+
+    fn take(&mut self, local: Id<Local>) -> Option<Expr> {
+        let (index, _) = self.movable.remove(&local)?;
+        let StmtKind::Let(_, value) = self.stmts[index].take()?.kind else { return None };
+        while let Some(None) = self.stmts.last() {
+            self.stmts.pop();
+        }
+        Some(value)
+    }
+}
+
+/// What the operations around an operand forbid it to do.
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    /// It might not be evaluated.
+    is_optional: bool,
+    /// Rust has borrowed the invocation there, so no method can be called.
+    is_borrowed: bool,
+    depth: usize,
+}
+
+impl Nester<'_> {
+    fn body(&mut self, body: &mut Body) {
+        let mut done = Done::default();
+        for mut stmt in std::mem::take(body) {
+            self.fill(&mut stmt, &mut done);
+            stmt.bodies_mut().into_iter().for_each(|inner| self.body(inner));
+            if self.laziness == Laziness::Lazy && self.choose(&mut stmt, &mut done) {
+                self.fill(&mut stmt, &mut done);
+            }
+            if let StmtKind::Let(local, _) = stmt.kind
+                && (self.reads[local.index()], self.writes[local.index()], self.is_named[local.index()])
+                    == (1, 0, false)
+            {
+                done.movable.insert(local, (done.stmts.len(), self.clock));
+            }
+            done.stmts.push(Some(stmt));
+        }
+        body.extend(done.stmts.into_iter().flatten());
+    }
+
+    /// Moves temporaries into the statement's own expressions, and notes what it changes.
+    fn fill(&mut self, stmt: &mut Stmt, done: &mut Done) {
+        let module = self.module;
+        self.clock += 1;
+        // No other operand may read what Rust borrows mutably.
+        stmt.exprs().into_iter().for_each(|expr| {
+            expr.walk(&mut |part| module.lent(part).for_each(|local| self.last_write[local.index()] = self.clock))
+        });
+        if matches!(&stmt.kind, StmtKind::Assign(place, _) if indexes_by_borrow(place)) {
+            self.note_writes(stmt);
+        }
+        let is_assignment = matches!(stmt.kind, StmtKind::Assign(..));
+        // An operand with an effect can only come last, once those that it would overtake are in.
+        let is_changing = stmt.exprs().into_iter().any(|expr| expr.args.iter().any(|arg| module.changes_anything(arg)));
+        for (position, expr) in stmt.exprs_mut().into_iter().enumerate() {
+            let is_place = is_assignment && position == 0;
+            self.move_in(expr, Slot { is_borrowed: is_place, ..Slot::default() }, done, None, is_changing);
+        }
+        if let Some(&Some(Stmt { kind: StmtKind::Let(local, _), .. })) = done.stmts.last()
+            && done.movable.contains_key(&local)
+            && done.value(done.stmts.len() - 1).is_some_and(|value| self.is_indifferent(stmt, local, value))
+            && let Some(expr) = stmt.exprs_mut().pop()
+        {
+            self.move_in(expr, Slot::default(), done, Some(local), false);
+        }
+        self.note_writes(stmt);
+    }
+
+    fn note_writes(&mut self, stmt: &Stmt) {
+        self.module.written(stmt, &mut |local| self.last_write[local.index()] = self.clock);
+        let writes_global = matches!(&stmt.kind, StmtKind::Assign(place, _) if place.root().as_local().is_none());
+        if writes_global || stmt.exprs().into_iter().any(|expr| expr.any(&|part| self.module.has_effect(&part.op))) {
+            self.last_effect = self.clock;
+        }
+    }
+
+    /// Moves in the temporaries that change nothing, or else only `changing`. Where the expression
+    /// `is_changing` already, what reads state stays out.
+    fn move_in(&self, expr: &mut Expr, slot: Slot, done: &mut Done, changing: Option<Id<Local>>, is_changing: bool) {
+        let Some(local) = expr.as_local() else {
+            for position in 0..expr.args.len() {
+                let slot = Slot {
+                    is_optional: slot.is_optional || position > 0 && is_lazy(&expr.op),
+                    is_borrowed: slot.is_borrowed || self.borrows_invocation(expr),
+                    depth: slot.depth + 1,
+                };
+                self.move_in(&mut expr.args[position], slot, done, changing, is_changing);
+            }
+            return;
+        };
+        let Some((value, time)) = done.movable.get(&local).and_then(|&(index, time)| Some((done.value(index)?, time)))
+        else {
+            return;
+        };
+        let changes = self.module.changes_anything(value);
+        let is_stale = |part: &Expr| match part.as_local() {
+            Some(local) => self.last_write[local.index()] > time,
+            None => (self.last_effect > time || is_changing) && self.module.reads_state(&part.op),
+        };
+        let fits = if changes { changing == Some(local) } else { changing.is_none() }
+            && !value.any(&is_stale)
+            && !(slot.is_optional && (changes || value.may_fault()))
+            && !(slot.is_borrowed && self.module.calls_method(value))
+            && slot.depth + depth(value) <= DEEPEST;
+        if let Some(value) = fits.then(|| done.take(local)).flatten() {
+            *expr = value;
+        }
+    }
+
+    fn borrows_invocation(&self, expr: &Expr) -> bool {
+        match &expr.op {
+            Op::Call(callee) => {
+                self.module.functions[*callee].summary.is_method || expr.args.iter().any(|arg| arg.ty.is_handle())
+            }
+            // Operators compare all but the primitive types by reference.
+            Op::Binary(op) => op.is_comparison() && expr.args[0].ty == Type::Scalar(Scalar::Float(16)),
+            Op::Index { .. } | Op::Memory { .. } | Op::Image(_) | Op::Stage(..) | Op::Report { .. } => true,
+            _ => false,
+        }
+    }
+
+    /// Whether nothing in `stmt`, but the operations that take `local`, can tell when `value` runs.
+    fn is_indifferent(&self, stmt: &Stmt, local: Id<Local>, value: &Expr) -> bool {
+        let mut lent = Vec::new();
+        value.walk(&mut |part| lent.extend(self.module.lent(part)));
+        let is_inert = |expr: &Expr| {
+            !self.module.changes_anything(expr)
+                && !expr.may_fault()
+                && !expr.any(&|part| {
+                    self.module.reads_state(&part.op) || part.as_local().is_some_and(|read| lent.contains(&read))
+                })
+        };
+        let mut exprs = stmt.exprs();
+        let Some(mut expr) = exprs.pop() else { return false };
+        while expr.as_local() != Some(local) {
+            let (around, beside): (Vec<&Expr>, Vec<&Expr>) = expr.args.iter().partition(|arg| arg.mentions(local));
+            match around[..] {
+                [inner] if beside.into_iter().all(is_inert) => expr = inner,
+                _ => return false,
+            }
+        }
+        exprs.iter().all(|place| !place.may_fault())
+    }
+
+    /// Turns `let x = 0; if c { x = a } else { x = b }` into `let x = if c { a } else { b }`.
+    fn choose(&mut self, stmt: &mut Stmt, done: &mut Done) -> bool {
+        let StmtKind::If { condition, then, otherwise } = &mut stmt.kind else { return false };
+        let ([Stmt { kind: StmtKind::Assign(first, a), .. }], [Stmt { kind: StmtKind::Assign(second, b), .. }]) =
+            (&mut then[..], &mut otherwise[..])
+        else {
+            return false;
+        };
+        let Some(local) = first.as_local().filter(|local| first == second && !self.is_named[local.index()]) else {
+            return false;
+        };
+        let is_fit =
+            |expr: &Expr| !expr.mentions(local) && !self.module.changes_anything(expr) && depth(expr) < DEEPEST;
+        let is_declared_before = match done.stmts.last() {
+            Some(Some(Stmt { kind: StmtKind::Let(declared, value), .. })) => {
+                *declared == local && matches!(value.op, Op::Zero | Op::Literal(_))
+            }
+            _ => false,
+        };
+        if !(is_declared_before && is_fit(condition) && is_fit(a) && is_fit(b)) {
+            return false;
+        }
+        let value = self.choice(condition.take(), a.take(), b.take());
+        stmt.kind = StmtKind::Let(local, value);
+        self.writes[local.index()] -= 2;
+        done.stmts.pop();
+        while let Some(None) = done.stmts.last() {
+            done.stmts.pop();
+        }
+        // The condition's temporary was read twice if it was also a result.
+        if let Some(Some(Stmt { kind: StmtKind::Let(earlier, _), .. })) = done.stmts.last()
+            && (self.reads[earlier.index()], self.writes[earlier.index()], self.is_named[earlier.index()])
+                == (1, 0, false)
+        {
+            done.movable.entry(*earlier).or_insert((done.stmts.len() - 1, self.clock));
+        }
+        true
+    }
+
+    fn choice(&mut self, condition: Expr, a: Expr, b: Expr) -> Expr {
+        let is = |arm: &Expr, value: bool, when: &Expr| {
+            *arm == Expr::bool(value) || *arm == if value { when.clone() } else { when.clone().not() }
+        };
+        let opposite = condition.clone().not();
+        let (op, left, right, dropped) = match () {
+            () if is(&b, false, &opposite) => (Binary::AndThen, condition, a, b),
+            () if is(&a, true, &condition) => (Binary::OrElse, condition, b, a),
+            () if is(&b, true, &opposite) => (Binary::OrElse, opposite, a, b),
+            () if is(&a, false, &condition) => (Binary::AndThen, opposite, b, a),
+            () => {
+                let ty = a.ty;
+                return Expr::new(Op::Conditional, vec![condition, a, b], ty);
+            }
+        };
+        dropped.walk(&mut |part| part.as_local().into_iter().for_each(|local| self.reads[local.index()] -= 1));
+        left.binary(op, right)
+    }
+}
+
+/// Whether operands after the first might not be evaluated.
+fn is_lazy(op: &Op) -> bool {
+    matches!(op, Op::Select | Op::Conditional | Op::Binary(Binary::AndThen | Binary::OrElse))
+}
+
+fn depth(expr: &Expr) -> usize {
+    1 + expr.args.iter().map(depth).max().unwrap_or(0)
+}

@@ -1,0 +1,72 @@
+//! Gives each group operation its place in structured order, for maximal reconvergence.
+//!
+//! An invocation's position is the list of the calls and loop iterations around it. Without
+//! recursion each has a fixed depth in that list, so entering one overwrites all that is deeper and
+//! nothing needs to be undone on the way out.
+
+use crate::ir::{Body, Expr, GroupOp, Location, Module, Op, Step, Stmt, StmtKind, Type, walk_exprs};
+
+pub fn run(module: &mut Module) {
+    let mut pass = Pass { depths: vec![0; module.functions.len()], order: 0 };
+    for id in module.callees_first.clone().into_iter().rev() {
+        if module.functions[id].summary.waits {
+            let mut body = std::mem::take(&mut module.functions[id].body);
+            pass.body(&mut body, pass.depths[id.index()], module);
+            module.functions[id].body = body;
+        }
+    }
+}
+
+struct Pass {
+    /// The depth at which each function starts: below the deepest of its calls.
+    depths: Vec<u32>,
+    order: u32,
+}
+
+impl Pass {
+    fn step(&mut self, depth: u32, at: Location) -> Step {
+        self.order += 1;
+        Step { depth, order: self.order, at }
+    }
+
+    fn progress(&mut self, depth: u32, at: Location) -> Stmt {
+        let op = GroupOp { name: GroupOp::PROGRESS, fold: None, step: self.step(depth, at) };
+        StmtKind::Eval(Expr::new(Op::Group(op), vec![], Type::Void)).at(at)
+    }
+
+    fn body(&mut self, body: &mut Body, depth: u32, module: &Module) {
+        for mut stmt in std::mem::take(body) {
+            let at = stmt.at;
+            for expr in stmt.exprs_mut() {
+                expr.rewrite(&mut |part| match &mut part.op {
+                    Op::Group(group) => group.step = self.step(depth, group.step.at),
+                    Op::Call(callee) if module.functions[*callee].summary.waits => {
+                        body.push(self.progress(depth, at));
+                        self.depths[callee.index()] = self.depths[callee.index()].max(depth + 1);
+                    }
+                    _ => {}
+                });
+            }
+            match &mut stmt.kind {
+                // A workgroup barrier waits for everyone, so it needn't know the iteration.
+                StmtKind::Loop { body: inner, .. } if waits_in_subgroup(inner, module) => {
+                    let progress = self.progress(depth, at);
+                    self.body(inner, depth + 1, module);
+                    inner.insert(0, progress);
+                }
+                _ => stmt.bodies_mut().into_iter().for_each(|inner| self.body(inner, depth, module)),
+            }
+            body.push(stmt);
+        }
+    }
+}
+
+fn waits_in_subgroup(body: &Body, module: &Module) -> bool {
+    let mut waits = false;
+    walk_exprs(body, &mut |expr| match &expr.op {
+        Op::Group(group) => waits |= group.name != GroupOp::BARRIER,
+        Op::Call(callee) => waits |= module.functions[*callee].summary.waits_in_subgroup,
+        _ => {}
+    });
+    waits
+}

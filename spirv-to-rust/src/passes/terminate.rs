@@ -1,0 +1,60 @@
+//! Spells out what follows a discard, so that no target has to unwind or to know of helpers.
+//!
+//! A caller returns once its callee has ended the invocation, and a helper invocation skips its
+//! writes to memory.
+
+use crate::ir::{Expr, Location, Module, Op, Stage, StageOp, Stmt, StmtKind, Type, expand_stmts, walk_exprs};
+
+pub fn run(module: &mut Module) {
+    let guarded = with_helper_invocations(module);
+    for id in module.functions.ids() {
+        let (is_guarded, result) = (guarded[id.index()], module.functions[id].result);
+        let mut body = std::mem::take(&mut module.functions[id].body);
+        expand_stmts(&mut body, &mut |stmt, out| {
+            let at = stmt.at;
+            let writes = |op: &Op| matches!(op, Op::Memory { .. } | Op::Image(_)) && module.has_effect(op);
+            let terminates =
+                contains(&stmt, &|op| matches!(op, Op::Call(callee) if module.functions[*callee].summary.terminates));
+            if is_guarded && contains(&stmt, &writes) {
+                out.push(StmtKind::when(ask(StageOp::IsHelper, at).not(), vec![stmt]).at(at));
+            } else {
+                out.push(stmt);
+            }
+            if terminates {
+                let leave = StmtKind::Return((result != Type::Void).then(|| Expr::zero(result))).at(at);
+                out.push(StmtKind::when(ask(StageOp::IsTerminated, at), vec![leave]).at(at));
+            }
+        });
+        module.functions[id].body = body;
+    }
+}
+
+fn ask(op: StageOp, at: Location) -> Expr {
+    Expr::new(Op::Stage(op, at), vec![], Type::BOOL)
+}
+
+fn contains(stmt: &Stmt, test: &dyn Fn(&Op) -> bool) -> bool {
+    stmt.exprs().iter().any(|expr| expr.any(&|part| test(&part.op)))
+}
+
+/// For each function, whether a helper invocation may run it: one that demotes itself, or that pads a quad.
+fn with_helper_invocations(module: &Module) -> Vec<bool> {
+    let mut guarded = vec![false; module.functions.len()];
+    for &id in &module.callees_first {
+        walk_exprs(&module.functions[id].body, &mut |expr| match expr.op {
+            Op::Stage(StageOp::Demote, _) => guarded[id.index()] = true,
+            Op::Call(callee) => guarded[id.index()] |= guarded[callee.index()],
+            _ => {}
+        });
+    }
+    for entry in module.interfaces.iter().filter_map(|interface| interface.entry.as_ref()) {
+        guarded[entry.function.index()] |=
+            entry.stage == Stage::Fragment && module.functions[entry.function].summary.waits;
+    }
+    for &id in module.callees_first.iter().rev() {
+        for callee in &module.functions[id].summary.callees {
+            guarded[callee.index()] |= guarded[id.index()];
+        }
+    }
+    guarded
+}

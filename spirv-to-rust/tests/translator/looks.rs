@@ -1,0 +1,26 @@
+//! Snapshots of what people read. `INSTA_UPDATE=always cargo test` renews them.
+
+use crate::fixture;
+use spirv_to_rust::{Translation, Translator};
+
+fn translate(name: &str) -> Translation {
+    Translator::new().translate_file(fixture(name)).unwrap()
+}
+
+#[test]
+fn a_whole_module() {
+    insta::assert_snapshot!(translate("language/trace.comp.spv").rust());
+}
+
+#[test]
+fn control_flow() {
+    let code = translate("language/control.comp.spv").rust();
+    let helpers = &code[code.find("    /// `firstMultiple`").unwrap()..code.find("    pub use self::main").unwrap()];
+    insta::assert_snapshot!(helpers);
+}
+
+#[test]
+fn listings() {
+    let names = ["language/trace.comp.spv", "names/stripped.frag.spv", "extensions/shadow.rgen.spv"];
+    insta::assert_snapshot!(names.map(|name| translate(name).list()).join("\n"));
+}

@@ -1,0 +1,113 @@
+//! The command-line tool.
+
+use crate::fixture;
+use std::path::Path;
+use std::process::Command;
+
+/// The exit status, standard output and standard error.
+fn tool(folder: &Path, arguments: &[&str]) -> (i32, String, String) {
+    let output =
+        Command::new(env!("CARGO_BIN_EXE_spirv-to-rust")).current_dir(folder).args(arguments).output().unwrap();
+    let [out, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    (output.status.code().unwrap(), out, errors)
+}
+
+const MODULE: &str = "my shaders é.spv";
+
+fn folder() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::copy(fixture("language/trace.comp.spv"), folder.path().join(MODULE)).unwrap();
+    folder
+}
+
+#[test]
+fn it_prints_what_it_would_write() {
+    let folder = folder();
+    let (status, printed, errors) = tool(folder.path(), &[MODULE, "--spec", "MAX_STEPS=7"]);
+    assert_eq!((status, &*errors), (0, ""));
+    assert!(printed.contains("pub const MAX_STEPS: i32 = 7;"));
+    assert_eq!(tool(folder.path(), &[MODULE, "--spec", "0=7", "-o", "out.rs"]), (0, String::new(), String::new()));
+    assert_eq!(std::fs::read_to_string(folder.path().join("out.rs")).unwrap(), printed);
+    assert!(tool(folder.path(), &["--list", MODULE]).1.contains("fn distance_to(sphere: Vec4, p: Vec3) -> f32"));
+}
+
+#[test]
+fn a_refused_input_is_status_1_and_leaves_the_output_alone() {
+    let folder = folder();
+    std::fs::write(folder.path().join("out.rs"), "kept").unwrap();
+    std::fs::write(folder.path().join("empty.spv"), "").unwrap();
+    for (input, cause) in [("empty.spv", "the file is empty"), ("missing.spv", "can't read missing.spv")] {
+        let (status, _, errors) = tool(folder.path(), &[input, "-o", "out.rs"]);
+        assert!(status == 1 && errors.contains(cause), "{status}: {errors}");
+    }
+    assert_eq!(tool(folder.path(), &[MODULE, "-o", "nowhere/out.rs"]).0, 1);
+    assert_eq!(std::fs::read_to_string(folder.path().join("out.rs")).unwrap(), "kept");
+    assert_eq!(folder.path().read_dir().unwrap().count(), 3);
+}
+
+#[test]
+fn the_output_never_replaces_the_input() {
+    let folder = folder();
+    let (status, _, errors) = tool(folder.path(), &[MODULE, "-o", &format!("./{MODULE}")]);
+    assert!(status == 2 && errors.contains("the output is the input"), "{status}: {errors}");
+    assert_eq!(tool(folder.path(), &["--list", MODULE]).0, 0);
+}
+
+#[test]
+fn a_wrong_call_is_status_2() {
+    let folder = folder();
+    let calls: [(&[&str], &str); 4] = [
+        (&[], "<IN.spv>"),
+        (&[MODULE, "--fast"], "--fast"),
+        (&[MODULE, "--spec", "STEPS=1"], "the module has MAX_STEPS (0)"),
+        (&[MODULE, "--spec", "MAX_STEPS=1.5"], "takes an integer"),
+    ];
+    for (arguments, cause) in calls {
+        let (status, _, errors) = tool(folder.path(), arguments);
+        assert!(status == 2 && errors.contains(cause), "{status}: {errors}");
+    }
+}
+
+#[test]
+fn it_warns_of_what_is_left_out() {
+    let (status, _, errors) = tool(&fixture("extensions"), &["shadow.rgen.spv"]);
+    assert!(status == 0 && errors.contains("warning: left out shoot: shadow.rgen:12"), "{status}: {errors}");
+}
+
+#[test]
+fn c_goes_into_a_folder_whole_or_not_at_all() {
+    let folder = folder();
+    let names = || {
+        let entries = folder.path().join("out/c").read_dir().unwrap();
+        entries
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect::<std::collections::BTreeSet<_>>()
+    };
+    assert_eq!(tool(folder.path(), &[MODULE, "--emit", "c", "-o", "out/c"]), (0, String::new(), String::new()));
+    assert_eq!(names(), ["my_shaders.c", "my_shaders.h", "shader_runtime.h"].map(String::from).into());
+    let header = std::fs::read_to_string(folder.path().join("out/c/my_shaders.h")).unwrap();
+    assert!(header.contains("float my_shaders_distance_to(sr_vec4 sphere, sr_vec3 p);"), "{header}");
+
+    std::fs::create_dir(folder.path().join("out/c/trace.c")).unwrap();
+    let before = names();
+    let (status, _, errors) = tool(folder.path(), &[MODULE, "--emit", "c", "--prefix", "trace", "-o", "out/c"]);
+    assert!(status == 1 && errors.contains("can't write out/c/trace.c"), "{status}: {errors}");
+    assert_eq!(names(), before);
+}
+
+#[test]
+fn options_that_c_lacks_are_status_2() {
+    let folder = folder();
+    let calls: [(&[&str], &str); 5] = [
+        (&[], "--output"),
+        (&["-o", "out", "--lanes"], "--lanes needs --emit rust"),
+        (&["-o", "out", "--checks", "buffer_race"], "buffer_race needs --emit rust"),
+        (&["-o", "out", "--prefix", "../up"], "must be a C identifier"),
+        (&["-o", "out", "--prefix", "sr"], "`sr` can't be the prefix"),
+    ];
+    for (more, cause) in calls {
+        let (status, _, errors) = tool(folder.path(), &[&[MODULE, "--emit", "c"], more].concat());
+        assert!(status == 2 && errors.contains(cause), "{status}: {errors}");
+    }
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}

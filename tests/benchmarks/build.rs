@@ -1,0 +1,7 @@
+//! Chooses the module that the benchmark `helpers` includes.
+
+fn main() {
+    println!("cargo::rerun-if-env-changed=HELPERS_SPV");
+    let module = std::env::var("HELPERS_SPV").unwrap_or_else(|_| "shaders/brdf.comp.spv".into());
+    println!("cargo::rustc-env=HELPERS_SPV={module}");
+}

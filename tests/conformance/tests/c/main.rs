@@ -1,0 +1,161 @@
+//! The C target, compiled by `$CC` with `$CFLAGS`, against the Rust target and as users call it.
+
+mod program;
+
+use std::process::Command;
+
+use shader_runtime::prelude::*;
+use spirv_to_rust::Translator;
+
+use program::{Program, in_package};
+
+/// A module's path, and a function that does in Rust what dispatch.c does.
+macro_rules! in_rust {
+    ($path:literal $(, $($options:tt)+)?) => {{
+        mod shader {
+            shader_runtime::include_shader!($path $(, $($options)+)?);
+        }
+        let dispatch: fn(u32, &[u8]) -> (String, Vec<u8>) = |groups, bytes| {
+            let (mut shader, data) = (shader::Shader::default(), Buffer::<[u8]>::from_bytes(bytes));
+            shader.bind(0, 0, 0, &data);
+            let outcome = catch(|| shader.dispatch_with([groups, 1, 1], &Options::new().disable(Check::BufferRace)));
+            (outcome.err().map_or(String::new(), |fault| fault.to_string()), data.to_bytes())
+        };
+        ($path, dispatch)
+    }};
+}
+
+#[test]
+#[ignore = "needs a C compiler"]
+fn numbers_have_the_same_bits_as_in_rust() {
+    const GROUPS: u32 = 100;
+    let special = [0.0, -0.0, 1.0, -1.0, 0.5, 2.5, 1e-40, 65520.0, 2147483648.0, f32::INFINITY, f32::NAN, f32::MAX];
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut number = |invocation: u32| match (invocation + u32::from(rng.u8(..8) == 0)) % 4 {
+        0 => f32::from_bits(rng.u32(..)),
+        1 => special[rng.usize(..special.len())],
+        2 => rng.f32() * 3.0 - 1.5,
+        _ => (rng.f32() - 0.5) * 2f32.powi(rng.i32(-8..16)),
+    };
+    let input: Vec<u8> = (0..GROUPS * 32 * 256).flat_map(|word| number(word / 256).to_le_bytes()).collect();
+    let (path, rust) = in_rust!("shaders/numbers.comp.spv");
+    // With these, a compiler would fuse products and sums wherever the processor can.
+    let fusing: &[&str] =
+        if cfg!(target_arch = "x86_64") { &["-std=gnu11", "-O2", "-march=native"] } else { &["-std=gnu11", "-O2"] };
+    let (c, rust) =
+        (Program::dispatcher(path, Translator::new(), fusing).dispatch(GROUPS, &input), rust(GROUPS, &input));
+    assert_eq!((&*c.0, &*rust.0), ("", ""));
+    assert_ne!(rust.1, input);
+    let [c, rust] = [&c.1, &rust.1]
+        .map(|bytes| bytes.as_chunks().0.iter().map(|word| f32::from_le_bytes(*word)).collect::<Vec<_>>());
+    let mut wrong = std::collections::BTreeMap::new();
+    for at in (0..c.len()).filter(|&at| c[at].to_bits() != rust[at].to_bits()) {
+        wrong.entry(at % 256 - 16).or_insert((c[at], rust[at], &c[at / 256 * 256..][..8]));
+    }
+    assert!(wrong.is_empty(), "by result, C's value, Rust's and the first inputs: {wrong:?}");
+}
+
+#[test]
+#[ignore = "needs a C compiler"]
+fn faults_have_the_same_messages_as_in_rust() {
+    let (path, rust) = in_rust!("shaders/faults.comp.spv", strict, loop_limit = 100);
+    let program = Program::dispatcher(path, Translator::new().strict().loop_limit(100), &[]);
+    let mut wrong = Vec::new();
+    for mistake in 0..=20 {
+        let mut input = [0; 24];
+        input[0] = mistake;
+        let (c, rust) = (program.dispatch(1, &input), rust(1, &input));
+        assert_eq!(rust.0.is_empty(), mistake == 0, "{mistake}");
+        wrong.extend((c != rust).then(|| format!("C:    {}\nRust: {}", c.0, rust.0)));
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+/// Under a sanitizer, this also shows that the invocations which were waiting leak nothing.
+#[test]
+#[ignore = "needs a C compiler"]
+fn races_and_divergent_barriers_have_the_same_messages_as_in_rust() {
+    for (path, rust) in [
+        in_rust!("../end-to-end/shaders/checks/byte_race.comp.spv", spec(BUG = true)),
+        in_rust!("../end-to-end/shaders/checks/divergent_barrier.comp.spv", spec(BUG = true)),
+        in_rust!("../end-to-end/shaders/checks/lock.comp.spv", spec(BUG = true)),
+        in_rust!("../end-to-end/shaders/checks/reuse_race.comp.spv", spec(BUG = true)),
+        in_rust!("../end-to-end/shaders/checks/same_value.comp.spv", spec(BUG = true)),
+    ] {
+        let program = |bug| Program::dispatcher(path, Translator::new().spec("BUG", bug), &["-DSR_USE_LIBRARY"]);
+        let expected = rust(1, &[0; 32]);
+        assert_ne!(expected.0, "", "{path}");
+        assert_eq!(program(true).dispatch(1, &[0; 32]), expected, "{path}");
+        assert_eq!(program(false).dispatch(1, &[0; 32]).0, "", "{path}");
+    }
+}
+
+#[test]
+#[ignore = "needs a C compiler"]
+fn text_from_the_module_stays_text() {
+    let (path, rust) = in_rust!("shaders/hostile.spv");
+    let program = Program::dispatcher(path, Translator::new(), &[]);
+    let (printed, _) = program.dispatch(1, &[0; 32]);
+    let (line, fault) = printed.split_once('\n').unwrap();
+    assert!(line.ends_with(r#"%n%s"); abort(); //??/ 8\"#), "{line}");
+    assert_eq!(fault, rust(1, &[0; 32]).0);
+    let compiler = std::env::var_os("CXX").unwrap_or("c++".into());
+    conformance::c::compile(Command::new(compiler).args(["-fsyntax-only", "-xc++", "shader.h"]), program.folder.path())
+        .unwrap();
+}
+
+#[test]
+#[ignore = "needs a C compiler"]
+fn every_stage_runs_in_one_program() {
+    let shaders = [
+        ("control", "../end-to-end/shaders/stages/midpoints.tesc.spv", Translator::new()),
+        ("covered", "../end-to-end/shaders/checks/covered.comp.spv", Translator::new().coverage(true)),
+        ("edges", "shaders/edges.frag.spv", Translator::new()),
+        ("geometry", "../end-to-end/shaders/stages/dashes.geom.spv", Translator::new()),
+        ("mesh", "../end-to-end/shaders/stages/fan.mesh.spv", Translator::new().strict()),
+        ("task", "../end-to-end/shaders/stages/fan.task.spv", Translator::new()),
+        ("vertex", "../end-to-end/shaders/stages/quad.vert.spv", Translator::new()),
+    ];
+    let program = Program::build("api.c", &shaders, &[]);
+    assert_eq!(program.output(&mut Command::new(&program.path)), "");
+}
+
+#[test]
+#[ignore = "needs a C compiler and gdb"]
+fn gdb_steps_through_the_shader_and_over_a_barrier() {
+    let program = Program::dispatcher("shaders/steps.comp.spv", Translator::new(), &["-O0", "-g", "-fno-sanitize=all"]);
+    program.dispatch(1, &[0; 16]);
+    let directory = format!("directory {}", in_package("shaders").display());
+    let script = [
+        &*directory,
+        "break steps.comp:13 if id == 2",
+        "run 1 16",
+        "delete",
+        "step",
+        "next",
+        "info locals",
+        "bt 2",
+        "finish",
+        "next",
+        "next",
+        "next",
+        "print id",
+    ];
+    let mut gdb = Command::new("gdb");
+    gdb.args(["-nx", "-batch"]).args(script.iter().flat_map(|command| ["-ex", command])).arg(&program.path);
+    let output = gdb.current_dir(&program.folder).output().unwrap();
+    let transcript = String::from_utf8_lossy(&output.stdout);
+    let mut rest = &*transcript;
+    for expected in [
+        "13\t    tile[id] = tripled(id);",
+        "7\t    uint doubled = 2 * value;",
+        "8\t    return doubled + value;",
+        "doubled = 4",
+        "steps.comp:13",
+        "14\t    barrier();",
+        "15\t    data.words[id] = tile[3 - id];",
+        " = 2",
+    ] {
+        rest = rest.split_once(expected).unwrap_or_else(|| panic!("`{expected}` is missing from:\n{transcript}")).1;
+    }
+}

@@ -1,0 +1,135 @@
+//! Each point of stepping, under gdb.
+
+use crate::gdb_session::{gdb, lines, locals, shown};
+
+/// Both of glslang's kinds of line information.
+const WATERS: [&str; 2] = ["water", "water_debug_info"];
+
+#[test]
+#[ignore = "needs gdb"]
+fn next_goes_line_by_line_through_glsl() {
+    for scene in WATERS {
+        let session = gdb(scene, "", &format!("break {scene}.frag:9; run; {} info locals", "next;".repeat(10)));
+        assert_eq!(lines(&session), [9, 10, 11, 12, 13, 14, 13, 14, 13, 16, 17]);
+        assert_eq!(shown(&session)[0].1, "vec2 position = gl_FragCoord.xy;");
+        let expected = [
+            "depth = -3",
+            "murk = 0.1",
+            "octave = 3",
+            "position = (1.0, 3.0)",
+            "tint = (-0.0, -1.8000001, -2.4)",
+            "turn = [(0.0, 1.0), (-1.0, 0.0)]",
+        ];
+        assert_eq!(locals(&session), expected);
+    }
+}
+
+#[test]
+#[ignore = "needs gdb"]
+fn step_enters_a_helper_in_an_included_file_and_not_the_runtime() {
+    for scene in WATERS {
+        let session = gdb(scene, "", &format!("break {scene}.frag:14; run; step; step; step; info locals; bt; step"));
+        assert_eq!(lines(&session), [14, 2, 3, 4, 13]);
+        assert_eq!(shown(&session)[3].1, "return height;");
+        assert_eq!(locals(&session), ["height = -1", "phase = -2"]);
+
+        let frames: Vec<_> = session.answer("bt").lines().collect();
+        assert!(frames[0].ends_with(" wave (position=(-3.0, 1.0), frequency=1) at waves.glsl:4"));
+        assert!(frames[1].contains(" main (") && frames[1].ends_with(&format!("at {scene}.frag:14")));
+        assert!(!frames.iter().any(|frame| frame.contains("shader_runtime::")));
+    }
+}
+
+#[test]
+#[ignore = "needs gdb"]
+fn locals_have_the_names_of_the_source_and_no_temporaries() {
+    for scene in ["lights", "strict_lights"] {
+        let session = gdb(scene, "", "break lights.frag:15; run; info locals; print i");
+        assert_eq!(locals(&session), ["N = 2", "NdotL = 0.75", "i = 2", "i = 5", "sum = 0.5"]);
+        session.assert_says("print i", &["= 5"]);
+    }
+}
+
+#[test]
+#[ignore = "needs gdb"]
+fn hlsl_slang_and_wgsl_are_stepped_through_as_glsl_is() {
+    for (scene, file, start, expected) in [
+        ("hlsl", "ramp.hlsl", 11, [11, 12, 5, 6, 13]),
+        ("slang", "ramp.slang", 13, [13, 14, 6, 7, 15]),
+        ("naga", "ramp.wgsl", 10, [10, 11, 4, 5, 12]),
+    ] {
+        let commands = format!("break {file}:{start}; run; next; step; next; info locals; bt; next; print eased");
+        let session = gdb(scene, "2", &commands);
+        assert_eq!(lines(&session), expected);
+        assert_eq!(shown(&session)[3].1, "return squared * (3.0 - 2.0 * t);");
+        assert_eq!(locals(&session), ["squared = 0.25"]);
+        session.assert_says("bt", &[&format!(" ease (t=0.5) at {file}:"), "main ("]);
+        session.assert_says("print eased", &["= 0.5"]);
+    }
+}
+
+#[test]
+#[ignore = "needs gdb"]
+fn a_breakpoint_may_name_the_real_path_as_editors_do() {
+    let session = gdb("water", "", &format!("break '{}/shaders/water.frag':12; run", env!("CARGO_MANIFEST_DIR")));
+    assert_eq!(shown(&session), [(12, "float depth = 0.0;")]);
+}
+
+#[test]
+#[ignore = "needs gdb"]
+fn source_that_is_not_embedded_is_found_beside_the_module() {
+    let session = gdb("beside", "", "break beside.glsl:6; run; next");
+    assert_eq!(shown(&session), [(6, "uint first = data.values[0];"), (7, "data.values[1] = first + 1;")]);
+}
+
+#[test]
+#[ignore = "needs gdb"]
+fn next_over_a_barrier_stays_in_the_same_invocation() {
+    let session = gdb("mirror", "", "break mirror.comp:8 if id == 70; run; next; next; next; info locals");
+    assert_eq!(lines(&session), [8, 9, 10, 11]);
+    assert_eq!(locals(&session), ["id = 70", "mirrored = 121"]);
+}
+
+#[test]
+#[ignore = "needs gdb"]
+fn a_focus_stops_in_one_pixel_of_a_million() {
+    let session = gdb("a_million_pixels", "700,900", "break water.frag:10; run; print position; continue");
+    session.assert_says("print position", &["(700.5, 900.5)"]);
+    session.assert_says("continue", &["test result: ok"]);
+}
+
+#[test]
+#[ignore = "needs gdb"]
+fn a_focus_holds_across_a_barrier() {
+    let commands = "break mirror.comp:8; break mirror.comp:11; run; continue; info locals; continue";
+    let session = gdb("mirror", "130", commands);
+    assert_eq!(lines(&session), [8, 11]);
+    assert_eq!(locals(&session), ["id = 130", "mirrored = 189"]);
+}
+
+#[test]
+#[ignore = "needs gdb"]
+fn a_fault_stops_in_the_frame_of_the_shader() {
+    let session = gdb("fault", "", "run; info locals");
+    session.assert_says("run", &["Shader fault: mirror.comp:8: index out of bounds"]);
+    assert_eq!(shown(&session), [(8, "tile[id % 64] = data.values[id];")]);
+    assert_eq!(locals(&session), ["id = 70"]);
+
+    gdb("fault", "", "set shader-stop-on-fault off; run").assert_says("run", &["test result: ok"]);
+}
+
+#[test]
+#[ignore = "needs gdb"]
+fn without_lines_or_on_request_the_rust_is_stepped_through() {
+    for (scene, module, expected) in [
+        ("stripped", "stripped_comp_spv", [".load(", ".store("]),
+        ("water_as_rust", "water_frag_spv", ["let position: Vec2 = ", "let turn: Mat2 = "]),
+    ] {
+        let main = format!("debuggers::scenes::{scene}::{module}::translated::main::Invocation::main");
+        let session = gdb(scene, "", &format!("break {main}; run; next; next; next; next; next; next"));
+        let shown = shown(&session);
+        for text in expected {
+            assert!(shown.iter().any(|line| line.1.contains(text)), "expected `{text}` in {shown:?}");
+        }
+    }
+}

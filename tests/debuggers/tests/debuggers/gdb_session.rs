@@ -1,0 +1,35 @@
+//! Running gdb, with the script that the runtime embeds.
+
+use std::process::Command;
+
+use crate::session::Transcript;
+
+/// `commands` has one between each two semicolons.
+pub fn gdb(scene: &str, focus: &str, commands: &str) -> Transcript {
+    let program = std::env::current_exe().unwrap();
+    let mut gdb = Command::new("gdb");
+    gdb.args(["-q", "-nx", "-batch", "-iex", &format!("add-auto-load-safe-path {}", program.display())]);
+    for command in commands.split(';').map(str::trim) {
+        gdb.args(["-ex", &format!("echo (gdb) {command}\\n"), "-ex", command]);
+    }
+    gdb.arg("--args").env("SHADER_FOCUS", focus);
+    Transcript::of(gdb, scene, "(gdb) ")
+}
+
+/// The line of source that gdb shows at each stop: its number and its text.
+pub fn shown(transcript: &Transcript) -> Vec<(u32, &str)> {
+    fn source_line(line: &str) -> Option<(u32, &str)> {
+        line.split_once('\t').and_then(|(number, text)| Some((number.parse().ok()?, text.trim())))
+    }
+    transcript.stops().filter_map(|answer| answer.lines().rev().find_map(source_line)).collect()
+}
+
+pub fn lines(transcript: &Transcript) -> Vec<u32> {
+    shown(transcript).into_iter().map(|(number, _)| number).collect()
+}
+
+pub fn locals(transcript: &Transcript) -> Vec<&str> {
+    let mut locals: Vec<_> = transcript.answer("info locals").lines().collect();
+    locals.sort_unstable();
+    locals
+}

@@ -1,0 +1,109 @@
+//! The tests that the debuggers are pointed at. They also pass on their own.
+
+use shader_runtime::prelude::*;
+
+mod water {
+    shader_runtime::include_shader!("shaders/water.frag.spv");
+}
+mod water_debug_info {
+    shader_runtime::include_shader!("shaders/water_debug_info.frag.spv");
+}
+mod water_as_rust {
+    shader_runtime::include_shader!("shaders/water.frag.spv", step = rust);
+}
+mod lights {
+    shader_runtime::include_shader!("shaders/lights.frag.spv");
+}
+mod strict_lights {
+    shader_runtime::include_shader!("shaders/lights.frag.spv", checks(nan, undefined));
+}
+mod hlsl {
+    shader_runtime::include_shader!("shaders/ramp.hlsl.spv");
+}
+mod slang {
+    shader_runtime::include_shader!("shaders/ramp.slang.spv");
+}
+mod naga {
+    shader_runtime::include_shader!("shaders/ramp.wgsl.spv");
+}
+mod mirror {
+    shader_runtime::include_shader!("shaders/mirror.comp.spv");
+}
+mod beside {
+    shader_runtime::include_shader!("shaders/beside.spv");
+}
+mod stripped {
+    shader_runtime::include_shader!("shaders/stripped.comp.spv");
+}
+
+macro_rules! water_scenes {
+    ($($scene:ident)+) => {$(
+        #[test]
+        fn $scene() {
+            let out = $scene::Shader::default().run($scene::Input { gl_frag_coord: vec4(1.0, 3.0, 0.0, 1.0) });
+            assert_close!(out.unwrap().color.xyz(), vec3(0.0, -1.8, -2.4));
+        }
+    )+};
+}
+water_scenes!(water water_debug_info water_as_rust);
+
+#[test]
+fn a_million_pixels() {
+    // Without a debugger that waits for one of them, a corner will do.
+    let size = if std::env::var_os("SHADER_FOCUS").is_some_and(|focus| !focus.is_empty()) { 1000 } else { 4 };
+    let frame = water::Shader::default().render([size; 2], |_, _| Default::default());
+    assert_close!(frame.pixel(0, 2).unwrap().color.z, -2.4);
+}
+
+#[test]
+fn lights() {
+    assert_eq!(lights::Shader::default().run(Default::default()).unwrap().color, 2.0);
+}
+
+#[test]
+fn strict_lights() {
+    assert_eq!(strict_lights::Shader::default().run(Default::default()).unwrap().color, 2.0);
+}
+
+macro_rules! ramp_scenes {
+    ($($scene:ident)+) => {$(
+        #[test]
+        fn $scene() {
+            let shader = $scene::Shader { values: Buffer::zeroed(16) };
+            shader.dispatch([1, 1, 1]);
+            assert_eq!(shader.values.read(), [0.0, 0.15625, 0.5, 0.84375]);
+        }
+    )+};
+}
+ramp_scenes!(hlsl slang naga);
+
+fn mirror_of(length: u32) -> mirror::Shader {
+    mirror::Shader { data: Buffer::new(mirror::Data { values: (0..length).collect() }) }
+}
+
+#[test]
+fn mirror() {
+    let shader = mirror_of(256);
+    shader.dispatch([4, 1, 1]);
+    assert_eq!(shader.data.read().values[64], 127);
+}
+
+#[test]
+#[should_panic(expected = "the index is 70 but the length is 70")]
+fn fault() {
+    mirror_of(70).dispatch([2, 1, 1]);
+}
+
+#[test]
+fn beside() {
+    let shader = beside::Shader { data: Buffer::zeroed(8) };
+    shader.dispatch([1, 1, 1]);
+    assert_eq!(shader.data.cast::<[u32]>().read(), [0, 1]);
+}
+
+#[test]
+fn stripped() {
+    let shader = stripped::Shader { set0_binding0: Buffer::zeroed(8) };
+    shader.dispatch([1, 1, 1]);
+    assert_eq!(shader.set0_binding0.cast::<[u32]>().read(), [1, 2]);
+}

@@ -1,0 +1,12 @@
+#version 450
+layout(local_size_x = 8) in;
+layout(constant_id = 0) const bool BUG = false;
+layout(binding = 0) buffer Data { uint values[]; } data;
+shared uint tile[8];
+
+void main() {
+    uint id = gl_LocalInvocationIndex;
+    tile[id] = id + 1;
+    if (!BUG) barrier();
+    data.values[id] = tile[7 - id];
+}

@@ -1,0 +1,9 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+
+uint innermost() {
+    barrier();
+    return 0;
+}
+
+#include "large_frames.glsl"

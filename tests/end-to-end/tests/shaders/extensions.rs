@@ -1,0 +1,54 @@
+//! Extensions that few modules use, and those that cost only the functions that use them.
+
+use shader_runtime::prelude::*;
+
+mod rare {
+    shader_runtime::include_shader!("shaders/extensions/rare.spv");
+}
+mod tile {
+    shader_runtime::include_shader!("shaders/extensions/tile.frag.spv");
+}
+mod payload {
+    shader_runtime::include_shader!("shaders/extensions/payload.spv");
+}
+mod shadow {
+    shader_runtime::include_shader!("shaders/extensions/shadow.rgen.spv");
+}
+
+#[test]
+fn fma_rounds_once() {
+    assert_eq!(rare::fused(1.0 + 2f32.powi(-12)), Vec2::splat(2f32.powi(-11) + 2f32.powi(-24)));
+}
+
+#[test]
+fn constant_data_is_an_array_and_an_abort_is_a_fault() {
+    assert_eq!([0, 1, 2, 3, 4, 5].map(rare::letter), *b"hello\0");
+    assert_eq!(catch(rare::give_up).unwrap_err().check(), Check::Assertion);
+}
+
+#[test]
+fn the_older_subgroup_instructions_see_a_built_in_of_a_block() {
+    let shader = rare::Shader { results: Buffer::zeroed(64) };
+    shader.dispatch([1, 1, 1]);
+    assert_eq!(shader.results.read().field0, [uvec4(0b11, 2, 0, 0b101); 4]);
+}
+
+#[test]
+fn tile_images_are_inputs() {
+    let input =
+        tile::Input { below: Vec4::splat(4.0), attachment_depth: 0.5, attachment_stencil: 1, ..Default::default() };
+    assert_eq!(tile::Shader::default().run(input).unwrap().color, vec4(3.5, 3.5, 3.0, 3.0));
+}
+
+#[test]
+fn one_payload_is_a_tasks_output_and_a_meshs_input() {
+    let tasks = payload::main_task::Shader::default().dispatch([1, 1, 1], Default::default());
+    let input = payload::main_mesh::Input { points: tasks[0].output.points };
+    assert_eq!(payload::main_mesh::Shader::default().dispatch([1, 1, 1], input)[0].vertex_count, 5);
+}
+
+#[test]
+fn the_helpers_of_a_ray_tracing_shader_run() {
+    let shader = shadow::Shader { camera: shadow::Camera { eye: vec3(0.0, 0.0, 1.0) } };
+    assert_eq!(shader.invocation().aim(shadow::to_screen(uvec2(0, 1), uvec2(2, 2))), vec3(-0.5, 0.5, -1.0));
+}

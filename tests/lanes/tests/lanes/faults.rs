@@ -1,0 +1,44 @@
+//! A fault in lanes reads as it does in scalar code.
+
+use shader_runtime::prelude::*;
+
+use crate::agree;
+
+mod faulty {
+    shader_runtime::include_shader!("shaders/faults.comp.spv", lanes);
+}
+
+const OUT_OF_BOUNDS: std::ops::Range<u32> = 0..9;
+
+fn run(kind: u32, options: &Options) -> Result<Vec<u32>, String> {
+    let data = Buffer::new(faulty::Data { words: (0..80).collect() });
+    let shader = faulty::Shader { params: faulty::Params { kind, far: 1000 }, data: data.clone() };
+    catch(|| shader.dispatch_with([1, 1, 1], options)).map(|()| data.read().words).map_err(|fault| fault.to_string())
+}
+
+#[test]
+fn an_index_out_of_bounds_names_the_same_line_value_and_invocation() {
+    for kind in OUT_OF_BOUNDS {
+        let message = agree(Options::new(), |options| run(kind, options)).unwrap_err();
+        assert!(message.contains("the index is 10") && message.contains("invocation (21, 0, 0)"), "{message}");
+    }
+}
+
+#[test]
+fn robust_access_gives_the_same_values() {
+    for kind in OUT_OF_BOUNDS {
+        agree(Options::new().disable(Check::Bounds), |options| run(kind, options)).unwrap();
+    }
+}
+
+#[test]
+fn gangs_at_different_barriers_are_a_fault() {
+    let message = agree(Options::new(), |options| run(9, options)).unwrap_err();
+    assert!(message.contains("wait at different barriers"), "{message}");
+}
+
+#[test]
+#[should_panic(expected = "the options ask for lanes, but only scalar code can shuffle invocations")]
+fn lanes_that_are_insisted_on_are_never_dropped_silently() {
+    _ = run(0, &Options::new().lanes(true).shuffle(1));
+}

@@ -1,0 +1,3 @@
+#version 450
+// glslang: -g0
+void main() {}

@@ -1,0 +1,10 @@
+#version 450
+layout(constant_id = 0) const uint SCALE = 1;
+
+uint answer() {
+    return 2 * SCALE;
+}
+
+void main() {
+    answer();
+}

@@ -1,0 +1,117 @@
+use std::ffi::CStr;
+use std::rc::Rc;
+
+use ash::vk;
+
+use crate::Error;
+
+struct Instance {
+    handle: ash::Instance,
+    _library: ash::Entry,
+}
+
+impl Drop for Instance {
+    fn drop(&mut self) {
+        unsafe { self.handle.destroy_instance(None) }
+    }
+}
+
+/// A device with a queue for compute and graphics, and every core feature that it has but robust access.
+pub struct Driver {
+    instance: Rc<Instance>,
+    physical: vk::PhysicalDevice,
+    name: String,
+    pub(crate) device: ash::Device,
+    pub(crate) family: u32,
+}
+
+impl Driver {
+    /// Every device with Vulkan 1.2 or later.
+    pub fn all() -> Result<Vec<Driver>, Error> {
+        let library = unsafe { ash::Entry::load() }?;
+        let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
+        let info = vk::InstanceCreateInfo::default().application_info(&application);
+        let instance =
+            Rc::new(Instance { handle: unsafe { library.create_instance(&info, None) }?, _library: library });
+        let devices = unsafe { instance.handle.enumerate_physical_devices() }?;
+        devices.into_iter().filter_map(|physical| Driver::open(&instance, physical).transpose()).collect()
+    }
+
+    /// Mesa's CPU driver.
+    pub fn lavapipe() -> Result<Driver, Error> {
+        let found = Driver::all()?.into_iter().find(|driver| driver.name.starts_with("llvmpipe"));
+        Ok(found.ok_or("lavapipe is not installed (Debian: mesa-vulkan-drivers)")?)
+    }
+
+    /// The device's name and the driver's version.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Whether it runs shaders on the processor.
+    pub fn is_cpu(&self) -> bool {
+        let properties = unsafe { self.instance.handle.get_physical_device_properties(self.physical) };
+        properties.device_type == vk::PhysicalDeviceType::CPU
+    }
+
+    /// What the driver can do with images of `format`.
+    pub fn format_features(&self, format: vk::Format) -> vk::FormatFeatureFlags {
+        unsafe { self.instance.handle.get_physical_device_format_properties(self.physical, format) }
+            .optimal_tiling_features
+    }
+
+    pub(crate) fn allocate(
+        &self,
+        needs: vk::MemoryRequirements,
+        flags: vk::MemoryPropertyFlags,
+    ) -> Result<vk::DeviceMemory, Error> {
+        let memory = unsafe { self.instance.handle.get_physical_device_memory_properties(self.physical) };
+        let fits = |&index: &u32| {
+            needs.memory_type_bits >> index & 1 == 1
+                && memory.memory_types[index as usize].property_flags.contains(flags)
+        };
+        let index = (0..memory.memory_type_count).find(fits).ok_or("the driver has no suitable memory")?;
+        let info = vk::MemoryAllocateInfo::default().allocation_size(needs.size).memory_type_index(index);
+        Ok(unsafe { self.device.allocate_memory(&info, None) }?)
+    }
+
+    fn open(instance: &Rc<Instance>, physical: vk::PhysicalDevice) -> Result<Option<Driver>, Error> {
+        let vulkan = &instance.handle;
+        let families = unsafe { vulkan.get_physical_device_queue_family_properties(physical) };
+        let family = families
+            .iter()
+            .position(|family| family.queue_flags.contains(vk::QueueFlags::COMPUTE | vk::QueueFlags::GRAPHICS));
+        let properties = unsafe { vulkan.get_physical_device_properties(physical) };
+        let Some(family) = family.filter(|_| properties.api_version >= vk::API_VERSION_1_2) else { return Ok(None) };
+
+        let mut about = vk::PhysicalDeviceDriverProperties::default();
+        let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut about);
+        unsafe { vulkan.get_physical_device_properties2(physical, &mut chain) };
+        let [device_name, version] =
+            [properties.device_name_as_c_str()?, about.driver_info_as_c_str()?].map(CStr::to_string_lossy);
+
+        let mut of_1_1 = vk::PhysicalDeviceVulkan11Features::default();
+        let mut of_1_2 = vk::PhysicalDeviceVulkan12Features::default();
+        let mut features = vk::PhysicalDeviceFeatures2::default().push_next(&mut of_1_1).push_next(&mut of_1_2);
+        unsafe { vulkan.get_physical_device_features2(physical, &mut features) };
+        features.features.robust_buffer_access = vk::FALSE;
+
+        let family = family as u32;
+        let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&[1.0])];
+        let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).push_next(&mut features);
+        let device = unsafe { vulkan.create_device(physical, &info, None) }?;
+        Ok(Some(Driver {
+            instance: instance.clone(),
+            physical,
+            name: format!("{device_name}, {version}"),
+            device,
+            family,
+        }))
+    }
+}
+
+impl Drop for Driver {
+    fn drop(&mut self) {
+        unsafe { self.device.destroy_device(None) }
+    }
+}
