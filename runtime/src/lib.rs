@@ -20,6 +20,8 @@ pub use memory::{Buffer, Resource};
 #[cfg(feature = "macro")]
 mod include;
 
+mod repeat;
+
 mod image;
 pub use image::public::*;
 
@@ -45,6 +47,7 @@ pub mod generated {
     #[cfg(feature = "macro")]
     pub use shader_macros::{place, translate};
 
+    pub use crate::__repeat as repeat;
     pub use crate::bits::*;
     pub use crate::check::support::*;
     pub use crate::exec::support::*;

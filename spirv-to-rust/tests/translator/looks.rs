@@ -20,6 +20,12 @@ fn control_flow() {
 }
 
 #[test]
+fn only_a_function_with_very_many_loops_helps_the_borrow_checker() {
+    let count = |name| translate(name).rust().matches("rt::repeat!();").count();
+    assert_eq!([count("language/control.comp.spv"), count("language/many_loops.comp.spv")], [0, 36]);
+}
+
+#[test]
 fn listings() {
     let names = ["language/trace.comp.spv", "names/stripped.frag.spv", "extensions/shadow.rgen.spv"];
     insta::assert_snapshot!(names.map(|name| translate(name).list()).join("\n"));

@@ -4,14 +4,20 @@ use super::expr::wrapping;
 use super::function::FunctionPrinter;
 use super::scopes;
 use crate::emit::code::{Code, Writer, code};
-use crate::ir::{Binary, Case, Expr, Id, Label, Local, Op, Stmt, StmtKind, Type};
+use crate::ir::{Binary, Case, Expr, Id, Label, Local, Op, Stmt, StmtKind, Type, exits, walk_stmts};
 use std::collections::HashSet;
+
+/// With more loops than this in a function, each ends in `rt::repeat!()`, which says why.
+const FEW_LOOPS: usize = 32;
 
 impl FunctionPrinter<'_> {
     pub(super) fn statements(&self, out: &mut Writer) {
         let mut labeled = HashSet::new();
         find_labeled(&self.function.body, None, &mut labeled);
-        BodyPrinter { f: self, out, labeled, open: Vec::new() }.body(&self.function.body, true);
+        let mut loops = 0;
+        walk_stmts(&self.function.body, &mut |stmt| loops += usize::from(matches!(stmt.kind, StmtKind::Loop { .. })));
+        let has_many_loops = loops > FEW_LOOPS;
+        BodyPrinter { f: self, out, labeled, has_many_loops, open: Vec::new() }.body(&self.function.body, true);
     }
 
     /// `place = value`, or `place += …` where that is the same and Rust's borrows allow it.
@@ -67,6 +73,7 @@ struct BodyPrinter<'a> {
     f: &'a FunctionPrinter<'a>,
     out: &'a mut Writer,
     labeled: HashSet<Label>,
+    has_many_loops: bool,
     /// The loops and blocks around, each with the word for its label.
     open: Vec<(Label, &'static str)>,
 }
@@ -160,8 +167,12 @@ impl BodyPrinter<'_> {
     /// Prints the body of the innermost loop or block. A loop's way back belongs to its first line.
     fn close(&mut self, body: &[Stmt], owner: &Stmt) {
         self.body(body, false);
-        if let StmtKind::Loop { .. } = owner.kind {
+        if let StmtKind::Loop { label, condition, .. } = &owner.kind {
             self.out.locate(Some(owner.at));
+            // A loop that has no exit may stand where a value is due, so it can't be given one.
+            if self.has_many_loops && (condition.is_some() || exits(body, *label)) {
+                self.out.line("rt::repeat!();");
+            }
         }
         self.out.close("}");
         self.open.pop();

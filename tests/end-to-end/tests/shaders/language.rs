@@ -5,6 +5,9 @@ use shader_runtime::prelude::*;
 mod control {
     shader_runtime::include_shader!("shaders/language/control.comp.spv");
 }
+mod many_loops {
+    shader_runtime::include_shader!("shaders/language/many_loops.comp.spv");
+}
 mod phis {
     shader_runtime::include_shader!("shaders/language/phis.spv");
 }
@@ -19,6 +22,14 @@ mod trace {
 fn loops_are_left_by_continue_and_return() {
     assert_eq!([control::first_multiple(7, 30), control::first_multiple(60, 60)], [35, -1]);
     assert_eq!([control::collatz_steps(6), control::collatz_steps(27)], [8, 111]);
+}
+
+#[test]
+fn very_many_loops_of_each_shape_run_to_their_ends() {
+    for n in [1, 2, 9] {
+        let round = (0..n).filter(|i| i % 2 == 0).sum::<u32>() + 100 * n + 3 * n;
+        assert_eq!(many_loops::total(n), (12 * round).next_multiple_of(64));
+    }
 }
 
 #[test]
