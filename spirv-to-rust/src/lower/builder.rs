@@ -30,7 +30,8 @@ pub enum Form {
 pub struct Builder<'l, 'a> {
     pub lowering: &'l mut Lowering<'a>,
     pub function: Function,
-    pub values: HashMap<u32, Value>,
+    /// Boxed, since the table's empty slots would otherwise be most of a long function's memory.
+    pub values: HashMap<u32, Box<Value>>,
     /// The statements of the innermost open body.
     pub body: Body,
     pub at: Location,
@@ -117,7 +118,7 @@ impl<'l, 'a> Builder<'l, 'a> {
 
     pub fn value(&self, id: u32) -> Result<Value> {
         if let Some(value) = self.values.get(&id) {
-            return Ok(value.clone());
+            return Ok(Value::clone(value));
         }
         match self.lowering.definition(id)? {
             Definition::Value(value) => Ok(value.clone()),
@@ -227,7 +228,7 @@ impl<'l, 'a> Builder<'l, 'a> {
     }
 
     pub fn bind(&mut self, inst: &Instruction, form: Form) -> Result<()> {
-        let value = Value { ty: self.lowering.ty(inst.ty)?, form };
+        let value = Box::new(Value { ty: self.lowering.ty(inst.ty)?, form });
         ensure!(self.values.insert(inst.id, value).is_none(), "%{} is defined twice", inst.id);
         Ok(())
     }
