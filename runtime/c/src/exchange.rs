@@ -69,27 +69,39 @@ extern "C" fn sr_library_memory_barrier() {
     memory_barrier();
 }
 
-/// Each operation has a guard of its own. One around them all would be a frame more to return through.
+type Operation = unsafe extern "C" fn(&mut Exchange, &CStep) -> Status;
+
+/// Each operation is a function of its own with its guard, which this one jumps to. After a switch of
+/// stacks, every frame more to return through would be a mispredicted branch.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn sr_library_wait(exchange: &mut Exchange, step: &CStep) -> Status {
-    use Action::*;
-    let step = step.get();
-    let Exchange { action, fold, ty, numbers: [number, cluster], ref mut value } = *exchange;
-    let fold = FOLDS[fold as usize];
+    unsafe { operation(exchange.action, exchange.ty)(exchange, step) }
+}
 
-    // Each arm names the runtime's function, and how it is called with the value.
+fn operation(action: Action, ty: Type) -> Operation {
+    use Action::*;
+    // Each arm names the runtime's function, and how it is called with the value and the operands.
     macro_rules! dispatch {
-        ($t:ty, $own:ident; $($action:ident => $result:expr,)+) => {{
-            let $own = unsafe { value.read::<$t>(0) };
+        ($t:ty, |$own:pat_param, $fold:pat_param, $numbers:pat_param, $step:ident| $($action:ident => $result:expr,)+) => {
             match action {
-                $($action => guard(|| unsafe { value.write($result) }),)+
-                _ => guard(|| unreachable!("{action:?} doesn't take this type")),
+                $($action => {
+                    #[allow(unused_variables)]
+                    unsafe extern "C" fn perform(exchange: &mut Exchange, step: &CStep) -> Status {
+                        guard(|| {
+                            let ($fold, $numbers, $step) = (FOLDS[exchange.fold as usize], exchange.numbers, step.get());
+                            let $own = unsafe { exchange.value.read::<$t>(0) };
+                            unsafe { exchange.value.write($result) }
+                        })
+                    }
+                    perform
+                })+
+                _ => refuse,
             }
-        }};
+        };
     }
     macro_rules! shared {
         ($t:ty) => {
-            dispatch! { $t, own;
+            dispatch! { $t, |own, fold, [number, cluster], step|
                 SubgroupAllEqual => subgroup_all_equal(own, step),
                 SubgroupBroadcastFirst => subgroup_broadcast_first(own, step),
                 SubgroupShuffle => subgroup_shuffle(own, number, step),
@@ -112,7 +124,7 @@ unsafe extern "C" fn sr_library_wait(exchange: &mut Exchange, step: &CStep) -> S
     }
     macro_rules! derivative {
         ($t:ty) => {
-            dispatch! { $t, own;
+            dispatch! { $t, |own, _, _, step|
                 Dpdx => dpdx(own, step),
                 Dpdy => dpdy(own, step),
                 Fwidth => fwidth(own, step),
@@ -124,15 +136,17 @@ unsafe extern "C" fn sr_library_wait(exchange: &mut Exchange, step: &CStep) -> S
     }
     // Zeros pad every value to four components. The commonest scalars go without them.
     match (action, ty.number, ty.bytes, ty.rows) {
-        (SubgroupBarrier, ..) => guard(|| subgroup_barrier(step)),
-        (SubgroupElect | SubgroupAll | SubgroupAny | SubgroupBallot | QuadAll | QuadAny, ..) => dispatch! { bool, own;
-            SubgroupElect => subgroup_elect(step),
-            SubgroupAll => subgroup_all(own, step),
-            SubgroupAny => subgroup_any(own, step),
-            SubgroupBallot => subgroup_ballot(own, step),
-            QuadAll => quad_all(own, step),
-            QuadAny => quad_any(own, step),
-        },
+        (SubgroupBarrier | SubgroupElect | SubgroupAll | SubgroupAny | SubgroupBallot | QuadAll | QuadAny, ..) => {
+            dispatch! { bool, |own, _, _, step|
+                SubgroupBarrier => subgroup_barrier(step),
+                SubgroupElect => subgroup_elect(step),
+                SubgroupAll => subgroup_all(own, step),
+                SubgroupAny => subgroup_any(own, step),
+                SubgroupBallot => subgroup_ballot(own, step),
+                QuadAll => quad_all(own, step),
+                QuadAny => quad_any(own, step),
+            }
+        }
         (Dpdx | Dpdy | Fwidth | DpdxCoarse | DpdyCoarse | FwidthCoarse, _, bytes, _) => match bytes {
             2 => derivative!(F16Vec4),
             4 => derivative!(Vec4),
@@ -154,4 +168,8 @@ unsafe extern "C" fn sr_library_wait(exchange: &mut Exchange, step: &CStep) -> S
         (_, _, 4, _) => shared!(Vec4),
         _ => shared!(DVec4),
     }
+}
+
+extern "C" fn refuse(exchange: &mut Exchange, _: &CStep) -> Status {
+    guard(|| unreachable!("{:?} doesn't take this type", exchange.action))
 }

@@ -57,7 +57,7 @@ pub(crate) struct Fibers<'a> {
 pub(crate) fn with_fibers<T>(
     count: usize,
     frame_bytes: usize,
-    body: &dyn Fn(usize),
+    body: &impl Fn(usize),
     drive: impl FnOnce(&mut Fibers) -> T,
 ) -> T {
     assert!(count <= MAX_STACKS, "at most {MAX_STACKS} invocations can run together, but the shader has {count}");
@@ -89,8 +89,9 @@ fn extent(stack: &impl Stack) -> [usize; 2] {
     [stack.limit().get(), stack.base().get() - stack.limit().get()]
 }
 
-/// Stays on its stack from call to call, which is cheaper than a new coroutine for each.
-fn serve(link: &Link, mut signal: Signal, body: &dyn Fn(usize), index: usize) {
+/// Stays on its stack from call to call, which is cheaper than a new coroutine for each. `body` is
+/// inlined, since each return from a frame that is older than the last switch is mispredicted.
+fn serve(link: &Link, mut signal: Signal, body: &impl Fn(usize), index: usize) {
     let _unlink = RestoreLink(ptr::null());
     while signal == Signal::Go {
         LINK.set(link);
