@@ -83,6 +83,6 @@ pub fn check_access(
         Touch::Atomic(kind) => Action::Atomic(kind, &|old| old),
     };
     let dims: &[Dim] = &[];
-    let place = Place { name, start: offset as u32, dims, indices, site };
+    let place = Place { name, start: offset as u32, dims, indices, site, unbound_hint: "" };
     memory.perform(&Access { place, scalar_bytes: size, count: 1, action });
 }

@@ -15,6 +15,7 @@
 /// | --- | --- |
 /// | `spec(NAME = 64, 3 = -2.5)` | sets specialization constants, by name or SpecId |
 /// | `spec_bits(3 = 0x3fc00000)` | the same, by bit pattern |
+/// | `enable(ray_tracing)`, `enable(all)` | gives fields to kinds of variable that otherwise get none |
 /// | `checks(nan, undefined, uninitialized, buffer_race, texel_range)` | switches opt-in [checks](crate::Check) on |
 /// | `strict` | all of those |
 /// | `loop_limit = 1_000_000` | a loop that runs longer is a fault |

@@ -21,6 +21,8 @@ pub use memory::{Buffer, Resource};
 mod include;
 
 mod repeat;
+mod test_stack;
+mod version;
 
 mod image;
 pub use image::public::*;
@@ -48,6 +50,8 @@ pub mod generated {
     pub use shader_macros::{place, translate};
 
     pub use crate::__repeat as repeat;
+    pub use crate::__requires_runtime_version as requires_runtime_version;
+    pub use crate::__requires_test_stack as requires_test_stack;
     pub use crate::bits::*;
     pub use crate::check::support::*;
     pub use crate::exec::support::*;
@@ -56,4 +60,6 @@ pub mod generated {
     pub use crate::lanes::support as lanes;
     pub use crate::math::{close::Tolerance, *};
     pub use crate::memory::support::*;
+    pub use crate::test_stack::raise_stack_size;
+    pub use crate::version::require_version;
 }

@@ -1,13 +1,13 @@
 //! The arguments of `include_shader!`.
 
 use proc_macro::Span;
-use spirv_to_rust::{Check, Translator};
+use spirv_to_rust::{Check, Extension, Translator};
 
 use crate::strings::{string, unquote};
 use crate::tokens::{Cursor, Error, Result};
 
-const OPTIONS: &str = "`spec(NAME = value)`, `spec_bits(ID = bits)`, `strict`, `checks(…)`, `loop_limit = N`, \
-                       `relaxed_precision`, `coverage`, `lanes` and `step = rust`";
+const OPTIONS: &str = "`spec(NAME = value)`, `spec_bits(ID = bits)`, `enable(…)`, `strict`, `checks(…)`, \
+                       `loop_limit = N`, `relaxed_precision`, `coverage`, `lanes` and `step = rust`";
 const CHECKS: &str = "`nan`, `undefined`, `uninitialized`, `buffer_race` and `texel_range`";
 
 pub struct Arguments {
@@ -70,6 +70,14 @@ impl Arguments {
                 let mut list = cursor.brackets().ok_or_else(|| usage("spec_bits(ID = bits, …)"))?;
                 list.each(|cursor| specialization_by_bits(cursor).map(|next| self.specializations.push(next)))?;
             }
+            Some("enable") => {
+                let mut list = cursor.brackets().ok_or_else(|| usage("enable(ray_tracing, …)"))?;
+                list.each(|cursor| {
+                    let named = extensions(cursor)?;
+                    self.set(|translator| named.into_iter().fold(translator, Translator::enable));
+                    Ok(())
+                })?;
+            }
             Some("checks") => {
                 let mut list = cursor.brackets().ok_or_else(|| usage("checks(nan, …)"))?;
                 list.each(|cursor| check(cursor).map(|check| self.set(|translator| translator.check(check))))?;
@@ -96,6 +104,12 @@ impl Arguments {
         }
         Ok(())
     }
+}
+
+fn extensions(cursor: &mut Cursor) -> Result<Vec<Extension>> {
+    let span = cursor.span();
+    let word = cursor.identifier().ok_or_else(|| Error::new(span, "expected an extension, such as `ray_tracing`"))?;
+    Extension::named(&word).map_err(|error| Error::new(span, error.to_string()))
 }
 
 fn check(cursor: &mut Cursor) -> Result<Check> {

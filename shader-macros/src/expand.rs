@@ -41,12 +41,11 @@ pub fn expand(input: TokenStream) -> Result<TokenStream> {
     }
     items.extend(parse_at(&tracked, span));
 
-    // In a module of their own, two shaders' stand-in macros can't clash.
+    // In a module of their own, two shaders' stand-in macros can't clash. The path has no `self`,
+    // which inside a function would mean the module around that.
     let module = module_name(&path);
-    let mut expansion = parse_at(
-        &format!("#[allow(unused_imports)] pub use self::{module}::*; #[allow(dead_code)] mod {module}"),
-        span,
-    );
+    let mut expansion =
+        parse_at(&format!("#[allow(unused_imports)] pub use {module}::*; #[allow(dead_code)] mod {module}"), span);
     expansion.extend([group(Delimiter::Brace, items, span)]);
     Ok(expansion)
 }

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
 
-use spirv_to_rust::{Line, Translation};
+use spirv_to_rust::{Line, SourceFile, Translation};
 
 use crate::place::RUNTIME;
 
@@ -19,7 +19,6 @@ use crate::place::RUNTIME;
 const MAX_FILES: usize = 64;
 /// A `#line` directive can claim any number.
 const MAX_LINES: u32 = 1 << 18;
-const MAX_SOURCE_BYTES: u64 = 16 << 20;
 
 /// Generated code, and the files that its positions are in.
 pub struct Listing {
@@ -52,11 +51,7 @@ impl Listing {
                 let slot = renumbered.get_mut(source as usize)?;
                 if slot.is_none() && files.len() < MAX_FILES {
                     *slot = Some(files.len());
-                    files.push(Shown::find(
-                        &sources[source as usize].name,
-                        sources[source as usize].text.as_deref(),
-                        module,
-                    ));
+                    files.push(Shown::find(&sources[source as usize], module));
                 }
                 let file = &mut files[(*slot)?];
                 file.last_line = file.last_line.max(number);
@@ -79,18 +74,12 @@ impl Listing {
 
 impl Shown {
     /// Embedded text wins over the file beside the module, which may have been edited since.
-    fn find(path: &str, embedded: Option<&str>, module: &Path) -> Self {
-        let name = file_name(path);
-        let folder = module.parent().unwrap_or(module);
-        // Compilers record the path that they were given, from wherever they were run.
-        let candidates =
-            folder.ancestors().take(4).map(|base| base.join(path.replace('\\', "/"))).chain([folder.join(&name)]);
-        let on_disk = candidates
-            .filter_map(|path| read_source(&path, &name))
-            .find(|(_, text)| embedded.is_none_or(|embedded| embedded.trim_end().lines().eq(text.trim_end().lines())));
-        match on_disk {
-            Some((origin, text)) => Self { name, text, last_line: 1, origin: Some(origin) },
-            None => Self { name, text: embedded.unwrap_or_default().into(), last_line: 1, origin: None },
+    fn find(source: &SourceFile, module: &Path) -> Self {
+        let name = file_name(&source.name);
+        let mut candidates = source.candidates(module.parent().unwrap_or(module));
+        match candidates.find(|(path, text)| path.ends_with(&name) && source.may_have_text(text)) {
+            Some((path, text)) => Self { name, text, last_line: 1, origin: path.parent().map(PathBuf::from) },
+            None => Self { name, text: source.text.clone().unwrap_or_default(), last_line: 1, origin: None },
         }
     }
 
@@ -106,16 +95,6 @@ impl Shown {
         }
         text + "] } } }\n"
     }
-}
-
-/// The folder and the text of a source file.
-fn read_source(path: &Path, name: &str) -> Option<(PathBuf, String)> {
-    let metadata = fs::metadata(path).ok()?;
-    if !metadata.is_file() || metadata.len() > MAX_SOURCE_BYTES || path.file_name()? != name {
-        return None;
-    }
-    let text = String::from_utf8_lossy(&fs::read(path).ok()?).trim_start_matches('\u{feff}').into();
-    Some((path.parent()?.canonicalize().ok()?, text))
 }
 
 /// The last part of a path from a module, made safe to create.

@@ -5,6 +5,8 @@ use std::fmt;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+const INVALID: &str = "invalid SPIR-V: ";
+
 /// Why a module was not translated. Its text names the file and the cause.
 #[derive(Clone, Debug)]
 pub struct Error {
@@ -35,7 +37,7 @@ impl Error {
     }
 
     pub(crate) fn invalid(problem: impl fmt::Display) -> Error {
-        Error::new(ErrorKind::Invalid, format!("invalid SPIR-V: {problem}"))
+        Error::new(ErrorKind::Invalid, format!("{INVALID}{problem}"))
     }
 
     pub(crate) fn unsupported(what: impl fmt::Display) -> Error {
@@ -45,6 +47,24 @@ impl Error {
     /// The broad cause.
     pub fn kind(&self) -> ErrorKind {
         self.kind
+    }
+
+    /// The text, without the verdict that the module is invalid.
+    pub(crate) fn problem(&self) -> &str {
+        self.message.strip_prefix(INVALID).unwrap_or(&self.message)
+    }
+
+    pub(crate) fn followed_by(mut self, text: impl fmt::Display) -> Error {
+        self.message = format!("{}{text}", self.message);
+        self
+    }
+
+    /// Says which variable it is about, if that has a name.
+    pub(crate) fn about(mut self, variable: &str) -> Error {
+        if !variable.is_empty() {
+            self.message = format!("in `{variable}`, {}", self.message);
+        }
+        self
     }
 
     /// Sets the position, unless there already is one.

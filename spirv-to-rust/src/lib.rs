@@ -22,6 +22,7 @@
 
 mod emit;
 mod error;
+mod extension;
 mod files;
 mod float;
 mod ir;
@@ -31,6 +32,7 @@ mod names;
 mod passes;
 mod read;
 mod reflect;
+mod sources;
 mod text;
 mod translation;
 mod translator;
@@ -38,8 +40,9 @@ mod translator;
 #[cfg(feature = "c")]
 pub use emit::c::CSource;
 pub use error::{Error, ErrorKind};
+pub use extension::Extension;
 pub use ir::Check;
 pub use translation::Translation;
 pub use translator::Translator;
 #[doc(hidden)]
-pub use {emit::code::Line, ir::SourceFile, reflect::EntryPoint};
+pub use {emit::code::Line, reflect::EntryPoint, sources::SourceFile};

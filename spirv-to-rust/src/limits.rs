@@ -17,6 +17,9 @@ pub const NESTING: Limit = Limit { what: "the nesting of control flow", most: 51
 pub const TYPE_DEPTH: Limit = Limit { what: "the nesting of a type", most: 64 };
 pub const TYPE_PARTS: Limit = Limit { what: "the number of members in a type", most: 1 << 16 };
 pub const TYPE_BYTES: Limit = Limit { what: "the size of a type in bytes", most: u32::MAX as u64 };
+/// A test holds several such values on its stack.
+pub const STRUCT_BYTES: Limit =
+    Limit { what: "the size in bytes of a struct, without its arrays over 16 KiB,", most: 32 << 20 };
 pub const VARIABLE_BYTES: Limit = Limit { what: "the size of a variable in bytes", most: 256 << 20 };
 pub const WORKGROUP_BYTES: Limit = Limit { what: "the size of workgroup memory in bytes", most: 64 << 20 };
 /// The runtime lends no more stacks than this at once.

@@ -1,7 +1,7 @@
 //! The command-line tool.
 
 use clap::{CommandFactory, Parser, ValueEnum};
-use spirv_to_rust::{Check, Error, ErrorKind, Translator};
+use spirv_to_rust::{Check, Error, ErrorKind, Extension, Translator};
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -30,6 +30,9 @@ struct Arguments {
     /// Set a specialization constant, by name or SpecId
     #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
     spec: Vec<(String, String)>,
+    /// Give fields to more kinds of variable: ray_tracing, cooperative_matrix, bfloat16, float8, untyped_pointers or all
+    #[arg(long, value_name = "EXTENSION", value_delimiter = ',', value_parser = Extension::named)]
+    enable: Vec<std::vec::Vec<Extension>>,
     /// Switch on checks that are off by default
     #[arg(long, value_name = "CHECK", value_delimiter = ',')]
     checks: Vec<OptIn>,
@@ -78,6 +81,7 @@ fn translator(arguments: &Arguments) -> Translator {
     for (name, value) in &arguments.spec {
         translator = translator.spec(name, value);
     }
+    translator = arguments.enable.iter().flatten().copied().fold(translator, Translator::enable);
     for check in &arguments.checks {
         translator = translator.check(match check {
             OptIn::BufferRace => Check::BufferRace,

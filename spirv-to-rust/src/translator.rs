@@ -4,10 +4,11 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::ir::Check;
 use crate::lower::{self, Specialization, SpecializedValue};
 use crate::translation::Translation;
-use crate::{limits, passes, read};
+use crate::{Extension, limits, passes, read};
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// How many iterations `strict` allows a loop.
 const STRICT_LOOP_LIMIT: u64 = 10_000_000;
@@ -17,6 +18,7 @@ const STRICT_LOOP_LIMIT: u64 = 10_000_000;
 #[must_use]
 pub struct Translator {
     specializations: Vec<Specialization>,
+    extensions: BTreeSet<Extension>,
     instruments: passes::Instruments,
     pub(crate) lanes: bool,
     pub(crate) runtime_path: String,
@@ -26,6 +28,7 @@ impl Default for Translator {
     fn default() -> Self {
         Translator {
             specializations: Vec::new(),
+            extensions: BTreeSet::new(),
             instruments: passes::Instruments { loop_limit: STRICT_LOOP_LIMIT, ..Default::default() },
             lanes: false,
             runtime_path: "::shader_runtime".into(),
@@ -40,6 +43,7 @@ impl Translator {
     }
 
     /// Sets a specialization constant, given by its name or its SpecId, to a number or a `bool`.
+    /// Every constant of that SpecId gets the value, as in a pipeline.
     pub fn spec(mut self, constant: impl Display, value: impl Display) -> Translator {
         self.specializations
             .push(Specialization { constant: constant.to_string(), value: SpecializedValue::Text(value.to_string()) });
@@ -51,6 +55,17 @@ impl Translator {
         self.specializations
             .push(Specialization { constant: spec_id.to_string(), value: SpecializedValue::Bits(bits) });
         self
+    }
+
+    /// Gives fields to a kind of variable that otherwise gets none.
+    pub fn enable(mut self, extension: Extension) -> Translator {
+        self.extensions.insert(extension);
+        self
+    }
+
+    /// Enables every [`Extension`], also those of later versions. So generated structs may gain fields then.
+    pub fn enable_all(self) -> Translator {
+        Extension::ALL.iter().copied().fold(self, Translator::enable)
     }
 
     /// Switches on a check that is off by default.
@@ -112,8 +127,7 @@ impl Translator {
         let read =
             std::fs::File::open(path).and_then(|file| file.take(limits::MODULE_BYTES.most + 1).read_to_end(&mut bytes));
         read.map_err(|error| Error::new(ErrorKind::Io, format!("can't read {}: {error}", path.display())))?;
-        let folder =
-            std::path::absolute(path).ok().and_then(|path| Some(path.parent()?.to_string_lossy().into_owned()));
+        let folder = std::path::absolute(path).ok().and_then(|path| Some(path.parent()?.into()));
         self.run(&path.file_name().unwrap_or_default().to_string_lossy(), &bytes, folder)
     }
 
@@ -122,10 +136,10 @@ impl Translator {
         self.run(name, bytes, None)
     }
 
-    fn run(&self, name: &str, bytes: &[u8], folder: Option<String>) -> Result<Translation> {
+    fn run(&self, name: &str, bytes: &[u8], folder: Option<PathBuf>) -> Result<Translation> {
         let pipeline = || {
             let words = read::words(bytes)?;
-            let mut module = lower::lower(&read::parse(&words)?, name, &self.specializations)?;
+            let mut module = lower::lower(&read::parse(&words)?, name, &self.specializations, &self.extensions)?;
             module.folder = folder;
             passes::prepare(&mut module, &self.instruments)?;
             Ok(Translation::new(module, self))

@@ -58,7 +58,8 @@ pub fn guard_quietly(call: impl FnOnce()) -> Status {
     HOOK.call_once(|| {
         let print = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
-            if !IS_QUIET.get() {
+            // Where a panic aborts, nothing returns its message.
+            if !IS_QUIET.get() || cfg!(panic = "abort") {
                 print(info);
             }
         }));
@@ -98,4 +99,9 @@ unsafe extern "C" fn sr_library_message(message: *mut c_char, capacity: usize) {
 #[unsafe(no_mangle)]
 extern "C" fn sr_library_set_checks(enable: u32, disable: u32) {
     foreign::set_options(&options(enable, disable));
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn sr_library_version() -> *const c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
 }

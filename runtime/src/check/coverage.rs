@@ -5,20 +5,33 @@
 use std::collections::BTreeMap;
 use std::fmt::Write as _;
 use std::fs::File;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Read, Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
-use super::Site;
+use super::{Site, current};
 
 /// Names the file that each process adds its counts to when it exits.
 const VARIABLE: &str = "SHADER_COVERAGE";
+
+/// Where a report finds the text of a source file.
+#[doc(hidden)]
+pub enum Origin {
+    Path(&'static str),
+    /// The file wasn't found on disk, but the module embeds it.
+    Text(&'static str),
+}
+
+/// By the names that their sites have.
+type Files = &'static [(&'static str, Origin)];
 
 /// The counters of one module.
 #[doc(hidden)]
 pub struct Coverage<const N: usize> {
     folder: &'static str,
+    files: Files,
     sites: [&'static Site; N],
     hits: [AtomicU64; N],
     registered: Once,
@@ -26,6 +39,7 @@ pub struct Coverage<const N: usize> {
 
 struct Module {
     folder: &'static str,
+    files: Files,
     sites: &'static [&'static Site],
     hits: &'static [AtomicU64],
 }
@@ -38,20 +52,27 @@ fn modules() -> MutexGuard<'static, Vec<Module>> {
 
 impl<const N: usize> Coverage<N> {
     pub const fn new(sites: [&'static Site; N]) -> Self {
-        Self { folder: "", sites, hits: [const { AtomicU64::new(0) }; N], registered: Once::new() }
+        Self { folder: "", files: &[], sites, hits: [const { AtomicU64::new(0) }; N], registered: Once::new() }
     }
 
-    /// Says where the module lies, so that the report can name its sources in full.
+    pub const fn of_files(mut self, files: Files) -> Self {
+        self.files = files;
+        self
+    }
+
+    /// Says where the module lies. Code from version 0.1.0 calls it in place of `of_files`.
     pub const fn beside(mut self, folder: &'static str) -> Self {
         self.folder = folder;
         self
     }
 
+    /// Helper invocations don't count, since a line that only they reach has had no effect to test.
     #[inline]
     pub fn hit(&'static self, counter: usize) {
-        if self.hits[counter].fetch_add(1, Relaxed) == 0 {
-            self.registered
-                .call_once(|| register(Module { folder: self.folder, sites: &self.sites, hits: &self.hits }));
+        if !current::is_helper() && self.hits[counter].fetch_add(1, Relaxed) == 0 {
+            self.registered.call_once(|| {
+                register(Module { folder: self.folder, files: self.files, sites: &self.sites, hits: &self.hits })
+            });
         }
     }
 }
@@ -95,8 +116,9 @@ impl Report {
                     *count = hits.load(Relaxed).max(*count);
                 }
             }
+            let mut paths = BTreeMap::new();
             for ((name, line), hits) in lines {
-                report.add(locate(module.folder, name), line, hits);
+                report.add(paths.entry(name).or_insert_with(|| module.locate(name)).clone(), line, hits);
             }
         }
         report
@@ -138,11 +160,28 @@ impl Report {
     }
 }
 
-/// The source file's full path if it can be found from the module's folder, and else its name.
-fn locate(folder: &str, name: &str) -> String {
-    let last_part = name.rsplit(['/', '\\']).next().unwrap_or(name);
-    let found = [name, last_part].into_iter().find_map(|name| Path::new(folder).join(name).canonicalize().ok());
-    found.map_or_else(|| name.into(), |path| path.display().to_string()).replace(['\n', '\r'], " ")
+impl Module {
+    /// The full path of a file with this source's text, or failing that its name.
+    fn locate(&self, name: &str) -> String {
+        let path = match self.files.iter().find(|(known, _)| *known == name) {
+            Some((_, Origin::Path(path))) => Ok(path.into()),
+            Some((_, Origin::Text(text))) => write_copy(name, text),
+            None => Path::new(self.folder).join(name).canonicalize(),
+        };
+        path.map_or_else(|_| name.into(), |path| path.display().to_string()).replace(['\n', '\r'], " ")
+    }
+}
+
+/// Writes a source beside the program, in a folder that is named after the text.
+fn write_copy(name: &str, text: &str) -> io::Result<PathBuf> {
+    let mut hasher = DefaultHasher::new();
+    (name, text).hash(&mut hasher);
+    let folder = std::env::current_exe()?.with_file_name("shader-sources").join(format!("{:016x}", hasher.finish()));
+    std::fs::create_dir_all(&folder)?;
+    let path = folder.join(name.replace(|c: char| !c.is_alphanumeric() && !".-".contains(c), "_"));
+    // Without truncation, a process that writes the same text at the same time does no harm.
+    File::options().write(true).create(true).truncate(false).open(&path)?.write_all(text.as_bytes())?;
+    Ok(path)
 }
 
 fn add_to_file(path: &Path) -> io::Result<()> {

@@ -64,11 +64,11 @@ impl Fault {
         self.0.invocation
     }
 
-    /// Unwinds with this fault. Inside [`catch`] the panic hook stays silent.
+    /// Unwinds with this fault. Inside [`catch`] the panic hook stays silent, unless the panic aborts.
     pub(crate) fn throw(self) -> ! {
-        let text = self.to_string();
+        let (text, aborts) = (self.to_string(), self.0.site.source.aborts);
         IN_FLIGHT.set(Some(self));
-        if CATCHING.get() {
+        if CATCHING.get() && !aborts {
             panic::resume_unwind(Box::new(text))
         }
         panic::panic_any(text)

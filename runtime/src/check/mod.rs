@@ -22,10 +22,11 @@ pub(crate) use fault::{raise, report};
 
 /// What generated code calls.
 pub(crate) mod support {
-    pub use super::coverage::Coverage;
+    pub use super::coverage::{Coverage, Origin};
     pub use super::fault::{raise, report};
     pub use super::index::{ArrayIndex, boxed, boxed_from, element, index, repeat};
-    pub use super::options::loop_limit;
+    pub use super::options::{loop_limit, require_checks};
     pub use super::printf::{Printed, debug_printf};
     pub use super::{Check, Options, Site, Source};
+    pub use crate::__source as source;
 }

@@ -1,6 +1,7 @@
 //! How a shader is run, and which checks are on.
 
 use std::cell::RefCell;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::{Check, Source};
 
@@ -36,6 +37,18 @@ thread_local! {
     static CURRENT: RefCell<Options> = const { RefCell::new(Options::new()) };
 }
 
+/// The checks that exist only where the macro has added their code, each with the option for that.
+const INSTRUMENTED: [(Check, &str); 4] = [
+    (Check::Undefined, "`strict` or `checks(undefined)`"),
+    (Check::Nan, "`strict` or `checks(nan)`"),
+    (Check::Uninitialized, "`strict` or `checks(uninitialized)`"),
+    (Check::LoopLimit, "`loop_limit = N`"),
+];
+
+/// How many scopes and runs, on all threads, ask for one of those. Mostly none does, and a helper
+/// then needn't look at its own thread's options.
+static ASKING: AtomicUsize = AtomicUsize::new(0);
+
 impl Default for Options {
     fn default() -> Self {
         Self::new()
@@ -62,7 +75,8 @@ impl Options {
         Self::with_current(Self::clone)
     }
 
-    /// Sets the number of invocations in a subgroup.
+    /// Sets the number of invocations in a subgroup. Fragment shaders, and others with derivatives or
+    /// quad operations, get at least 4, as on every device.
     ///
     /// # Panics
     ///
@@ -150,14 +164,18 @@ impl Options {
     }
 
     /// Runs `body` with these options as the thread's current ones: helpers that it calls, and
-    /// entry points without `_with`, follow them.
+    /// entry points without `_with`, follow them. One that lacks a check which they ask for panics.
     pub fn scope<T>(&self, body: impl FnOnce() -> T) -> T {
         let _restore = self.enter();
         body()
     }
 
     pub(crate) fn enter(&self) -> Restore {
-        Restore(CURRENT.replace(self.clone()))
+        let is_asking = INSTRUMENTED.iter().any(|(check, _)| self.enabled & check.bit() != 0);
+        if is_asking {
+            ASKING.fetch_add(1, Relaxed);
+        }
+        Restore { outer: CURRENT.replace(self.clone()), is_asking }
     }
 
     pub(crate) fn with_current<T>(read: impl FnOnce(&Options) -> T) -> T {
@@ -188,12 +206,7 @@ impl Options {
     /// Refuses a run that asks for a check which the translation left out, since the run would
     /// pass without having been checked.
     pub(crate) fn require_instrumentation(&self, source: &Source) {
-        for (check, macro_option) in [
-            (Check::Undefined, "`strict` or `checks(undefined)`"),
-            (Check::Nan, "`strict` or `checks(nan)`"),
-            (Check::Uninitialized, "`strict` or `checks(uninitialized)`"),
-            (Check::LoopLimit, "`loop_limit = N`"),
-        ] {
+        for (check, macro_option) in INSTRUMENTED {
             assert!(
                 self.enabled & !source.checks & check.bit() == 0,
                 "the options ask for Check::{check:?}, but {} was translated without it: \
@@ -205,12 +218,37 @@ impl Options {
 }
 
 /// Puts the outer options back when it is dropped.
-pub(crate) struct Restore(Options);
+pub(crate) struct Restore {
+    outer: Options,
+    is_asking: bool,
+}
 
 impl Drop for Restore {
     fn drop(&mut self) {
-        CURRENT.with_borrow_mut(|current| std::mem::swap(current, &mut self.0));
+        CURRENT.with_borrow_mut(|current| std::mem::swap(current, &mut self.outer));
+        if self.is_asking {
+            ASKING.fetch_sub(1, Relaxed);
+        }
     }
+}
+
+/// The start of each function that a test can call. It refuses a scope that asks for a check which
+/// the translation left out.
+#[inline(always)]
+pub fn require_checks(source: &Source) {
+    if ASKING.load(Relaxed) != 0 {
+        require_current_checks(source);
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn require_current_checks(source: &Source) {
+    Options::with_current(|options| {
+        if options.enabled & !source.checks != 0 {
+            options.require_instrumentation(source);
+        }
+    });
 }
 
 /// How many iterations a loop may run: as the current options say, or else `default`.

@@ -11,11 +11,26 @@ pub struct Source {
     pub(crate) name: &'static str,
     /// The opt-in checks that the translation switched on, as bits.
     pub(crate) checks: u32,
+    /// Whether a panic aborts the program, so that nothing can catch a fault.
+    pub(crate) aborts: bool,
+}
+
+/// A `&Source`. The crate with the shader may be built with `-C panic=abort` although the runtime isn't.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __source {
+    ($name:literal, $checks:expr $(,)?) => {
+        &$crate::generated::Source::new($name, &$checks).aborting(::core::cfg!(panic = "abort"))
+    };
 }
 
 impl Source {
     pub const fn new(name: &'static str, checks: &[Check]) -> Self {
-        Self { name, checks: Check::bits(checks) }
+        Self { name, checks: Check::bits(checks), aborts: cfg!(panic = "abort") }
+    }
+
+    pub const fn aborting(self, aborts: bool) -> Self {
+        Self { aborts: self.aborts || aborts, ..self }
     }
 
     /// Whether `check` is on for code from this file, under this thread's current options.

@@ -11,14 +11,8 @@ use crate::memory::words::{from_bits, to_bits};
 const X: usize = 1;
 const Y: usize = 2;
 
-#[inline(always)]
-pub(crate) fn require_quads(size: usize) {
-    assert!(size >= 4, "derivatives need subgroups of at least 4 invocations, but the options ask for {size}");
-}
-
 /// The difference along `axis`: in the invocation's own row or column if `fine`, else in the first.
 fn difference<T: Components + Number>(met: &Outcome, axis: usize, fine: bool) -> T {
-    met.subgroup_size.into_iter().for_each(require_quads);
     let first = met.lane & !if fine { axis } else { X | Y };
     match (met.get(first), met.get(first | axis)) {
         (Some(from), Some(to)) => from_bits::<T>(to).sub(from_bits(from)),

@@ -15,12 +15,41 @@ pub struct Ids {
     pub(crate) subgroup_size: u32,
     /// The top left pixel of its quad, in a render.
     pub(crate) quad: Option<[u32; 2]>,
+    /// How many rows that render has.
+    pub(crate) height: u32,
+}
+
+/// The execution modes with which OpenGL departs from Vulkan's `FragCoord`.
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub origin_lower_left: bool,
+    pub pixel_center_integer: bool,
+}
+
+impl Window {
+    pub(crate) const VULKAN: Window = Window { origin_lower_left: false, pixel_center_integer: false };
+
+    /// The coordinates of the centre of the top left pixel, and the step in y to the row below.
+    #[inline(always)]
+    pub(crate) fn axes(self, height: u32) -> ([f32; 2], f32) {
+        let center = if self.pixel_center_integer { 0.0 } else { 0.5 };
+        if self.origin_lower_left { ([center, (height - 1) as f32 + center], -1.0) } else { ([center; 2], 1.0) }
+    }
 }
 
 impl Ids {
     /// The only invocation of the only group.
     pub(crate) fn alone(size: [u32; 3], subgroup_size: u32) -> Self {
-        Self { index: 0, local: [0; 3], size, workgroup: [0; 3], workgroups: [1; 3], subgroup_size, quad: None }
+        Self {
+            index: 0,
+            local: [0; 3],
+            size,
+            workgroup: [0; 3],
+            workgroups: [1; 3],
+            subgroup_size,
+            quad: None,
+            height: 1,
+        }
     }
 
     #[inline]
@@ -102,12 +131,18 @@ impl Ids {
         self.lanes(0, self.subgroup_local_invocation_id())
     }
 
-    /// In a render, the pixel's centre with the given depth and w. No rasteriser gives a w of 0,
-    /// so that stands for a value that was left out, and becomes 1.
     #[inline]
     pub fn frag_coord(&self, given: Vec4) -> Vec4 {
+        self.frag_coord_in(Window::VULKAN, given)
+    }
+
+    /// In a render, the pixel's centre with the given depth and w. No rasteriser gives a w of 0,
+    /// so that stands for a value that was left out, and becomes 1.
+    #[inline(always)]
+    pub fn frag_coord_in(&self, window: Window, given: Vec4) -> Vec4 {
         let Some([x, y]) = self.quad else { return given };
         let w = if given.w == 0.0 { 1.0 } else { given.w };
-        vec4((x + self.index % 2) as f32 + 0.5, (y + self.index / 2) as f32 + 0.5, given.z, w)
+        let ([left, top], down) = window.axes(self.height);
+        vec4((x + self.index % 2) as f32 + left, (y + self.index / 2) as f32 * down + top, given.z, w)
     }
 }

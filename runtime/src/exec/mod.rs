@@ -41,9 +41,10 @@ pub(crate) mod support {
     pub use super::fold::Fold;
     pub use super::fragment::{Frame, render, run_fragment, run_quad};
     pub use super::group_ops::*;
-    pub use super::ids::Ids;
+    pub use super::ids::{Ids, Window};
     pub use super::program::{Info, Program, invocation};
     pub use super::stages::{Mesh, Task, dispatch, dispatch_mesh, dispatch_task, run, run_geometry, run_patch};
     pub use super::state::{State, Strip};
     pub use super::team::{Step, progress};
+    pub use super::turns::cancellation_point;
 }

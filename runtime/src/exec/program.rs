@@ -39,6 +39,8 @@ pub trait Program: Sized {
     type Input: Clone + Default + Send + Sync;
     type Output: Clone + Default + Send + Sync;
     const INFO: &'static Info;
+    /// It is 4 if the entry point works on quads, as in `VkPhysicalDeviceSubgroupProperties`.
+    const MIN_SUBGROUP_SIZE: u32 = 1;
 
     fn new(shader: Rc<Self::Shader>, workgroup: Workgroup, input: Self::Input, state: State<Self::Output>) -> Self;
     fn built_ins(input: &mut Self::Input, ids: &Ids);

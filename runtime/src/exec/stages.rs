@@ -37,7 +37,7 @@ pub struct Mesh<Output> {
 }
 
 pub(crate) fn plan<P: Program>(grid: Grid, options: &Options) -> Plan<'_> {
-    Plan { info: P::INFO, options, grid, min_subgroup_size: 1, frame_bytes: frame_bytes::<P>() }
+    Plan { info: P::INFO, options, grid, min_subgroup_size: P::MIN_SUBGROUP_SIZE, frame_bytes: frame_bytes::<P>() }
 }
 
 /// Where the threads of a run leave their results.

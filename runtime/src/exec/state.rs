@@ -1,7 +1,8 @@
 //! What an invocation does beside writing its outputs: discarding, and emitting geometry.
 
 use super::Info;
-use crate::check::{Check, Site, current, report};
+use crate::check::current::{self, Group};
+use crate::check::{Check, Site, report};
 
 /// Vertices that a geometry shader emitted without ending the primitive in between.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +33,7 @@ pub struct State<Output> {
     info: &'static Info,
     is_in_run: bool,
     is_helper: bool,
+    is_killed: bool,
     is_discarded: bool,
     is_terminated: bool,
     pub(crate) emitted: Option<Box<Emitted<Output>>>,
@@ -41,7 +43,15 @@ pub struct State<Output> {
 impl<Output> State<Output> {
     #[inline(always)]
     pub(crate) fn new(info: &'static Info, is_helper: bool) -> Self {
-        Self { info, is_in_run: true, is_helper, is_discarded: false, is_terminated: false, emitted: None }
+        Self {
+            info,
+            is_in_run: true,
+            is_helper,
+            is_killed: false,
+            is_discarded: false,
+            is_terminated: false,
+            emitted: None,
+        }
     }
 
     pub(crate) fn alone(info: &'static Info) -> Self {
@@ -52,6 +62,18 @@ impl<Output> State<Output> {
     #[inline]
     pub fn discard(&mut self) {
         (self.is_discarded, self.is_terminated) = (true, true);
+    }
+
+    /// A pixel without a quad has no neighbour to help, and ends.
+    #[inline]
+    pub fn kill(&mut self) {
+        self.is_killed = self.is_in_run && current::group() != Group::Alone;
+        if self.is_killed { self.demote() } else { self.discard() }
+    }
+
+    #[inline(always)]
+    pub fn is_killed(&self) -> bool {
+        self.is_killed
     }
 
     #[inline]

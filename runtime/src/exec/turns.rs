@@ -1,11 +1,13 @@
 //! Sharing out numbered pieces of work among threads, with the same fault however many there are.
 
-use std::cell::Cell;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::thread;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::{panic, thread};
 
 use super::stages::Results;
-use crate::check::fault::intercept;
+use crate::check::fault::{Stop, intercept};
 use crate::check::printf::Printer;
 
 /// Runs a function on up to so many threads, this one among them, and waits for them all.
@@ -24,19 +26,59 @@ struct Queue {
     next: AtomicU64,
     /// Turns from here on are dropped: there are no more, or an earlier one has faulted.
     end: AtomicU64,
+    count: u64,
 }
 
 /// One thread's access to the queue.
-pub(crate) struct Turns<'a> {
-    queue: &'a Queue,
+pub(crate) struct Turns {
+    queue: Arc<Queue>,
     current: Cell<u64>,
+    /// How many cancellation points the current turn has passed since a later one faulted.
+    overtime: Cell<u32>,
 }
 
-impl Turns<'_> {
+/// A turn before the one that faulted may have a fault of its own, which would be the one to report.
+/// But it may also be waiting for what the other would have written. So it gets this many rounds.
+const MOST_OVERTIME: u32 = 1 << 22;
+
+/// How many threads of the process have faulted in runs that haven't ended yet.
+static FAULTED: AtomicUsize = AtomicUsize::new(0);
+
+thread_local! {
+    /// Set during a run on several threads.
+    static TURNS: RefCell<Option<Rc<Turns>>> = const { RefCell::new(None) };
+}
+
+/// What a turn unwinds with when it is cancelled.
+struct Cancelled;
+
+/// Generated code calls it in each round of a loop that may be waiting for another workgroup.
+#[inline(always)]
+pub fn cancellation_point() {
+    if FAULTED.load(Relaxed) != 0 {
+        cancel_if_due();
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn cancel_if_due() {
+    if TURNS.with_borrow(|turns| turns.as_ref().is_some_and(|turns| turns.is_due_to_end())) {
+        panic::resume_unwind(Box::new(Cancelled));
+    }
+}
+
+impl Turns {
+    fn is_due_to_end(&self) -> bool {
+        let end = self.queue.end.load(Relaxed);
+        self.overtime.set(self.overtime.get() + u32::from(end < self.queue.count));
+        self.current.get() >= end || self.overtime.get() > MOST_OVERTIME
+    }
+
     /// Takes turns, in order, until there are none left.
     #[inline(always)]
     pub(crate) fn each(&self, mut take: impl FnMut(u64)) {
-        let Queue { batch, next, end } = self.queue;
+        let Queue { batch, next, end, .. } = &*self.queue;
         loop {
             let first = next.fetch_add(*batch, Relaxed);
             for turn in first..first + batch {
@@ -44,6 +86,7 @@ impl Turns<'_> {
                     return;
                 }
                 self.current.set(turn);
+                self.overtime.set(0);
                 take(turn);
             }
         }
@@ -55,8 +98,8 @@ impl Turns<'_> {
 pub(crate) fn share_out(count: u64, threads: usize, spawn: Spawner, work: &(dyn Fn(&Turns) + Sync)) {
     let threads = (threads as u64).min(count);
     let batch = if threads > 1 { (count / threads / 16).clamp(1, 256) } else { count };
-    let queue = Queue { batch, next: AtomicU64::new(0), end: AtomicU64::new(count) };
-    let turns = || Turns { queue: &queue, current: Cell::new(0) };
+    let queue = Arc::new(Queue { batch, next: AtomicU64::new(0), end: AtomicU64::new(count), count });
+    let turns = || Turns { queue: queue.clone(), current: Cell::new(0), overtime: Cell::new(0) };
     match threads {
         0 => return,
         1 => return work(&turns()),
@@ -64,13 +107,21 @@ pub(crate) fn share_out(count: u64, threads: usize, spawn: Spawner, work: &(dyn 
     }
     let (printer, stops) = (Printer::current(), Results::new(Vec::new()));
     spawn(threads, &|| {
-        let (_printer, turns) = (printer.enter(), turns());
-        if let Err(stop) = intercept(|| work(&turns)) {
-            queue.end.fetch_min(turns.current.get(), Relaxed);
+        let (_printer, turns) = (printer.enter(), Rc::new(turns()));
+        let outer = TURNS.replace(Some(turns.clone()));
+        let outcome = intercept(|| work(&turns));
+        TURNS.set(outer);
+        let Err(stop) = outcome else { return };
+        // Later turns are dropped after a cancelled one too, since they may be waiting for it.
+        queue.end.fetch_min(turns.current.get(), Relaxed);
+        if !matches!(&stop, Stop::Panic(payload) if payload.is::<Cancelled>()) {
+            FAULTED.fetch_add(1, Relaxed);
             stops.change(|stops| stops.push((turns.current.get(), stop)));
         }
     });
-    if let Some((_, stop)) = stops.finish().into_iter().min_by_key(|(turn, _)| *turn) {
+    let stops = stops.finish();
+    FAULTED.fetch_sub(stops.len(), Relaxed);
+    if let Some((_, stop)) = stops.into_iter().min_by_key(|(turn, _)| *turn) {
         stop.resume();
     }
 }

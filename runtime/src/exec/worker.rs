@@ -137,7 +137,7 @@ pub(crate) struct Worker<'a> {
     plan: &'a Plan<'a>,
     count: u64,
     /// A turn is a group's place in the run, which a shuffle maps to its number.
-    turns: &'a Turns<'a>,
+    turns: &'a Turns,
     pub(crate) memory: Workgroup,
     invocations: u32,
     subgroup_size: u32,
@@ -207,7 +207,9 @@ impl Worker<'_> {
                 (Group::Workgroup { id, .. }, Grid::Workgroups(workgroups)) => {
                     ids.set(Ids { workgroup: id, workgroups, ..ids.get() })
                 }
-                (Group::Quad(origin), _) => ids.set(Ids { quad: Some(origin), ..ids.get() }),
+                (Group::Quad(origin), Grid::Quads([_, height])) => {
+                    ids.set(Ids { quad: Some(origin), height, ..ids.get() })
+                }
                 _ => {}
             }
             self.memory.begin_group();

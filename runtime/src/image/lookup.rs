@@ -47,6 +47,8 @@ pub struct ImageUse {
     multisampled: bool,
     kind: TexelKind,
     pub(crate) signature: u32,
+    /// What a fault adds if no image is bound.
+    unbound_hint: &'static str,
 }
 
 impl ImageUse {
@@ -59,7 +61,11 @@ impl ImageUse {
         kind: TexelKind,
     ) -> Self {
         let signature = signature(dim, arrayed, multisampled, kind);
-        Self { name, binding, dim, arrayed, multisampled, kind, signature }
+        Self { name, binding, dim, arrayed, multisampled, kind, signature, unbound_hint: "" }
+    }
+
+    pub const fn unbound_hint(self, unbound_hint: &'static str) -> Self {
+        Self { unbound_hint, ..self }
     }
 }
 
@@ -418,7 +424,7 @@ impl<'a> Lookup<'a> {
         let needed = dim.describe(arrayed, multisampled);
         let bound = match &self.image.0 {
             Some(view) => format!("a {} in {}", view.shape, view.format),
-            None => "no image".into(),
+            None => format!("no image{}", self.usage.unbound_hint),
         };
         self.misfit(format_args!("needs a {needed} with {kind} texels, but has {bound}"));
     }

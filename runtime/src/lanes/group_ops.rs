@@ -236,7 +236,6 @@ impl State<'_> {
     /// The difference along `axis`, from the lane that has the bits of `origin` clear.
     #[inline(always)]
     fn difference<V: Components + Number>(&self, value: V, axis: u32, origin: u32, active: Mask) -> V {
-        crate::exec::derivative::require_quads(self.span as usize);
         let sources = [Uint::numbers() & !origin, Uint::numbers() & !origin | axis];
         let mut both = active;
         let mut ends = [value; 2];

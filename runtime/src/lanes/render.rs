@@ -10,7 +10,7 @@ use super::value::{Lanes, Mask, Uniform, Varied, Varying, splat, zero};
 use crate::check::Options;
 use crate::check::current::{self, Group, TILE};
 use crate::exec::fragment::{self, Frame};
-use crate::exec::ids::Ids as ScalarIds;
+use crate::exec::ids::{Ids as ScalarIds, Window};
 use crate::exec::program::Program;
 use crate::math::{Vec4, Vector4, convert, equal};
 
@@ -39,6 +39,7 @@ pub struct Tile<'a, P: Program> {
     /// Its top left pixel.
     corner: [u32; 2],
     width: usize,
+    height: u32,
 }
 
 impl<P: Program> Tile<'_, P> {
@@ -52,13 +53,19 @@ impl<P: Program> Tile<'_, P> {
         values
     }
 
-    /// As the scalar `Ids::frag_coord`.
     #[inline(always)]
     pub fn frag_coord(&self, given: Varying<Vec4>) -> Varying<Vec4> {
+        self.frag_coord_in(Window::VULKAN, given)
+    }
+
+    /// As the scalar `Ids::frag_coord_in`.
+    #[inline(always)]
+    pub fn frag_coord_in(&self, window: Window, given: Varying<Vec4>) -> Varying<Vec4> {
+        let ([left, top], down) = window.axes(self.height);
         let x = Lanes::<u32>(Words::from_array(PLACES[0])) + self.corner[0];
         let y = Lanes::<u32>(Words::from_array(PLACES[1])) + self.corner[1];
         let w = equal(given.w, splat(0.0_f32)).choose(splat(1.0_f32), given.w);
-        Vector4::new(convert::<Lanes<f32>>(x) + 0.5, convert::<Lanes<f32>>(y) + 0.5, given.z, w)
+        Vector4::new(convert::<Lanes<f32>>(x) + left, convert::<Lanes<f32>>(y) * down + top, given.z, w)
     }
 
     /// Stores the outputs of the pixels that survived.
@@ -109,7 +116,16 @@ pub fn render<P: Program>(
                             let (active, corner) = (Mask::from_bits(present), [left, top]);
                             simd::call(
                                 start,
-                                Tile { shader, state, active, inputs: &inputs, band: &mut band, corner, width },
+                                Tile {
+                                    shader,
+                                    state,
+                                    active,
+                                    inputs: &inputs,
+                                    band: &mut band,
+                                    corner,
+                                    width,
+                                    height: size[1],
+                                },
                             );
                         }
                     },

@@ -148,7 +148,9 @@ pub fn dispatch<P: Program>(
     let (true, Some(start)) = (are_chosen(start.is_some(), P::INFO, options), start) else {
         return stages::dispatch(shader, main, groups, options);
     };
-    let plan = plan::<P>(Grid::Workgroups(groups), options);
+    // The ballot functions read the size from the options.
+    let options = options.clone().subgroup_size(options.subgroup_size.max(P::MIN_SUBGROUP_SIZE));
+    let plan = plan::<P>(Grid::Workgroups(groups), &options);
     run_workgroups(&Plan { frame_bytes: gang_bytes::<P>(), ..plan }, groups, &|crew, first| {
         simd::call(start, Gangs { shader, crew, first, started: 0 });
     });

@@ -17,6 +17,7 @@ pub struct State<'a> {
     pub(super) span: u32,
     pub(super) subgroup_size: u32,
     is_helper: Mask,
+    is_killed: Mask,
     is_discarded: Mask,
     is_terminated: Mask,
 }
@@ -25,11 +26,21 @@ impl<'a> State<'a> {
     #[inline(always)]
     pub(super) fn new(seat: &'a Seat<'a>, takes_turns: bool, span: u32, subgroup_size: u32) -> Self {
         let none = Mask::zero();
-        Self { seat, takes_turns, span, subgroup_size, is_helper: none, is_discarded: none, is_terminated: none }
+        Self {
+            seat,
+            takes_turns,
+            span,
+            subgroup_size,
+            is_helper: none,
+            is_killed: none,
+            is_discarded: none,
+            is_terminated: none,
+        }
     }
 
     methods! {
         pub fn is_helper(&self) -> Mask = self.is_helper;
+        pub fn is_killed(&self) -> Mask = self.is_killed;
         pub fn is_terminated(&self) -> Mask = self.is_terminated;
         pub fn is_discarded(&self) -> Mask = self.is_discarded;
         pub fn progress(&self, _: Mask, step: &'static Step) -> () = if self.takes_turns { self.seat.member.pass(step) };
@@ -44,6 +55,12 @@ impl<'a> State<'a> {
     pub fn discard(&mut self, active: Mask) {
         self.is_discarded |= active;
         self.is_terminated |= active;
+    }
+
+    #[inline(always)]
+    pub fn kill(&mut self, active: Mask) {
+        self.is_killed |= active;
+        self.demote(active);
     }
 
     #[inline(always)]

@@ -78,12 +78,12 @@ impl<T: ?Sized> Buffer<T> {
     where
         T: View,
     {
-        match T::from_bytes(&self.to_bytes()) {
-            Ok(contents) => contents,
-            Err(needed) => {
-                panic!("`{}` takes {needed} bytes, but the buffer has {}", std::any::type_name::<T>(), self.byte_len())
-            }
+        // It is filled in place, since each move of a large block takes stack in a debug build.
+        let mut contents = T::blank();
+        if let Err(needed) = T::decode(&mut contents, &self.to_bytes()) {
+            panic!("`{}` takes {needed} bytes, but the buffer has {}", std::any::type_name::<T>(), self.byte_len())
         }
+        contents
     }
 
     /// Overwrites the start of the buffer with `contents`, for every handle to it.
@@ -152,7 +152,8 @@ impl<T: ?Sized> Buffer<T> {
 
     fn bound_at(&self, place: &Place) -> Option<&Arc<Storage>> {
         if self.storage.is_none() {
-            place.report(Check::Unbound, format_args!("the shader uses `{place}`, but no buffer is bound there"));
+            let hint = place.unbound_hint;
+            place.report(Check::Unbound, format_args!("the shader uses `{place}`, but no buffer is bound there{hint}"));
         }
         self.storage.as_ref()
     }

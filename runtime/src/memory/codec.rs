@@ -28,10 +28,22 @@ pub enum Layout {
 }
 
 impl Layout {
-    /// Where a struct's field lies, if the struct starts at `start`.
-    pub fn field(&self, index: usize, start: usize) -> (usize, &Layout) {
+    /// Fills the fields of a struct that starts at `start`.
+    pub fn decode_fields(&self, fields: &mut [&mut dyn Data], reader: &mut Reader, start: usize) {
+        for (field, (offset, layout)) in fields.iter_mut().zip(self.fields()) {
+            field.decode(reader, start + *offset as usize, layout);
+        }
+    }
+
+    pub fn encode_fields(&self, fields: &[&dyn Data], bytes: &mut Vec<u8>, start: usize) {
+        for (field, (offset, layout)) in fields.iter().zip(self.fields()) {
+            field.encode(bytes, start + *offset as usize, layout);
+        }
+    }
+
+    fn fields(&self) -> &[(u32, Layout)] {
         let Layout::Struct(fields) = self else { self.mismatch("a struct") };
-        (start + fields[index].0 as usize, &fields[index].1)
+        fields
     }
 
     fn array(&self) -> (usize, &Layout) {
@@ -80,7 +92,8 @@ pub(crate) fn encode(value: &dyn Data, layout: &Layout) -> Vec<u8> {
     bytes
 }
 
-/// Implements [`Data`] for a struct with these fields.
+/// Implements [`Data`] for a struct with these fields. A struct may have thousands, so there is no
+/// statement for each.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __data {
@@ -91,21 +104,12 @@ macro_rules! __data {
             }
 
             fn decode(&mut self, _reader: &mut $crate::generated::Reader, _start: usize, _layout: &$crate::generated::Layout) {
-                let _index = 0;
-                $(
-                    let (offset, layout) = _layout.field(_index, _start);
-                    $crate::generated::Data::decode(&mut self.$field, _reader, offset, layout);
-                    let _index = _index + 1;
-                )*
+                let _fields: &mut [&mut dyn $crate::generated::Data] = &mut [$(&mut self.$field),*];
+                _layout.decode_fields(_fields, _reader, _start);
             }
 
             fn encode(&self, _bytes: &mut ::std::vec::Vec<u8>, _start: usize, _layout: &$crate::generated::Layout) {
-                let _index = 0;
-                $(
-                    let (offset, layout) = _layout.field(_index, _start);
-                    $crate::generated::Data::encode(&self.$field, _bytes, offset, layout);
-                    let _index = _index + 1;
-                )*
+                _layout.encode_fields(&[$(&self.$field),*], _bytes, _start);
             }
         }
     };
@@ -293,7 +297,9 @@ pub trait Element: Data + Sized {
 pub trait View {
     type Contents;
     fn to_bytes(contents: &Self::Contents) -> Vec<u8>;
-    fn from_bytes(bytes: &[u8]) -> Result<Self::Contents, usize>;
+    fn blank() -> Self::Contents;
+    /// The error is the number of bytes that there should have been.
+    fn decode(contents: &mut Self::Contents, bytes: &[u8]) -> Result<(), usize>;
 }
 
 /// The inverse of [`View::Contents`], which lets `Buffer::new` infer its type from either side.
@@ -316,9 +322,12 @@ impl<T: Block> View for T {
         encode(contents, &T::LAYOUT)
     }
 
-    fn from_bytes(bytes: &[u8]) -> Result<T, usize> {
-        let mut contents = T::blank();
-        decode(&mut contents, bytes, &T::LAYOUT).map(|()| contents)
+    fn blank() -> T {
+        Data::blank()
+    }
+
+    fn decode(contents: &mut T, bytes: &[u8]) -> Result<(), usize> {
+        decode(contents, bytes, &T::LAYOUT)
     }
 }
 
@@ -329,9 +338,11 @@ impl<T: Element> View for [T] {
         encode(contents, &Layout::Array { stride: T::STRIDE, element: const { &T::LAYOUT } })
     }
 
-    fn from_bytes(bytes: &[u8]) -> Result<Vec<T>, usize> {
-        let mut contents = Vec::new();
-        decode(&mut contents, bytes, &Layout::Array { stride: T::STRIDE, element: const { &T::LAYOUT } })
-            .map(|()| contents)
+    fn blank() -> Vec<T> {
+        Vec::new()
+    }
+
+    fn decode(contents: &mut Vec<T>, bytes: &[u8]) -> Result<(), usize> {
+        decode(contents, bytes, &Layout::Array { stride: T::STRIDE, element: const { &T::LAYOUT } })
     }
 }

@@ -30,6 +30,8 @@ pub struct Path<T, const N: usize> {
     pub(crate) name: &'static str,
     pub(crate) offset: u32,
     pub(crate) dims: [Dim; N],
+    /// What a fault adds if the buffer is unbound.
+    unbound_hint: &'static str,
     value: PhantomData<T>,
 }
 
@@ -38,7 +40,12 @@ const OUTSIDE: u64 = 1 << 62;
 
 impl<T, const N: usize> Path<T, N> {
     pub const fn new(name: &'static str, offset: u32, dims: [Dim; N]) -> Self {
-        Self { name, offset, dims, value: PhantomData }
+        Self { name, offset, dims, unbound_hint: "", value: PhantomData }
+    }
+
+    pub const fn unbound_hint(mut self, hint: &'static str) -> Self {
+        self.unbound_hint = hint;
+        self
     }
 
     /// The byte offset, or one that no memory reaches if an index is past its array's length.
@@ -58,7 +65,7 @@ impl<T, const N: usize> Path<T, N> {
     }
 
     pub(crate) fn place<'a>(&'a self, indices: &'a [u32; N], site: &'static Site) -> Place<'a> {
-        Place { name: self.name, start: self.offset, dims: &self.dims, indices, site }
+        Place { name: self.name, start: self.offset, dims: &self.dims, indices, site, unbound_hint: self.unbound_hint }
     }
 }
 
@@ -69,6 +76,7 @@ pub struct Place<'a> {
     pub(crate) dims: &'a [Dim],
     pub(crate) indices: &'a [u32],
     pub(crate) site: &'static Site,
+    pub(crate) unbound_hint: &'static str,
 }
 
 impl Place<'_> {

@@ -1,7 +1,7 @@
 //! A summary of a module for people: its entry points, bindings and signatures.
 
 use super::rust::{Fields, FunctionPrinter, Printer};
-use crate::ir::{Function, Global, Module, Space, Stage, Type};
+use crate::ir::{Function, Global, Module, Space, Type};
 use crate::text::printable;
 
 pub fn list(module: &Module) -> String {
@@ -13,8 +13,7 @@ pub fn list(module: &Module) -> String {
     let mut sections: Vec<(String, Vec<String>)> = Vec::new();
     for interface in &module.interfaces {
         let title = interface.entry.as_ref().map_or("no entry point".into(), |entry| {
-            let has_size = matches!(entry.stage, Stage::Compute | Stage::Task | Stage::Mesh);
-            let size = if has_size { format!(", local size {:?}", entry.local_size) } else { String::new() };
+            let size = entry.declared_size.map_or(String::new(), |size| format!(", local size {size:?}"));
             format!("entry point {} ({}{size}), in mod {}", entry.source_name, entry.stage.name(), entry.name)
         });
         let fields = interface.globals.iter().filter_map(|(id, name)| {

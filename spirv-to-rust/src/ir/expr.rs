@@ -101,6 +101,8 @@ pub enum Op {
     Cover(u32),
     /// The most iterations that a loop may take, a `u64`: this number unless the run sets another.
     LoopLimit(u64),
+    /// Ends the workgroup if its run has failed on another thread.
+    CancellationPoint,
     Lanes(LaneOp),
 }
 

@@ -10,7 +10,7 @@ pub struct Function {
     /// The name in generated code, set by `names::assign`.
     pub name: String,
     /// Set on a private copy of another function, made for calls that pass pointers into the
-    /// variables named here. Its `name` extends the original's.
+    /// variables named here, or for what else these words say. Its `name` extends the original's.
     pub specialized: Option<String>,
     pub params: Vec<Id<Local>>,
     pub result: Type,

@@ -27,6 +27,8 @@ pub struct Global {
     pub writable: bool,
     /// Decorated with `RelaxedPrecision`.
     pub relaxed: bool,
+    /// If other variables have its binding too, the sentence that says so when it is unbound.
+    pub shared_binding: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,6 +117,12 @@ pub struct EntryPoint {
     pub function: Id<Function>,
     /// Of a tessellation control shader: its output vertices. Of a geometry shader: its instances.
     pub local_size: [u32; 3],
+    /// The size of a workgroup as the module has it. Where no run could have that, `local_size` is 1.
+    pub declared_size: Option<[u32; 3]>,
+    /// OpenGL's window coordinates: y counts up from the bottom row.
+    pub origin_lower_left: bool,
+    /// The centre of a pixel lies at whole coordinates, not at halves.
+    pub pixel_center_integer: bool,
     /// Derivative groups are 2×2 invocations, not four in a row.
     pub derivative_quads: bool,
     pub max_vertices: u32,
@@ -135,6 +143,8 @@ pub struct Interface {
     pub methods: Vec<Id<Function>>,
     /// Whether the entry point reaches a barrier within a subgroup.
     pub subgroup_barriers: bool,
+    /// Whether it reaches an operation on a quad, so that its subgroups need at least four invocations.
+    pub has_quads: bool,
     /// An estimate of the stack that the entry point needs in a debug build.
     pub stack_bytes: u64,
     pub workgroup: WorkgroupMemory,
@@ -168,6 +178,7 @@ impl Global {
             readable: true,
             writable: true,
             relaxed: false,
+            shared_binding: None,
         }
     }
 

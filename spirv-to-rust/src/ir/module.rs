@@ -1,13 +1,15 @@
 //! The whole module, and positions in its source.
 
 use super::{Arena, Expr, Function, Global, Id, ImageUse, Interface, Path, Types};
+pub use crate::sources::SourceFile;
+use std::path::PathBuf;
 
 #[derive(Clone, Debug, Default)]
 pub struct Module {
     /// The name of the `.spv` file, without its folder.
     pub name: String,
     /// The folder that the file was read from, where its source may be too.
-    pub folder: Option<String>,
+    pub folder: Option<PathBuf>,
     /// How to get back what the compiler removed (helpers, names, lines), a sentence each.
     pub advice: Vec<String>,
     pub sources: Vec<SourceFile>,
@@ -29,9 +31,18 @@ pub struct Module {
     pub is_stepped_as_source: bool,
     /// The lines that `Op::Cover` counts.
     pub covered: Vec<Location>,
+    /// For each source file that has such a line, its path on disk if it was found.
+    pub covered_files: Vec<(u32, Option<PathBuf>)>,
+    /// The stack that a test needs for the module's values and helpers, if that is more than it usually has.
+    pub test_stack_bytes: Option<u64>,
 }
 
 impl Module {
+    /// The hint for a fault that says that this variable is unbound.
+    pub fn unbound_hint(&self, variable: Option<Id<Global>>) -> Option<&str> {
+        self.globals[variable?].shared_binding.as_deref()
+    }
+
     pub fn is_entry_point(&self, function: Id<Function>) -> bool {
         self.interfaces.iter().flat_map(|interface| &interface.entry).any(|entry| entry.function == function)
     }
@@ -46,22 +57,6 @@ pub struct Constant {
     pub spec_id: Option<u32>,
     /// Made of `Literal`, `Zero`, `Construct` and earlier constants.
     pub value: Expr,
-}
-
-/// A file of the shader's source.
-#[derive(Clone, Debug)]
-pub struct SourceFile {
-    /// The path as the compiler recorded it. It is untrusted text.
-    pub name: String,
-    /// The file's text with `\n` line ends, if the module embeds it.
-    pub text: Option<String>,
-}
-
-impl SourceFile {
-    /// The name without its folders, on any system.
-    pub fn file_name(&self) -> &str {
-        self.name.rsplit(['/', '\\']).next().unwrap_or_default()
-    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -83,7 +78,7 @@ impl Location {
     /// `water.frag:21`, or `word 418`.
     pub fn describe(self, sources: &[SourceFile]) -> String {
         match self.source_line() {
-            Some((file, line)) => format!("{}:{line}", sources[file as usize].file_name()),
+            Some((file, line)) => format!("{}:{line}", sources[file as usize].label),
             None => format!("word {}", self.word),
         }
     }
@@ -109,4 +104,6 @@ pub enum Check {
     Nan,
     /// A loop runs for too many iterations.
     LoopLimit,
+    /// A device address is less aligned than its access says. On by default.
+    DeviceAddress,
 }

@@ -2,7 +2,7 @@
 //!
 //! Variants that generated code spells out (`Atomic::Add`) have the runtime's names.
 
-use super::{Id, Location, Scalar};
+use super::{Expr, Global, Id, Location, Op, Scalar, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MemoryOp {
@@ -40,6 +40,8 @@ pub enum Atomic {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ImageUse {
     pub name: String,
+    /// The variable that the image is, or is in, unless it is a parameter.
+    pub variable: Option<Id<Global>>,
     pub binding: Option<(u32, u32)>,
     pub shape: ImageShape,
 }
@@ -121,6 +123,16 @@ impl GroupOp {
     pub const PROGRESS: &'static str = "progress";
     pub const BARRIER: &'static str = "barrier";
     pub const SUBGROUP_BARRIER: &'static str = "subgroup_barrier";
+
+    /// The operation `name` as an expression. `passes::reconverge` gives it its place.
+    pub fn call(name: &'static str, fold: Option<Fold>, args: Vec<Expr>, ty: Type, at: Location) -> Expr {
+        Expr::new(Op::Group(GroupOp { name, fold, step: Step { depth: 0, order: 0, at } }), args, ty)
+    }
+
+    /// Whether it needs the other invocations of a quad.
+    pub fn is_on_quad(&self) -> bool {
+        ["dpd", "fwidth", "quad_"].iter().any(|family| self.name.starts_with(family))
+    }
 }
 
 /// A group operation's place in structured order. `passes::reconverge` sets `depth` and `order`.
@@ -147,10 +159,15 @@ pub enum Fold {
 /// `passes::terminate` adds the returns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum StageOp {
+    /// Discards the pixel, and ends its invocation.
     Discard,
+    /// Discards the pixel. It goes on as a helper if it has a quad, and else ends: see `passes::kill`.
+    Kill,
     Demote,
     IsHelper,
-    /// Whether `Discard` or `EmitMeshTasks` has run.
+    /// Whether `Kill` has made it a helper.
+    IsKilled,
+    /// Whether `Discard`, `Kill` or `EmitMeshTasks` has ended the invocation.
     IsTerminated,
     /// `[stream]`; takes a copy of the outputs.
     EmitVertex,

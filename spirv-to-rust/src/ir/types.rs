@@ -173,6 +173,8 @@ pub struct Buffer {
 #[derive(Clone, Copy, Debug, Default)]
 struct Facts {
     bytes: u64,
+    /// Without the arrays that live on the heap.
+    unboxed_bytes: u64,
     owns_heap: bool,
     has_handle: bool,
     is_unsized: bool,
@@ -194,6 +196,7 @@ impl Types {
     pub fn array(&mut self, element: Type, length: Option<u32>) -> Type {
         let mut facts = self.facts(element);
         facts.bytes = facts.bytes.saturating_mul(length.unwrap_or(0).into());
+        facts.unboxed_bytes = if facts.bytes > BOXED_ABOVE { 0 } else { facts.bytes };
         facts.is_unsized |= length.is_none();
         facts.owns_heap |= length.is_none() || facts.bytes > BOXED_ABOVE;
         let add = || self.arrays.add(Array { element, length, facts });
@@ -205,6 +208,7 @@ impl Types {
         for field in &fields {
             let field = self.facts(field.ty);
             facts.bytes = facts.bytes.saturating_add(field.bytes);
+            facts.unboxed_bytes = facts.unboxed_bytes.saturating_add(field.unboxed_bytes);
             facts.owns_heap |= field.owns_heap;
             facts.has_handle |= field.has_handle;
             facts.is_unsized |= field.is_unsized;
@@ -215,9 +219,9 @@ impl Types {
     }
 
     fn facts(&self, ty: Type) -> Facts {
-        let plain = |scalar: Scalar, count: u8| Facts {
-            bytes: u64::from(scalar.bytes()) * u64::from(count),
-            ..Facts::default()
+        let plain = |scalar: Scalar, count: u8| {
+            let bytes = u64::from(scalar.bytes()) * u64::from(count);
+            Facts { bytes, unboxed_bytes: bytes, ..Facts::default() }
         };
         match ty {
             Type::Void => Facts::default(),
@@ -227,7 +231,7 @@ impl Types {
             Type::Array(id) => self.arrays[id].facts,
             Type::Struct(id) => self.structs[id].facts,
             Type::Image | Type::Sampler | Type::SampledImage | Type::Buffer(_) => {
-                Facts { bytes: 16, owns_heap: true, has_handle: true, is_unsized: false }
+                Facts { bytes: 16, unboxed_bytes: 16, owns_heap: true, has_handle: true, is_unsized: false }
             }
         }
     }
@@ -235,6 +239,11 @@ impl Types {
     /// The size of a value without padding.
     pub fn bytes(&self, ty: Type) -> u64 {
         self.facts(ty).bytes
+    }
+
+    /// How much of a value lies on the stack.
+    pub fn unboxed_bytes(&self, ty: Type) -> u64 {
+        self.facts(ty).unboxed_bytes
     }
 
     pub fn is_copy(&self, ty: Type) -> bool {

@@ -32,6 +32,8 @@ pub struct Builder<'l, 'a> {
     pub function: Function,
     /// Boxed, since the table's empty slots would otherwise be most of a long function's memory.
     pub values: HashMap<u32, Box<Value>>,
+    /// The variables that do no harm until something uses them, which then fails with the error.
+    pub unusable: HashMap<u32, Error>,
     /// The statements of the innermost open body.
     pub body: Body,
     pub at: Location,
@@ -76,6 +78,7 @@ impl<'l, 'a> Builder<'l, 'a> {
             lowering,
             function: Function::new(at),
             values: HashMap::new(),
+            unusable: HashMap::new(),
             body: Vec::new(),
             at,
             next_label: 0,
@@ -119,6 +122,9 @@ impl<'l, 'a> Builder<'l, 'a> {
     pub fn value(&self, id: u32) -> Result<Value> {
         if let Some(value) = self.values.get(&id) {
             return Ok(Value::clone(value));
+        }
+        if let Some(error) = self.unusable.get(&id) {
+            return Err(error.clone());
         }
         match self.lowering.definition(id)? {
             Definition::Value(value) => Ok(value.clone()),
@@ -197,7 +203,8 @@ impl<'l, 'a> Builder<'l, 'a> {
         if self.types().is_unsized(ty) {
             return Err(Error::unsupported("a runtime array as a value"));
         }
-        limits::VARIABLE_BYTES.check(self.types().bytes(ty))?;
+        let fits = limits::VARIABLE_BYTES.check(self.types().bytes(ty));
+        fits.map_err(|error| self.lowering.blame_constants(&[inst.ty], error))?;
         let annotations = &self.lowering.spirv.annotations;
         let is_parameter = inst.op == Some(Op::FunctionParameter);
         Ok(self.function.locals.add(Local {

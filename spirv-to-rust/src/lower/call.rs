@@ -3,11 +3,11 @@
 //! A pointer to a local is passed by reference. A callee that is given any other pointer, or two
 //! into one local, is lowered again for those targets, and takes only their indices.
 
+use super::Lowering;
 use super::builder::{Builder, Form, mismatch};
 use super::entry_points::Entry;
 use super::pointer::Target;
 use super::types::Kind;
-use super::{Lowering, wgsl_names};
 use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::ir::{self, Expr, Function, Id, Local, Stage, StmtKind, Type};
 use crate::read::{self, Generator, Instruction};
@@ -63,12 +63,10 @@ impl Lowering<'_> {
         }
         let stages = self.stages(entries, &ranks)?;
         let mut order = Vec::new();
-        let wgsl = (self.spirv.generator == Generator::Naga).then(|| wgsl_names::lines(&self.spirv.sources));
         while let Some((id, index, binding)) = self.calls.pending.pop_front() {
             let specialized = self.module.functions[id].specialized.take();
             let lowered = self.lower_function(&functions[index], binding, &stages[index])?;
             self.module.functions[id] = Function { specialized, ..lowered };
-            wgsl.iter().for_each(|lines| wgsl_names::name_lets(&mut self.module.functions[id], lines));
             order.push((ranks[index], id));
         }
         order.sort();

@@ -25,6 +25,8 @@ pub struct Node {
     /// Whether a later block branches back to it.
     pub repeats: bool,
     pub follows: bool,
+    /// Whether a header declares it as the end of its construct.
+    pub is_merge: bool,
     /// The blocks that follow in it, in order.
     pub followers: Vec<usize>,
 }
@@ -116,6 +118,9 @@ impl Cfg {
         let mut earlier = vec![Vec::new(); self.nodes.len()];
         for &index in order {
             let node = self.nodes[index].clone();
+            if let Some(merge) = node.merge() {
+                self.nodes[merge].is_merge = true;
+            }
             for (position, &next) in node.declared.iter().chain(&node.successors).enumerate() {
                 let is_declared = position < node.declared.len();
                 if self.nodes[next].rank > node.rank {

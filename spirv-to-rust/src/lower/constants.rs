@@ -1,68 +1,15 @@
-//! Constants, and the values that the user gives to specialization constants.
+//! Constants, with the values that specialization has given them.
 
 use super::builder::{Builder, Form, Value};
 use super::types::SpvType;
-use super::{Definition, Lowering, evaluate};
+use super::{Definition, Lowering, evaluate, specialization};
 use crate::error::{Error, ErrorKind, Result, ensure};
-use crate::float;
 use crate::ir::{self, BuiltIn, Constant, Expr, Scalar, Type};
-use crate::names;
 use crate::read::Instruction;
 use rspirv::spirv::{Decoration, Op};
 
-/// A value for the specialization constant with this name or SpecId.
-#[derive(Clone, Debug)]
-pub struct Specialization {
-    pub constant: String,
-    pub value: SpecializedValue,
-}
-
-#[derive(Clone, Debug)]
-pub enum SpecializedValue {
-    Text(String),
-    Bits(u64),
-}
-
 /// Structs and inner arrays up to this size are spelled out where they are used.
 const INLINED_BYTES: u64 = 128;
-
-impl Specialization {
-    fn names(&self, name: &str, spec_id: Option<u32>) -> bool {
-        match self.constant.parse() {
-            Ok(id) => spec_id == Some(id),
-            Err(_) => spec_id.is_some() && (name == self.constant || names::upper_case(name) == self.constant),
-        }
-    }
-
-    fn bits(&self, scalar: Scalar) -> Result<u64> {
-        let text = match &self.value {
-            SpecializedValue::Bits(bits) if scalar == Scalar::Bool => return Ok((*bits != 0).into()),
-            SpecializedValue::Bits(bits) => return Ok(*bits),
-            SpecializedValue::Text(text) => text.replace(['_', ' '], ""),
-        };
-        // A literal may have the suffix of the constant's own type.
-        let suffix = names::type_name(Type::Scalar(scalar), &ir::Types::default());
-        let text = text.strip_suffix(&suffix).unwrap_or(&text);
-        let (expected, bits) = match scalar {
-            Scalar::Bool => ("`true` or `false`".into(), text.parse::<bool>().ok().map(u64::from)),
-            // Through f64, a 32-bit float would be rounded twice.
-            Scalar::F32 => ("a number".into(), text.parse::<f32>().ok().map(|value| value.to_bits().into())),
-            Scalar::Float(bits) => ("a number".into(), text.parse().ok().map(|value| float::encode(bits, value))),
-            Scalar::Int(bits) | Scalar::Uint(bits) => {
-                let least = if scalar == Scalar::Int(bits) { -(1i128 << (bits - 1)) } else { 0 };
-                let most = least + ((1 << bits) - 1);
-                let value = match text.split_once("0x") {
-                    Some((sign @ ("" | "-"), digits)) => i128::from_str_radix(&format!("{sign}{digits}"), 16),
-                    _ => text.parse(),
-                };
-                let value = value.ok().filter(|value| (least..=most).contains(value));
-                (format!("an integer from {least} to {most}"), value.map(|value| value as u64))
-            }
-        };
-        let message = || format!("the specialization constant `{}` takes {expected}, not `{text}`", self.constant);
-        bits.ok_or_else(|| Error::new(ErrorKind::Option, message()))
-    }
-}
 
 impl Lowering<'_> {
     pub(super) fn declare_constant(&mut self, inst: &Instruction) -> Result<Value> {
@@ -70,19 +17,17 @@ impl Lowering<'_> {
         ensure!(ty.ty != Type::Void && !self.module.types.is_unsized(ty.ty), "a constant has a type without a size");
         let decorations = self.spirv.annotations.of(inst.id);
         let name = self.spirv.annotations.name(inst.id);
-        let is_specializable = matches!(inst.op, Some(Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse));
-        let spec_id = decorations.get(Decoration::SpecId).filter(|_| is_specializable);
+        let spec_id = specialization::spec_id(inst, self.spirv);
 
         let mut value = self.constant_value(inst, &ty)?;
-        let mut given = self.specializations.iter().filter(|given| given.names(name, spec_id));
-        if let (Some(given), Type::Scalar(scalar)) = (given.next_back(), ty.ty) {
-            value = Expr::literal(scalar, given.bits(scalar)?);
+        if let (Some(bits), Type::Scalar(scalar)) = (spec_id.and_then(|id| self.specializations.given(id)), ty.ty) {
+            value = if scalar == Scalar::Bool { Expr::bool(bits != 0) } else { Expr::literal(scalar, bits) };
         }
         if decorations.get(Decoration::BuiltIn) == Some(BuiltIn::WorkgroupSize as u32) {
             let size = evaluate::constant(&value, &self.module)?;
             let size: Vec<u32> = size.split().iter().filter_map(|part| Some(part.as_literal()? as u32)).collect();
-            self.workgroup_size =
-                Some(size.try_into().map_err(|_| Error::invalid("WorkgroupSize is not three numbers"))?);
+            let size = size.try_into().map_err(|_| Error::invalid("WorkgroupSize is not three numbers"))?;
+            self.workgroup_size = Some((inst.id, size));
         }
 
         let is_named = match ty.ty {
@@ -159,29 +104,19 @@ impl Lowering<'_> {
         }
     }
 
-    /// Refuses a value for a constant that the module doesn't have, or a second one for a constant.
-    pub(super) fn check_specializations(&self) -> Result<()> {
-        let constants = || self.module.constants.values().filter(|constant| constant.spec_id.is_some());
-        let names = |given: &Specialization, constant: &Constant| given.names(&constant.source_name, constant.spec_id);
-        let refuse = |message: String| Err(Error::new(ErrorKind::Option, message));
-        for (index, given) in self.specializations.iter().enumerate() {
-            let Some(constant) = constants().find(|constant| names(given, constant)) else {
-                let describe = |constant: &Constant| match (&*constant.source_name, constant.spec_id.unwrap_or(0)) {
-                    ("", id) => id.to_string(),
-                    (name, id) => format!("{name} ({id})"),
-                };
-                let known: Vec<String> = constants().map(describe).collect();
-                let known = if known.is_empty() { "none".into() } else { known.join(", ") };
-                return refuse(format!(
-                    "there is no specialization constant `{}`; the module has {known}",
-                    given.constant
-                ));
-            };
-            if self.specializations[..index].iter().any(|earlier| names(earlier, constant)) {
-                return refuse(format!("the specialization constant `{}` is given twice", given.constant));
-            }
+    /// If specialization constants decide one of `ids`, makes an error about its size cost only the
+    /// functions that use it. Pipelines always set such constants, so their defaults needn't make sense.
+    pub(super) fn blame_constants(&self, ids: &[u32], error: Error) -> Error {
+        let setting = |(id, name): (u32, &str)| match self.constant_integer(id) {
+            Ok(value) => format!("{name} = {value}"),
+            Err(_) => name.into(),
+        };
+        let settings: Vec<String> = self.specializations.behind(ids).into_iter().map(setting).collect();
+        if settings.is_empty() {
+            return error;
         }
-        Ok(())
+        let hint = format!(", with {}: set the specialization constants by `spec(…)` or `--spec`", settings.join(", "));
+        Error::new(ErrorKind::Unsupported, format!("{}{hint}", error.problem()))
     }
 }
 

@@ -24,8 +24,14 @@ impl Builder<'_, '_> {
         };
         let cfg = Cfg::new(&source.blocks, &is_wide)?;
         self.next_label = 2 * source.blocks.len() as u32;
-        let mut tree =
-            Tree { builder: self, blocks: &source.blocks, cfg: &cfg, loops: HashMap::new(), edges: HashMap::new() };
+        let mut tree = Tree {
+            builder: self,
+            blocks: &source.blocks,
+            cfg: &cfg,
+            loops: HashMap::new(),
+            ahead: Vec::new(),
+            edges: HashMap::new(),
+        };
         tree.declare_phis()?;
         tree.sequence(0, 0)
     }
@@ -37,6 +43,8 @@ struct Tree<'t, 'l, 'a> {
     cfg: &'t Cfg,
     /// The label of each loop that is open, by its header.
     loops: HashMap<usize, Label>,
+    /// The blocks that follow the labeled statements that are open, the innermost last.
+    ahead: Vec<usize>,
     /// By the labels of the edge's two ends.
     edges: HashMap<(u32, u32), Edge>,
 }
@@ -97,6 +105,7 @@ impl Tree<'_, '_, '_> {
         let at = self.blocks[header].instructions[0].at;
 
         self.loops.insert(header, label);
+        self.ahead.extend(outside.iter().rev());
         let depth = depth + outside.len().max(1);
         let body = self.nested(|tree| {
             tree.with_followers(header, inside, depth)?.map_or(Ok(()), |next| tree.sequence(next, depth))
@@ -111,6 +120,7 @@ impl Tree<'_, '_, '_> {
         // The first labeled statement usually dissolves, so it isn't counted.
         let depth = depth + followers.len() - 1;
         limits::NESTING.check(depth as u64)?;
+        self.ahead.extend(followers.iter().rev());
         let body =
             self.nested(|tree| tree.block(index, depth)?.map_or(Ok(()), |next| tree.sequence(next, depth + 1)))?;
         let at = body.first().map_or(self.builder.at, |stmt| stmt.at);
@@ -121,11 +131,12 @@ impl Tree<'_, '_, '_> {
     fn follow(&mut self, mut inner: Body, followers: &[usize], depth: usize) -> Result<Option<usize>> {
         for pair in followers.windows(2) {
             let at = inner[0].at;
+            self.ahead.pop();
             inner.extend(self.nested(|tree| tree.sequence(pair[0], depth + 1))?);
             inner = vec![StmtKind::Block { label: Label(pair[1] as u32), body: inner }.at(at)];
         }
         self.builder.body.extend(inner);
-        Ok(followers.last().copied())
+        Ok(followers.last().and_then(|_| self.ahead.pop()))
     }
 
     fn nested(&mut self, fill: impl FnOnce(&mut Self) -> Result<()>) -> Result<Body> {
@@ -163,7 +174,15 @@ impl Tree<'_, '_, '_> {
                 return Ok(None);
             }
             Some(Op::Return) => ensure!(result == Type::Void, "the function must give a value"),
-            Some(Op::Kill | Op::TerminateInvocation) => builder.signal(StageOp::Discard, inst, 0)?,
+            // It has no successor, so a pixel that goes on as a helper skips the rest of its construct.
+            Some(Op::Kill) => {
+                builder.signal(StageOp::Kill, inst, 0)?;
+                if let Some(&merge) = self.ahead.iter().rfind(|&&block| self.cfg.nodes[block].is_merge) {
+                    builder.push(StmtKind::Exit(Label(merge as u32)));
+                    return Ok(None);
+                }
+            }
+            Some(Op::TerminateInvocation) => builder.signal(StageOp::Discard, inst, 0)?,
             Some(Op::EmitMeshTasksEXT) => builder.signal(StageOp::EmitMeshTasks, inst, 3)?,
             Some(Op::Unreachable) => builder.report(Check::Unreachable, "the shader reached OpUnreachable"),
             None if inst.opcode == Instruction::ABORT => {

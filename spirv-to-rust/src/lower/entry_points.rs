@@ -1,8 +1,9 @@
 //! Entry points and their execution modes.
 
+use super::built_ins::{self, Patch};
 use super::{Definition, Lowering};
 use crate::error::{Error, ErrorKind, Result, ensure};
-use crate::ir::{BuiltIn, EntryPoint, Expr, Interface, Scalar, Stage, Type};
+use crate::ir::{EntryPoint, Interface, Stage, Type};
 use crate::limits;
 use crate::read::{Instruction, Spirv};
 use rspirv::spirv::{ExecutionMode, ExecutionModel, Op};
@@ -71,12 +72,16 @@ impl Lowering<'_> {
             stage: entry.stage,
             function: id,
             local_size: [1; 3],
+            declared_size: None,
+            origin_lower_left: false,
+            pixel_center_integer: false,
             derivative_quads: false,
             max_vertices: 0,
             max_primitives: 0,
             point_output: false,
         };
-        let applied = self.apply_modes(entry, &mut point);
+        let mut patch = Patch::default();
+        let applied = self.apply_modes(entry, &mut point, &mut patch);
         let function = &mut self.module.functions[id];
         ensure!(function.params.is_empty() && function.result == Type::Void, "an entry point takes or gives a value");
         if function.source_name.is_empty() {
@@ -84,7 +89,6 @@ impl Lowering<'_> {
         }
         match applied {
             Err(error) if matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::Limit) => {
-                point.local_size = [1; 3];
                 function.leave_out(error.placed(&self.spirv.sources).to_string())
             }
             other => other?,
@@ -99,23 +103,20 @@ impl Lowering<'_> {
         let declared: Vec<_> = entry.interface.iter().filter_map(variable).collect();
         for &id in &declared {
             let global = &mut self.module.globals[id];
-            if let (Some(BuiltIn::WorkgroupSize), Type::Vector(scalar @ (Scalar::I32 | Scalar::U32), 3)) =
-                (global.built_in, global.ty)
-            {
-                global.initial =
-                    Some(Expr::join(point.local_size.map(|size| Expr::literal(scalar, size.into())).into(), global.ty));
-            }
+            global.initial = built_ins::input_of_entry_point(global, &point, patch).or(global.initial.take());
         }
         Ok(Interface { entry: Some(point), declared, ..Interface::default() })
     }
 
-    fn apply_modes(&self, entry: &Entry, point: &mut EntryPoint) -> Result<()> {
+    fn apply_modes(&self, entry: &Entry, point: &mut EntryPoint, patch: &mut Patch) -> Result<()> {
         if entry.stage == Stage::Other {
             let model = entry.inst.word(0)?;
             let model = ExecutionModel::from_u32(model).map_or(model.to_string(), |model| format!("{model:?}"));
             return Err(Error::unsupported(format_args!("the stage {model}")));
         }
         let has_workgroups = matches!(entry.stage, Stage::Compute | Stage::Task | Stage::Mesh);
+        // `size_ids` are the constants that the size comes from.
+        let (mut size, mut size_ids, mut unsupported) = ([1; 3], Vec::new(), None);
         for inst in self.spirv.execution_modes.iter().filter(|inst| inst.operands.first() == Some(&entry.function)) {
             let number = |index: usize| match inst.op {
                 Some(Op::ExecutionModeId) => {
@@ -125,25 +126,42 @@ impl Lowering<'_> {
             };
             match (ExecutionMode::from_u32(inst.word(1)?), entry.stage) {
                 (Some(ExecutionMode::LocalSize | ExecutionMode::LocalSizeId), _) if has_workgroups => {
-                    point.local_size = [number(0)?, number(1)?, number(2)?];
+                    size = [number(0)?, number(1)?, number(2)?];
+                    size_ids = if inst.op == Some(Op::ExecutionModeId) { inst.rest(2).into() } else { vec![] };
                 }
-                (Some(ExecutionMode::OutputVertices), Stage::TessellationControl)
-                | (Some(ExecutionMode::Invocations), Stage::Geometry) => point.local_size[0] = number(0)?,
+                (Some(ExecutionMode::OutputVertices), Stage::TessellationControl) => {
+                    (size[0], patch.vertices) = (number(0)?, Some(number(0)?))
+                }
+                (Some(ExecutionMode::OutputVertices), Stage::TessellationEvaluation) => {
+                    patch.vertices = Some(number(0)?)
+                }
+                (Some(ExecutionMode::Isolines), _) => patch.corners = Some(2),
+                (Some(ExecutionMode::Triangles), _) => patch.corners = Some(3),
+                (Some(ExecutionMode::Quads), _) => patch.corners = Some(4),
+                (Some(ExecutionMode::Invocations), Stage::Geometry) => size[0] = number(0)?,
+                (Some(ExecutionMode::OriginLowerLeft), Stage::Fragment) => point.origin_lower_left = true,
+                (Some(ExecutionMode::PixelCenterInteger), Stage::Fragment) => point.pixel_center_integer = true,
                 (Some(ExecutionMode::OutputVertices), _) => point.max_vertices = number(0)?,
                 (Some(ExecutionMode::OutputPrimitivesEXT), _) => point.max_primitives = number(0)?,
                 (Some(ExecutionMode::OutputPoints), _) => point.point_output = true,
                 (Some(ExecutionMode::DerivativeGroupQuadsKHR), _) => point.derivative_quads = true,
                 (Some(mode @ (ExecutionMode::RoundingModeRTZ | ExecutionMode::DenormFlushToZero)), _) => {
-                    return Err(Error::unsupported(format_args!("the execution mode {mode:?}")));
+                    unsupported.get_or_insert(Error::unsupported(format_args!("the execution mode {mode:?}")));
                 }
                 _ => {}
             }
         }
-        if let Some(size) = self.workgroup_size.filter(|_| has_workgroups) {
-            point.local_size = size;
+        if let Some((id, constant)) = self.workgroup_size.filter(|_| has_workgroups) {
+            (size, size_ids) = (constant, vec![id]);
         }
-        ensure!(!point.local_size.contains(&0), "the workgroup size is {:?}", point.local_size);
-        limits::WORKGROUP_SIZE
-            .check(point.local_size.iter().fold(1u64, |count, &size| count.saturating_mul(size.into())))
+        point.declared_size = has_workgroups.then_some(size);
+        check_size(size).map_err(|error| self.blame_constants(&size_ids, error))?;
+        point.local_size = size;
+        unsupported.map_or(Ok(()), Err)
     }
+}
+
+fn check_size(size: [u32; 3]) -> Result<()> {
+    ensure!(!size.contains(&0), "the workgroup size is {size:?}");
+    limits::WORKGROUP_SIZE.check(size.iter().fold(1u64, |count, &size| count.saturating_mul(size.into())))
 }

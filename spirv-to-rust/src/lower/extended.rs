@@ -1,10 +1,12 @@
 //! Extended instructions: GLSL.std.450, and the non-semantic sets that do something.
 
+use super::Definition;
 use super::builder::{Builder, Class, mismatch};
+use super::pointer::Target;
 use crate::error::{Error, Result, ensure};
 use crate::ir::{self, Binary, Check, Expr, Scalar, Type};
 use crate::read::Instruction;
-use rspirv::spirv::GlslStd450Op as Glsl;
+use rspirv::spirv::{Decoration, GlslStd450Op as Glsl};
 
 /// The runtime's name, arity and class of the functions whose operands have the result's type.
 fn componentwise(op: Glsl) -> Option<(&'static str, usize, Class)> {
@@ -157,6 +159,7 @@ impl Builder<'_, '_> {
             Glsl::Modf | Glsl::ModfStruct | Glsl::Frexp | Glsl::FrexpStruct => self.two_parts(op, inst),
             // An input has one value for the whole pixel, which has one sample at its centre.
             Glsl::InterpolateAtCentroid | Glsl::InterpolateAtSample => self.load(inst.word(0)?),
+            Glsl::InterpolateAtOffset if self.is_flat(inst.word(0)?)? => self.load(inst.word(0)?),
             Glsl::InterpolateAtOffset => self.interpolate_at_offset(inst, Class::Float.of(ty)?),
             _ => Err(Error::invalid(format_args!("{op:?} doesn't apply to this type"))),
         }
@@ -183,6 +186,27 @@ impl Builder<'_, '_> {
         let second = self.hold(second);
         self.store(inst.word(1)?, second)?;
         Ok(first)
+    }
+
+    /// Whether the pointer leads into an input, or a member of one, that has the same value all over its primitive.
+    fn is_flat(&mut self, pointer: u32) -> Result<bool> {
+        let Target::Place(place) = self.pointer(pointer)?.target else { return Ok(false) };
+        let ir::Op::Global(global) = place.root().op else { return Ok(false) };
+        let declared = self.lowering.definitions.iter().find_map(|(&id, definition)| match definition {
+            Definition::Variable(known, ty) if *known == global => Some((id, ty)),
+            _ => None,
+        });
+        let Some((id, ty)) = declared else { return Ok(false) };
+        let annotations = &self.lowering.spirv.annotations;
+        let (mut is_flat, mut ty) = (annotations.of(id).has(Decoration::Flat), self.lowering.pointee(ty)?.1);
+        let steps: Vec<&Expr> = std::iter::successors(Some(&place), |step| step.args.first()).collect();
+        for step in steps.into_iter().rev().skip(1) {
+            let index = if let ir::Op::Part(index) = step.op { index } else { 0 };
+            is_flat |= annotations.of_member(ty.id, index as usize).has(Decoration::Flat);
+            let Ok(part) = ty.part(index) else { break };
+            ty = part.clone();
+        }
+        Ok(is_flat)
     }
 
     /// Follows the input's derivatives from the centre of the pixel.

@@ -1,12 +1,14 @@
 //! Variables outside functions.
 
 use super::builder::{Form, Value};
+use super::built_ins::{scheduled_type, usual_input};
 use super::entry_points::Entry;
+use super::extensions::Extensions;
 use super::pointer::Target;
 use super::source_names::{self, Wrapper};
 use super::types::{Kind, SpvType};
 use super::{Definition, Lowering};
-use crate::error::{Error, Result, ensure};
+use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::ir::{BuiltIn, Expr, Global, Id, Op, Scalar, Space, Stage, StageOp, Type};
 use crate::limits;
 use crate::read::Instruction;
@@ -17,7 +19,9 @@ impl Lowering<'_> {
     pub(super) fn declare_global(&mut self, inst: &Instruction, entries: &[Entry]) -> Result<Definition> {
         let pointer = self.ty(inst.ty)?;
         let (class, pointee) = self.pointee(&pointer)?;
-        ensure!(pointee.ty != Type::Void, "a variable has no type");
+        if pointee.ty == Type::Void {
+            return Ok(Definition::Unusable(void_variable()));
+        }
         let decorations = self.spirv.annotations.of(inst.id);
         let built_in = decorations.get(Decoration::BuiltIn).map(|word| {
             BuiltIn::from_u32(word).ok_or_else(|| Error::unsupported(format_args!("built-in number {word}")))
@@ -28,7 +32,10 @@ impl Lowering<'_> {
             return Ok(Definition::Value(Value { ty: pointer, form: Form::Pointer(Target::Place(flag)) }));
         }
 
-        let space = self.space(inst.id, class, &pointee, entries)?;
+        let space = self.space(inst.id, class, &pointee, entries).map_err(|error| Extensions::explain(inst, error))?;
+        if !matches!(space, Space::Workgroup { .. }) {
+            self.extensions.require(inst, &format!("a variable in storage class {class:?}"))?;
+        }
         let lacks =
             |decoration| !decorations.has(decoration) && !self.all_members_have(pointee.unarrayed(), decoration);
         let number = |decoration| decorations.get(decoration);
@@ -51,7 +58,7 @@ impl Lowering<'_> {
         self.settle_type(&mut global, class, &pointee)?;
         global.initial = match inst.operands.get(1) {
             Some(&id) => Some(self.initializer(id, &global)?),
-            None => usual_input(&global, self),
+            None => usual_input(&global, &self.module.types),
         };
         let is_also_input = class == StorageClass::TaskPayloadWorkgroupEXT && space.is_output();
         let input = is_also_input.then(|| Global { space: Space::Input, layout: None, ..global.clone() });
@@ -80,14 +87,14 @@ impl Lowering<'_> {
         let is_storage =
             self.spirv.annotations.of(block.id).has(Decoration::BufferBlock) || self.module.types.is_unsized(block.ty);
         Ok(match class {
-            StorageClass::Input | StorageClass::TileImageEXT => Space::Input,
+            StorageClass::Input | StorageClass::TileImageEXT | StorageClass::HitAttributeKHR => Space::Input,
             StorageClass::Output if is_in(Stage::TessellationControl) || is_in(Stage::Mesh) => {
                 Space::SharedOutput { offset: 0 }
             }
             StorageClass::Output => Space::Output,
             StorageClass::TaskPayloadWorkgroupEXT if is_in(Stage::Task) => Space::SharedOutput { offset: 0 },
             StorageClass::TaskPayloadWorkgroupEXT => Space::Input,
-            StorageClass::Private => Space::Private,
+            StorageClass::Private | StorageClass::RayPayloadKHR | StorageClass::CallableDataKHR => Space::Private,
             StorageClass::Workgroup => Space::Workgroup { offset: 0 },
             StorageClass::StorageBuffer => Space::Handle,
             StorageClass::Uniform if is_storage => Space::Handle,
@@ -187,7 +194,7 @@ impl Lowering<'_> {
     /// Gives an offset to each variable in workgroup memory. Blocks alias one another
     /// (SPV_KHR_workgroup_memory_explicit_layout).
     pub(super) fn place_workgroup_memory(&mut self) -> Result<()> {
-        let (mut blocks_end, mut others) = (0, Vec::new());
+        let (mut blocks_end, mut others, mut total) = (0, Vec::new(), 0);
         for inst in &self.spirv.declarations {
             let Some(Definition::Variable(id, pointer)) = self.definitions.get(&inst.id) else { continue };
             let global = &self.module.globals[*id];
@@ -195,6 +202,17 @@ impl Lowering<'_> {
             else {
                 continue;
             };
+            // What doesn't fit because of specialization constants costs only the functions that use it.
+            total += size.next_multiple_of(8);
+            if let Err(error) = limits::WORKGROUP_BYTES.check(total)
+                && let error = self.blame_constants(&[inst.id], error)
+                && error.kind() == ErrorKind::Unsupported
+            {
+                total -= size.next_multiple_of(8);
+                self.module.globals[*id].layout = None;
+                self.definitions.insert(inst.id, Definition::Unusable(self.name_sized_variable(inst, error)));
+                continue;
+            }
             let is_block = self.spirv.annotations.of(self.pointee(pointer)?.1.id).has(Decoration::Block);
             if is_block && !global.space.is_output() {
                 blocks_end = size.max(blocks_end);
@@ -226,39 +244,14 @@ impl Lowering<'_> {
         let known: Option<Id<Global>> = self.module.globals.iter().find(|(_, global)| is_it(global)).map(|(id, _)| id);
         let id = known.unwrap_or_else(|| {
             let mut global = Global { source_name: name.into(), built_in, ..Global::new(Space::Input, ty) };
-            global.initial = usual_input(&global, self);
+            global.initial = usual_input(&global, &self.module.types);
             self.module.globals.add(global)
         });
         Expr::new(Op::Global(id), vec![], ty)
     }
 }
 
-/// The type of a built-in input that each run sets.
-pub fn scheduled_type(built_in: BuiltIn) -> Option<Type> {
-    let input = Global { built_in: Some(built_in), ..Global::new(Space::Input, Type::Void) };
-    match built_in {
-        BuiltIn::FragCoord => Some(Type::Vector(Scalar::F32, 4)),
-        _ => input.scheduler_id().map(|(_, components)| Type::of(Scalar::U32, components)),
-    }
-}
-
-/// The default of a built-in input for which zero would be impossible or surprising.
-fn usual_input(global: &Global, lowering: &Lowering) -> Option<Expr> {
-    let floats =
-        |values: &[f32]| values.iter().map(|value| Expr::literal(Scalar::F32, value.to_bits().into())).collect();
-    let ty = global.ty;
-    match (global.built_in.filter(|_| global.space == Space::Input)?, ty) {
-        (BuiltIn::FragCoord, _) => Some(Expr::join(floats(&[0.5, 0.5, 0.0, 1.0]), ty)),
-        (BuiltIn::SamplePosition, Type::Vector(Scalar::F32, 2)) => Some(Expr::join(floats(&[0.5, 0.5]), ty)),
-        (BuiltIn::FrontFacing | BuiltIn::FullyCoveredEXT, Type::BOOL) => Some(Expr::bool(true)),
-        (BuiltIn::SampleMask, Type::Array(_)) => match lowering.module.types.elements(ty)? {
-            (word @ (Type::I32 | Type::U32), Some(1)) => Some(Expr::join(vec![Expr::number(word, 1)], ty)),
-            _ => None,
-        },
-        (BuiltIn::SampleMask | BuiltIn::FragSizeEXT | BuiltIn::FragInvocationCountEXT, _) if ty.is_integer() => {
-            let (scalar, count) = ty.shape()?;
-            Some(Expr::join(vec![Expr::literal(scalar, 1); count.into()], ty))
-        }
-        _ => None,
-    }
+/// SPIR-V lets a module declare a variable of type void, as long as nothing uses it.
+pub fn void_variable() -> Error {
+    Error::invalid("a variable of type void is used")
 }

@@ -2,7 +2,7 @@
 
 use super::builder::{Builder, Class, mismatch};
 use crate::error::{Error, Result};
-use crate::ir::{self, Binary, BuiltIn, Expr, Fold, GroupOp, Scalar, Step, StmtKind, Type};
+use crate::ir::{self, Binary, BuiltIn, Expr, Fold, GroupOp, Scalar, StmtKind, Type};
 use crate::read::Instruction;
 use rspirv::spirv::{GroupOperation, Op, Scope};
 
@@ -130,7 +130,7 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn wait(&self, name: &'static str, fold: Option<Fold>, args: Vec<Expr>, ty: Type) -> Expr {
-        Expr::new(ir::Op::Group(GroupOp { name, fold, step: Step { depth: 0, order: 0, at: self.at } }), args, ty)
+        GroupOp::call(name, fold, args, ty, self.at)
     }
 
     /// Whether the scope in the first operand is wider than a subgroup.

@@ -155,11 +155,9 @@ impl Builder<'_, '_> {
             return Err(mismatch());
         };
         let whole = if image.op == ir::Op::ImageOf { &image.args[0] } else { &image };
-        let binding = match whole.root().op {
-            ir::Op::Global(id) => self.lowering.module.globals[id].binding,
-            _ => None,
-        };
-        let declared = ImageUse { name: self.describe(&image), binding, shape };
+        let variable = if let ir::Op::Global(id) = whole.root().op { Some(id) } else { None };
+        let binding = variable.and_then(|id| self.lowering.module.globals[id].binding);
+        let declared = ImageUse { name: self.describe(&image), variable, binding, shape };
         let id = self.lowering.image_use(declared);
         let op = ImageOp { image: id, operands: vec![], action: ImageAction::Write, at: self.at };
         Ok(Lookup { op, args: vec![image], shape })

@@ -3,9 +3,11 @@
 //! Declarations come first ([`types`], [`constants`], [`globals`]). Then each function is lowered
 //! by a [`builder::Builder`], to which each family of instructions adds its methods.
 
+mod alignment;
 mod arithmetic;
 mod atomic;
 mod builder;
+mod built_ins;
 mod bytes;
 mod call;
 mod cfg;
@@ -16,33 +18,41 @@ mod convert;
 mod entry_points;
 mod evaluate;
 mod extended;
+mod extensions;
 mod globals;
 mod group;
 mod image;
 mod layouts;
 mod pointer;
 mod source_names;
+mod specialization;
 mod stage;
 mod structs;
 mod types;
-mod wgsl_names;
 
-pub use constants::{Specialization, SpecializedValue};
+pub use specialization::{Specialization, SpecializedValue};
 
+use crate::Extension;
 use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::ir::{Global, Id, ImageUse, Module, Path};
 use crate::limits;
 use crate::read::{Instruction, Spirv};
 use builder::Value;
 use rspirv::spirv::Op;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 use types::SpvType;
 
-pub fn lower(spirv: &Spirv, name: &str, specializations: &[Specialization]) -> Result<Module> {
+pub fn lower(
+    spirv: &Spirv,
+    name: &str,
+    specializations: &[Specialization],
+    enabled: &BTreeSet<Extension>,
+) -> Result<Module> {
     let mut lowering = Lowering {
         spirv,
-        specializations,
+        specializations: specialization::Specializations::new(spirv, specializations)?,
+        extensions: extensions::Extensions::new(spirv, enabled),
         module: Module { name: name.into(), sources: spirv.sources.clone(), ..Module::default() },
         definitions: HashMap::new(),
         unknown: None,
@@ -66,13 +76,14 @@ enum Definition {
     Value(Value),
     /// A global, with its pointer type.
     Variable(Id<Global>, Rc<SpvType>),
-    /// Whatever uses it is left out, for this reason.
-    Unsupported(Error),
+    /// It does no harm until something uses it, which then fails with this error.
+    Unusable(Error),
 }
 
 struct Lowering<'a> {
     spirv: &'a Spirv<'a>,
-    specializations: &'a [Specialization],
+    specializations: specialization::Specializations,
+    extensions: extensions::Extensions,
     module: Module,
     definitions: HashMap<u32, Definition>,
     /// The first declaration that the grammar lacks. It may be what defines an id that is missing.
@@ -82,8 +93,8 @@ struct Lowering<'a> {
     calls: call::Instances,
     paths: HashMap<Path, Id<Path>>,
     image_uses: HashMap<ImageUse, Id<ImageUse>>,
-    /// From a constant that is decorated as the built-in, which overrides the execution mode.
-    workgroup_size: Option<[u32; 3]>,
+    /// The id and the value of a constant that is decorated as the built-in, which overrides the execution mode.
+    workgroup_size: Option<(u32, [u32; 3])>,
     /// A task shader's output that is also a mesh shader's input, and the global for the second role.
     mesh_payloads: HashMap<Id<Global>, Id<Global>>,
     work: u64,
@@ -95,7 +106,6 @@ impl Lowering<'_> {
         for inst in &self.spirv.declarations {
             self.declare(inst, &entries).map_err(|error| inst.blame(error))?;
         }
-        self.check_specializations()?;
         self.place_workgroup_memory()?;
         self.lower_functions(&entries)?;
         self.add_interfaces(&entries)?;
@@ -115,8 +125,13 @@ impl Lowering<'_> {
             _ if inst.ty == 0 => self.declare_type(inst).map(|ty| Definition::Type(Rc::new(ty))),
             _ => self.declare_constant(inst).map(Definition::Value),
         };
+        let is_too_large = |error: &Error| error.kind() == ErrorKind::Limit && self.work <= self.expansion().most;
+        let definition = definition
+            .map_err(|error| if is_too_large(&error) { self.blame_constants(&[inst.id], error) } else { error });
         let definition = match definition {
-            Err(error) if error.kind() == ErrorKind::Unsupported => Definition::Unsupported(error),
+            Err(error) if error.kind() == ErrorKind::Unsupported => {
+                Definition::Unusable(self.name_sized_variable(inst, error))
+            }
             other => other?,
         };
         let earlier = self.definitions.insert(inst.id, definition);
@@ -125,9 +140,16 @@ impl Lowering<'_> {
         Ok(())
     }
 
+    /// Names the variable in an error about a size that specialization constants decide.
+    fn name_sized_variable(&self, inst: &Instruction, error: Error) -> Error {
+        let is_sized_by_constants =
+            inst.op == Some(Op::Variable) && !self.specializations.behind(&[inst.ty]).is_empty();
+        if is_sized_by_constants { error.about(self.spirv.annotations.name(inst.id)) } else { error }
+    }
+
     fn definition(&self, id: u32) -> Result<&Definition> {
         match self.definitions.get(&id) {
-            Some(Definition::Unsupported(error)) => Err(error.clone()),
+            Some(Definition::Unusable(error)) => Err(error.clone()),
             Some(definition) => Ok(definition),
             None => Err(self.unknown.clone().unwrap_or_else(|| {
                 Error::invalid(format_args!("%{id} is used before it is defined, or within its own definition"))
@@ -145,6 +167,10 @@ impl Lowering<'_> {
     /// Counts operations that are about to be made.
     fn spend(&mut self, operations: u64) -> Result<()> {
         self.work += operations;
-        limits::expansion(self.spirv.word_count).check(self.work)
+        self.expansion().check(self.work)
+    }
+
+    fn expansion(&self) -> limits::Limit {
+        limits::expansion(self.spirv.word_count)
     }
 }

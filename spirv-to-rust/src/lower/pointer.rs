@@ -5,8 +5,9 @@
 
 use super::arithmetic::transpose;
 use super::builder::{Builder, Class, Form, mismatch};
+use super::built_ins::scheduled_type;
 use super::bytes::Bytes;
-use super::globals::scheduled_type;
+use super::globals::void_variable;
 use super::layouts;
 use super::types::{Kind, SpvType};
 use crate::error::{Error, Result, ensure};
@@ -35,6 +36,7 @@ pub struct Pointer {
 
 impl Builder<'_, '_> {
     pub(super) fn memory(&mut self, op: Op, inst: &Instruction) -> Result<bool> {
+        self.check_alignment(op, inst)?;
         match op {
             Op::Variable => self.variable(inst)?,
             Op::Load => {
@@ -89,8 +91,16 @@ impl Builder<'_, '_> {
     }
 
     fn variable(&mut self, inst: &Instruction) -> Result<()> {
-        let (_, pointee) = self.lowering.pointee(&*self.lowering.ty(inst.ty)?)?;
-        let local = self.local_for(inst, pointee.ty)?;
+        let pointee = self.lowering.ty(inst.ty).and_then(|pointer| self.lowering.pointee(&pointer));
+        let is_void = matches!(&pointee, Ok((_, pointee)) if pointee.ty == Type::Void);
+        let local = match pointee.and_then(|(_, pointee)| self.local_for(inst, pointee.ty)) {
+            Err(error) if is_void || !self.lowering.specializations.behind(&[inst.ty]).is_empty() => {
+                let error = if is_void { void_variable() } else { self.lowering.name_sized_variable(inst, error) };
+                self.unusable.insert(inst.id, error);
+                return Ok(());
+            }
+            local => local?,
+        };
         self.function.locals[local].is_variable = true;
         let place = self.function.local(local);
         if let Some(&initial) = inst.operands.get(1) {

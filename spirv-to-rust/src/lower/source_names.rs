@@ -1,6 +1,7 @@
 //! Gets the source's names back from those that compilers write, and recognises their wrappers.
 
 use crate::read::{Generator, Spirv};
+use rspirv::spirv::{BuiltIn, Decoration, Op};
 
 /// Slang and Tint write a struct once for each layout.
 const LAYOUT_SUFFIXES: [&str; 6] = ["_tint_explicit_layout", "_logical", "_std140", "_std430", "_natural", "_scalar"];
@@ -94,7 +95,7 @@ pub fn of_local(name: &str, is_parameter: bool) -> &str {
     if made_up && !is_parameter { "" } else { name.strip_prefix("_dbgvar_").unwrap_or(name) }
 }
 
-/// What the module lacks for testing and debugging, each with the way to keep it.
+/// What the compiler has dropped or changed that a test would miss, each with the way to keep it.
 pub fn advice(spirv: &Spirv) -> Vec<String> {
     let [helpers, names, lines] = match spirv.generator {
         Generator::Glslang => [
@@ -141,5 +142,18 @@ pub fn advice(spirv: &Spirv) -> Vec<String> {
         (headers().all(|header| header.at.line == 0), "line information. To get it", lines),
     ];
     let lacking = lacks.into_iter().filter(|(lacking, ..)| *lacking);
-    lacking.map(|(_, what, remedy)| format!("The module has no {what}, {remedy}.")).collect()
+    let flip = "naga has made the entry point negate the y of its position. To get what the source says, compile with \
+                `naga --keep-coordinate-space`, or without `WriterFlags::ADJUST_COORDINATE_SPACE`.";
+    let lacking = lacking.map(|(_, what, remedy)| format!("The module has no {what}, {remedy}."));
+    lacking.chain((spirv.generator == Generator::Naga && negates_position(spirv)).then(|| flip.into())).collect()
+}
+
+/// Whether a part of the position is set to its own negation, which WGSL has no way to say.
+fn negates_position(spirv: &Spirv) -> bool {
+    let is_position = |id: &u32| spirv.annotations.of(*id).get(Decoration::BuiltIn) == Some(BuiltIn::Position as u32);
+    let blocks = spirv.functions.iter().flat_map(|function| &function.blocks);
+    blocks.flat_map(|block| block.instructions.windows(4)).any(|run| {
+        run.iter().map(|inst| inst.op).eq([Op::AccessChain, Op::Load, Op::FNegate, Op::Store].map(Some))
+            && run[0].operands.first().is_some_and(is_position)
+    })
 }

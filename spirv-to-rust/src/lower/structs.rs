@@ -50,6 +50,7 @@ impl Lowering<'_> {
         let (written_name, generator) = (self.spirv.annotations.name(inst.id), self.spirv.generator);
         let name = source_names::of_struct(written_name, generator);
         let (mut members, mut fields) = self.members(inst, name)?;
+        self.extensions.require(inst, "a struct")?;
         if name != written_name {
             fields = join_columns(&mut members, fields);
         }

@@ -1,5 +1,6 @@
 //! SPIR-V's types, and the IR type that each stands for.
 
+use super::extensions::Extensions;
 use super::source_names::Wrapper;
 use super::{Definition, Lowering, layouts};
 use crate::error::{Error, Result, ensure};
@@ -105,19 +106,11 @@ impl Lowering<'_> {
 
     pub(super) fn declare_type(&mut self, inst: &Instruction) -> Result<SpvType> {
         let new = |ty, kind| new_type(inst.id, ty, kind);
+        if let Some(scalar) = scalar_type(inst) {
+            return Ok(new(Type::Scalar(scalar.map_err(|error| Extensions::explain(inst, error))?), Kind::Plain));
+        }
         let ty = match inst.op.ok_or_else(|| inst.unsupported())? {
             Op::TypeVoid => new(Type::Void, Kind::Plain),
-            Op::TypeBool => new(Type::BOOL, Kind::Plain),
-            Op::TypeInt => match (inst.word(0)?, inst.word(1)?) {
-                (bits @ (8 | 16 | 32 | 64), 0) => new(Type::Scalar(Scalar::Uint(bits as u8)), Kind::Plain),
-                (bits @ (8 | 16 | 32 | 64), _) => new(Type::Scalar(Scalar::Int(bits as u8)), Kind::Plain),
-                (bits, _) => return Err(Error::unsupported(format_args!("an integer of {bits} bits"))),
-            },
-            Op::TypeFloat => match (inst.word(0)?, inst.rest(1)) {
-                (bits @ (16 | 32 | 64), []) => new(Type::Scalar(Scalar::Float(bits as u8)), Kind::Plain),
-                (16, _) => return Err(Error::unsupported("bfloat16")),
-                (bits, _) => return Err(Error::unsupported(format_args!("a float of {bits} bits"))),
-            },
             Op::TypeVector | Op::TypeMatrix => {
                 let (element, count) = (self.ty(inst.word(0)?)?, inst.word(1)?);
                 let ty = match (inst.op, element.ty, &element.kind, count) {
@@ -148,8 +141,9 @@ impl Lowering<'_> {
                 Kind::Image(shape) => new(Type::SampledImage, Kind::Image(shape)),
                 _ => return Err(Error::invalid("the operand is not an image type")),
             },
-            _ => return Err(Error::unsupported(inst.name())),
+            _ => return Err(Extensions::explain(inst, Error::unsupported(inst.name()))),
         };
+        limits::STRUCT_BYTES.check(self.module.types.unboxed_bytes(ty.ty))?;
         limits::TYPE_DEPTH.check(ty.depth)?;
         limits::TYPE_PARTS.check(ty.parts)?;
         limits::TYPE_BYTES.check(self.module.types.bytes(ty.ty))?;
@@ -184,7 +178,10 @@ impl Lowering<'_> {
         let length = match inst.op {
             Some(Op::TypeArray) => {
                 let length = self.constant_integer(inst.word(1)?)?;
-                ensure!(length > 0, "an array has the length {length}");
+                if length <= 0 {
+                    let error = Error::invalid(format_args!("an array has the length {length}"));
+                    return Err(self.blame_constants(inst.rest(1), error));
+                }
                 limits::TYPE_BYTES.check(self.module.types.bytes(element.ty).saturating_mul(length as u64))?;
                 Some(length as u32)
             }
@@ -204,6 +201,21 @@ impl Lowering<'_> {
             kind: Kind::Sequence(element),
         })
     }
+}
+
+/// `None` if the instruction declares no scalar type.
+pub fn scalar_type(inst: &Instruction) -> Option<Result<Scalar>> {
+    Some(match (inst.op?, inst.operands) {
+        (Op::TypeBool, _) => Ok(Scalar::Bool),
+        (Op::TypeInt, &[bits @ (8 | 16 | 32 | 64), 0, ..]) => Ok(Scalar::Uint(bits as u8)),
+        (Op::TypeInt, &[bits @ (8 | 16 | 32 | 64), _, ..]) => Ok(Scalar::Int(bits as u8)),
+        (Op::TypeInt, [bits, _, ..]) => Err(Error::unsupported(format_args!("an integer of {bits} bits"))),
+        (Op::TypeFloat, &[bits @ (16 | 32 | 64)]) => Ok(Scalar::Float(bits as u8)),
+        (Op::TypeFloat, [16, ..]) => Err(Error::unsupported("bfloat16")),
+        (Op::TypeFloat, [bits, ..]) => Err(Error::unsupported(format_args!("a float of {bits} bits"))),
+        (Op::TypeInt | Op::TypeFloat, _) => Err(Error::invalid("an operand is missing")),
+        _ => return None,
+    })
 }
 
 fn new_type(id: u32, ty: Type, kind: Kind) -> SpvType {

@@ -149,14 +149,17 @@ pub fn type_name(ty: Type, types: &Types) -> String {
     }
 }
 
+/// A constant's name, unless another has it too.
+pub fn of_constant(source_name: &str, spec_id: Option<u32>) -> String {
+    or(upper_case(source_name), || spec_id.map_or("TABLE".into(), |id| format!("SPEC{id}")))
+}
+
 fn constants(module: &mut Module, scope: &mut Scope) {
     // Specialization constants are public, so they choose first.
     let (public, private): (Vec<_>, Vec<_>) =
         module.constants.values_mut().partition(|constant| constant.spec_id.is_some());
     for mut constants in [public, private] {
-        let wishes = constants.iter().map(|constant| {
-            or(upper_case(&constant.source_name), || constant.spec_id.map_or("TABLE".into(), |id| format!("SPEC{id}")))
-        });
+        let wishes = constants.iter().map(|constant| of_constant(&constant.source_name, constant.spec_id));
         let names = scope.claim_all(&wishes.collect::<Vec<_>>());
         constants.iter_mut().zip(names).for_each(|(constant, name)| constant.name = name);
     }

@@ -10,13 +10,13 @@ pub fn locals(function: &Function, is_taken: &dyn Fn(&str) -> bool) -> Vec<Strin
     name(function, snake_case, HashMap::new(), is_taken)
 }
 
-/// As `locals`, for a debugger that shows the source: a name keeps its case, and hides an earlier
-/// one that is no longer used, as the `i` of a second loop does.
-pub fn locals_as_in_source(function: &Function, is_taken: &dyn Fn(&str) -> bool) -> Vec<String> {
+/// As `locals`, for a debugger that shows the source: a name keeps its case. If it `may_hide`, it
+/// hides an earlier one that is no longer used, as the `i` of a second loop does.
+pub fn locals_as_in_source(function: &Function, may_hide: bool, is_taken: &dyn Fn(&str) -> bool) -> Vec<String> {
     let (mut last_uses, mut position) = (HashMap::new(), 0);
     walk_stmts(&function.body, &mut |stmt| {
         position += 1;
-        for expr in stmt.exprs() {
+        for expr in stmt.exprs().into_iter().filter(|_| may_hide) {
             expr.walk(&mut |part| last_uses.extend(part.as_local().map(|local| (local, position))));
         }
     });

@@ -6,6 +6,6 @@ mod locals;
 mod scope;
 
 pub use case::{snake_case, upper_case};
-pub use items::{assign, type_name};
+pub use items::{assign, of_constant, type_name};
 pub use locals::{locals, locals_as_in_source};
 pub use scope::Scope;

@@ -9,9 +9,9 @@ impl Module {
             Op::Call(callee) => self.functions[*callee].summary.has_effect,
             Op::Memory { op, .. } => matches!(op, MemoryOp::Store | MemoryOp::Atomic(_) | MemoryOp::CompareExchange),
             Op::Image(image) => !matches!(image.action, ImageAction::Texel(_) | ImageAction::Query(_)),
-            Op::Stage(op, _) => !matches!(op, StageOp::IsHelper | StageOp::IsTerminated),
+            Op::Stage(op, _) => !matches!(op, StageOp::IsHelper | StageOp::IsKilled | StageOp::IsTerminated),
             Op::MemoryBarrier | Op::Group(_) | Op::Report { .. } | Op::WriteToReadOnly { .. } => true,
-            Op::Print { .. } | Op::Cover(_) | Op::Lanes(_) => true,
+            Op::Print { .. } | Op::Cover(_) | Op::CancellationPoint | Op::Lanes(_) => true,
             _ => false,
         }
     }

@@ -1,7 +1,7 @@
 //! Decides what belongs to each entry point, and what its runs need.
 
 use crate::ir::{
-    Expr, Function, Global, GroupOp, Id, Layout, Module, Op, Space, WorkgroupMemory, walk_exprs, walk_stmts,
+    Expr, Function, Global, GroupOp, Id, Layout, Module, Op, Space, Type, WorkgroupMemory, walk_exprs, walk_stmts,
 };
 use std::collections::BTreeSet;
 
@@ -10,10 +10,11 @@ pub fn run(module: &mut Module) {
     let stacks = stack_bytes(module);
     for (index, (functions, globals)) in members.into_iter().enumerate() {
         let entry = module.interfaces[index].entry.as_ref().map(|entry| entry.function);
-        let mut subgroup_barriers = false;
+        let (mut subgroup_barriers, mut has_quads) = (false, false);
         for id in reachable(entry, module) {
             walk_exprs(&module.functions[id].body, &mut |expr| {
                 subgroup_barriers |= matches!(&expr.op, Op::Group(group) if group.name == GroupOp::SUBGROUP_BARRIER);
+                has_quads |= matches!(&expr.op, Op::Group(group) if group.is_on_quad());
             });
         }
         let workgroup = workgroup_memory(&globals, module);
@@ -23,9 +24,27 @@ pub fn run(module: &mut Module) {
         interface.methods = methods;
         interface.globals = globals.into_iter().map(|global| (global, String::new())).collect();
         interface.subgroup_barriers = subgroup_barriers;
+        interface.has_quads = has_quads;
         interface.stack_bytes = entry.map_or(0, |entry| stacks[entry.index()]);
         interface.workgroup = workgroup;
     }
+    module.test_stack_bytes = test_stack_bytes(module, &stacks);
+}
+
+/// Entry points get stacks of their own, but a test holds the module's structs and calls its helpers on its thread's.
+fn test_stack_bytes(module: &Module, stacks: &[u64]) -> Option<u64> {
+    /// What Rust gives a thread.
+    const USUAL: u64 = 2 << 20;
+    const MOST: u64 = 1 << 30;
+    /// In a debug build, each temporary and each move is a copy with room of its own.
+    const COPIES: u64 = 16;
+    let size = |ty| module.types.unboxed_bytes(ty);
+    let structs = module.types.structs.ids().map(|id| size(Type::Struct(id)));
+    let fields = module.globals.values().filter(|global| !matches!(global.space, Space::Workgroup { .. }));
+    let values = structs.chain([fields.map(|global| size(global.ty)).sum()]).max().unwrap_or(0);
+    let helpers = module.functions.ids().filter(|&id| !module.is_entry_point(id)).map(|id| stacks[id.index()]);
+    let needed = helpers.max().unwrap_or(0).saturating_add(COPIES * values);
+    (needed > USUAL).then(|| needed.saturating_add(USUAL).min(MOST))
 }
 
 type Members = (BTreeSet<Id<Function>>, BTreeSet<Id<Global>>);

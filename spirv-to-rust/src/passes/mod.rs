@@ -1,6 +1,7 @@
 //! The passes, which decide everything that emitters print.
 
 mod assemble;
+mod cancellation;
 mod copies;
 mod dead_code;
 mod declare;
@@ -8,12 +9,15 @@ mod effects;
 mod instrument;
 mod interfaces;
 mod jumps;
+mod kill;
 pub mod lanes;
 mod lend;
 mod mirrors;
 mod nest;
+mod origin;
 mod peephole;
 mod reconverge;
+mod shared_bindings;
 mod signatures;
 mod summarize;
 mod terminate;
@@ -32,7 +36,10 @@ pub fn prepare(module: &mut Module, instruments: &Instruments) -> Result<()> {
     });
     summarize::run(module);
     signatures::run(module);
+    origin::run(module);
     instrument::run(module, instruments)?;
+    kill::run(module);
+    summarize::run(module);
     terminate::run(module);
     reconverge::run(module);
     // The passes above may have made a function into a method.
@@ -54,6 +61,7 @@ pub fn prepare(module: &mut Module, instruments: &Instruments) -> Result<()> {
     });
     interfaces::run(module);
     names::assign(module);
+    shared_bindings::run(module);
     Ok(())
 }
 
@@ -73,6 +81,7 @@ pub fn polish(module: &mut Module) {
         });
         declare::mark_mutable(function, module);
     });
+    cancellation::run(module, &module.callees_first.clone());
 }
 
 /// Lends each function that isn't left out to `pass`, callees first, beside the rest of the module.

@@ -18,7 +18,7 @@ pub fn run(module: &mut Module) {
                 Op::Memory { path, .. } => summary.globals.extend(module.paths[*path].variable),
                 Op::Stage(op, _) => {
                     summary.is_method = true;
-                    summary.terminates |= matches!(op, StageOp::Discard | StageOp::EmitMeshTasks);
+                    summary.terminates |= matches!(op, StageOp::Discard | StageOp::Kill | StageOp::EmitMeshTasks);
                 }
                 Op::Group(group) if group.name != GroupOp::PROGRESS => {
                     summary.waits = true;

@@ -29,7 +29,7 @@ pub fn run(module: &mut Module) {
     }
 }
 
-fn ask(op: StageOp, at: Location) -> Expr {
+pub fn ask(op: StageOp, at: Location) -> Expr {
     Expr::new(Op::Stage(op, at), vec![], Type::BOOL)
 }
 
@@ -37,7 +37,7 @@ fn contains(stmt: &Stmt, test: &dyn Fn(&Op) -> bool) -> bool {
     stmt.exprs().iter().any(|expr| expr.any(&|part| test(&part.op)))
 }
 
-/// For each function, whether a helper invocation may run it: one that demotes itself, or that pads a quad.
+/// For each function, whether a helper invocation may run it: one that demotes itself, or any in a quad.
 fn with_helper_invocations(module: &Module) -> Vec<bool> {
     let mut guarded = vec![false; module.functions.len()];
     for &id in &module.callees_first {

@@ -2,10 +2,10 @@
 //!
 //! Debug information changes no result, so what is wrong in it is passed over.
 
-use super::{Instruction, Spirv};
+use super::{Generator, Instruction, Spirv, wgsl};
 use crate::error::Result;
 use crate::ir::{Location, SourceFile};
-use crate::limits;
+use crate::{limits, sources};
 use rspirv::spirv::{NonsemanticShaderDebuginfo100Op as DebugOp, Op};
 use std::collections::HashMap;
 
@@ -16,6 +16,7 @@ pub struct DebugInfo {
     /// The debug instructions pass their numbers as ids.
     numbers: HashMap<u32, u32>,
     files: Vec<(String, Vec<u8>)>,
+    /// A file that is included twice may be spelled in two ways, so the keys are normalised.
     file_by_name: HashMap<String, u32>,
     /// By the id of an `OpString` or a `DebugSource`.
     file_by_id: HashMap<u32, u32>,
@@ -27,6 +28,8 @@ pub struct DebugInfo {
     definitions: HashMap<u32, (u32, u32)>,
     /// It outlasts its block: the last line is a better guess than none.
     line: (u32, u32),
+    /// The word offset of each `OpLine`, with its line and column.
+    marks: Vec<(u32, wgsl::Position)>,
 }
 
 impl DebugInfo {
@@ -45,6 +48,7 @@ impl DebugInfo {
             Some(Op::Line) => {
                 let file = self.file(inst.word(0)?);
                 self.set_line(file, inst.word(1)?);
+                self.marks.push((inst.at.word, (inst.word(1)?, inst.word(2).unwrap_or(0))));
             }
             Some(Op::Source | Op::SourceExtension | Op::ModuleProcessed | Op::NoLine) => {}
             Some(Op::ExtInst | Op::ExtInstWithForwardRefsKHR) => {
@@ -100,7 +104,7 @@ impl DebugInfo {
         }
         let path = self.strings.get(&id)?;
         let name = String::from_utf8_lossy(&path[path.len().saturating_sub(4 * limits::NAME_LENGTH)..]).into_owned();
-        let file = *self.file_by_name.entry(name.clone()).or_insert_with(|| {
+        let file = *self.file_by_name.entry(sources::parts(&name).join("/")).or_insert_with(|| {
             self.files.push((name, Vec::new()));
             self.files.len() as u32 - 1
         });
@@ -144,9 +148,11 @@ impl DebugInfo {
             (header.at.file, header.at.line) =
                 known.or_else(|| inside.find_map(|inst| inst.at.source_line())).unwrap_or_default();
         }
-        let source =
-            |(name, text): (String, Vec<u8>)| SourceFile { name, text: (!text.is_empty()).then(|| clean(&text)) };
-        module.sources = self.files.into_iter().map(source).collect();
+        let files = self.files.into_iter().map(|(name, text)| (name, (!text.is_empty()).then(|| clean(&text))));
+        module.sources = SourceFile::label_all(files.collect());
+        if module.generator == Generator::Naga {
+            wgsl::annotate(module, &self.marks);
+        }
     }
 }
 

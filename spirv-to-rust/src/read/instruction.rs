@@ -84,6 +84,19 @@ impl<'a> Instruction<'a> {
         self.operands.get(index..).unwrap_or_default()
     }
 
+    /// The types that a declaration is made of.
+    pub fn type_operands(&self) -> &[u32] {
+        match (self.op, self.operands) {
+            (Some(Op::TypeStruct), members) => members,
+            (Some(Op::TypePointer), [_, pointee @ ..]) => pointee,
+            (Some(Op::TypeVector | Op::TypeMatrix | Op::TypeArray | Op::TypeRuntimeArray), [element, ..])
+            | (Some(Op::TypeImage | Op::TypeSampledImage | Op::TypeCooperativeMatrixKHR), [element, ..]) => {
+                std::slice::from_ref(element)
+            }
+            _ => std::slice::from_ref(&self.ty),
+        }
+    }
+
     /// The same instruction without its first operands.
     pub fn skip(&self, count: usize) -> Instruction<'a> {
         Instruction { operands: self.rest(count), ..*self }

@@ -8,6 +8,7 @@ mod binary;
 mod debug;
 mod instruction;
 mod not_spirv;
+mod wgsl;
 
 pub use annotations::{Annotations, Decorations};
 pub use binary::words;

@@ -27,7 +27,7 @@ pub fn explain(bytes: &[u8]) -> &'static str {
     } else if has(&["__kernel", "kernel void"]) {
         "this is the source of an OpenCL or Metal kernel; only compiled Vulkan shaders are supported"
     } else if has(&["@vertex", "@fragment", "@compute", "@group(", "var<"]) {
-        "this is WGSL source; compile it with `naga -g FILE FILE.spv`"
+        "this is WGSL source; compile it with `naga -g --keep-coordinate-space FILE FILE.spv`"
     } else if has(&["SV_", "[numthreads", "[shader(", "cbuffer", "float4", "float3"]) {
         "this is HLSL or Slang source; compile it with `dxc -spirv -Od -Zi -T PROFILE FILE -Fo FILE.spv` \
          or `slangc FILE -target spirv -O0 -g2 -o FILE.spv`"

@@ -30,7 +30,7 @@ impl Emitter<'_> {
                 let count = args.len().to_string().into();
                 call("sr_debug_printf", vec![string(format).into(), self.values(args), count, self.site(*at).into()])
             }
-            Op::Cover(index) => format!("{}[{index}].count++", self.coverage_name).into(),
+            Op::Cover(index) => format!("sr_cover(&{}[{index}])", self.coverage_name).into(),
             Op::LoopLimit(limit) => format!("sr_loop_limit(UINT64_C({limit}))").into(),
             other => unreachable!("{other:?} is not a value"),
         }
@@ -71,7 +71,9 @@ impl Emitter<'_> {
         let (name, more) = match op {
             StageOp::IsHelper => return "self->state.is_helper".into(),
             StageOp::IsTerminated => return "self->state.is_terminated".into(),
+            StageOp::IsKilled => return "self->state.is_killed".into(),
             StageOp::Discard => ("sr_discard", vec![]),
+            StageOp::Kill => ("sr_kill", vec![]),
             StageOp::Demote => ("sr_demote", vec![]),
             StageOp::EmitVertex => (
                 "sr_emit_vertex",

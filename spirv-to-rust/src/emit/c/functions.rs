@@ -78,14 +78,17 @@ impl Emitter<'_> {
         self.parts.declarations.line(code!(head.clone(), ";"));
 
         let arguments = |from: &str| parameters.iter().map(|(_, name)| code!(from, name)).collect();
+        let source = self.source(None);
         if !self.faulting.contains(&id) {
             let out = &mut self.parts.interface;
             out.blank();
             out.open(code!(head, " {"));
+            let zero = if has_result { format!(" ({result}){{0}}") } else { String::new() };
+            out.line(format!("if (sr_lacks_checks({source})) return{zero};"));
             out.line(code!(if has_result { "return " } else { "" }, call(body, arguments("")), ";"));
             return out.close("}");
         }
-        let (source, catcher) = (self.source(None), self.file_scope.claim(&format!("{body}_call")));
+        let catcher = self.file_scope.claim(&format!("{body}_call"));
         let has_workgroup =
             function.summary.is_method && self.interface.is_some_and(|interface| interface.workgroup.bytes > 0);
         let out = &mut self.parts.interface;

@@ -149,7 +149,15 @@ impl<'m> Emitter<'m> {
             if let Some((id, _)) = global.scheduler_id() {
                 out.line(format!("self->input.{field} = sr_{id}(ids);"));
             } else if global.built_in == Some(BuiltIn::FragCoord) {
-                out.line(format!("self->input.{field} = sr_frag_coord(ids, self->input.{field});"));
+                let modes = interface.entry.as_ref().map(|entry| (entry.origin_lower_left, entry.pixel_center_integer));
+                out.line(match modes.unwrap_or_default() {
+                    (false, false) => format!("self->input.{field} = sr_frag_coord(ids, self->input.{field});"),
+                    (lower_left, integer) => {
+                        format!(
+                            "self->input.{field} = sr_frag_coord_in(ids, {lower_left}, {integer}, self->input.{field});"
+                        )
+                    }
+                });
             }
         }
         let both = format!("{prefix}_Invocation *self, const {prefix}_Shader *shader");

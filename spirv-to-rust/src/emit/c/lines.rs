@@ -87,7 +87,7 @@ mod tests {
             (0, "int own;", 0),
         ];
         let lines = lines.map(|(indent, text, at)| Line { indent, text: text.into(), at: (at > 0).then_some((0, at)) });
-        let placed = place(&lines, &[SourceFile { name: "a\".frag".into(), text: None }], "a.c");
+        let placed = place(&lines, &SourceFile::label_all(vec![("a\".frag".into(), None)]), "a.c");
         let expected = "#line 7 \"a\\\".frag\"\nvoid f(void) {\n    int a = 1; int b = 2;\n\n    if (a) { return; }\n\
             #line 9\n    b++;\n}\n#line 10 \"a.c\"\nint own;\n";
         assert_eq!(crate::emit::code::text(&placed), expected);

@@ -16,6 +16,7 @@ mod runs;
 mod source;
 mod statics;
 mod stmt;
+mod system_headers;
 mod types;
 
 use std::collections::{HashMap, HashSet};
@@ -211,9 +212,10 @@ impl<'m> Emitter<'m> {
         if needs_library {
             header.line(comment("It needs the static library shader_runtime_c."));
         }
-        let start = [format!("#ifndef {guard}"), format!("#define {guard}"), format!("#include \"{SUPPORT_NAME}\"")];
         header.blank();
-        start.into_iter().for_each(|line| header.line(line));
+        system_headers::forwarding(&prefix).into_iter().flatten().for_each(|line| header.line(line));
+        let start = [format!("#ifndef {guard}"), format!("#define {guard}"), format!("#include \"{SUPPORT_NAME}\"")];
+        start.into_iter().chain(source::version_check(&prefix)).for_each(|line| header.line(line));
         header.blank();
         ["#ifdef __cplusplus", "extern \"C\" {", "#endif"].into_iter().for_each(|line| header.line(line));
         for part in [parts.types, parts.declarations] {

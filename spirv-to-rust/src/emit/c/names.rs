@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::fmt::Write;
 
+use super::system_headers;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ir::{Scalar, Type};
 
@@ -82,7 +83,7 @@ fn is_taken(prefix: &str) -> bool {
 pub fn default_prefix(file_name: &str) -> String {
     let prefix = identifier(file_name.strip_suffix(".spv").unwrap_or(file_name));
     let prefix = prefix.trim_end_matches('_');
-    if is_taken(prefix) { format!("my_{prefix}") } else { prefix.into() }
+    if is_taken(prefix) || system_headers::is_needed(prefix) { format!("my_{prefix}") } else { prefix.into() }
 }
 
 /// A prefix that the user chose is never changed, since a build system relies on the files' names.
@@ -90,6 +91,7 @@ pub fn checked_prefix(prefix: &str) -> Result<String> {
     let problem = match prefix {
         _ if identifier(prefix) != prefix => "it must be a C identifier that starts with a letter and is no keyword",
         _ if is_taken(prefix) => "generated code has names of its own that start with it",
+        _ if system_headers::is_needed(prefix) => "its header would hide the C library's header of that name",
         _ => return Ok(prefix.into()),
     };
     Err(Error::new(ErrorKind::Option, format!("`{prefix}` can't be the prefix: {problem}")))

@@ -126,7 +126,9 @@ impl Emitter<'_> {
         let filled = |text: &str| text.replace('$', &prefix).replace('#', &entry.local_size[0].to_string());
         for (run, name) in runs_of(entry.stage).iter().zip(names) {
             let start = [format!(".program = &{program}"), ".shader = shader".into()];
-            let fields = start.into_iter().chain(run.fields.iter().map(|field| filled(field))).map(Code::from);
+            let quads = (interface.has_quads && entry.stage != Stage::Fragment).then(|| ".has_quads = true".into());
+            let fields = start.into_iter().chain(run.fields.iter().map(|field| filled(field))).chain(quads);
+            let fields = fields.map(Code::from);
             let mut out = Writer::default();
             out.line(code!("sr_run run = ", Code::list("{", fields.collect(), "}"), ";"));
             out.line("return sr_execute(&run, options);");
@@ -243,15 +245,19 @@ impl Emitter<'_> {
         let prefix = self.interface_prefix.clone();
         let mut out = Writer::default();
         if entry.stage == Stage::Fragment {
-            out.open("for (uint32_t i = 0; i < 4 && run->callback; i++) {");
+            let mut ask = Writer::default();
+            ask.line("const sr_run *run = context;");
+            ask.open("for (uint32_t i = 0; i < 4; i++) {");
             if !self.module.functions[entry.function].summary.waits {
-                out.line("if (sr_is_padding(run, i)) continue;");
+                ask.line("if (sr_is_padding(run, i)) continue;");
             }
-            out.line(format!("{prefix}_Input *input = ({prefix}_Input *)run->inputs + i;"));
-            out.line(format!("{}(input);", self.init_input_name));
-            out.line("uint32_t x = run->ids.workgroup_id.x + i % 2, y = run->ids.workgroup_id.y + i / 2;");
-            out.line(format!("(({prefix}_InputAt *)run->callback)(run->context, x, y, input);"));
-            out.close("}");
+            ask.line(format!("{prefix}_Input *input = ({prefix}_Input *)run->inputs + i;"));
+            ask.line(format!("{}(input);", self.init_input_name));
+            ask.line("uint32_t x = run->ids.workgroup_id.x + i % 2, y = run->ids.workgroup_id.y + i / 2;");
+            ask.line(format!("(({prefix}_InputAt *)run->callback)(run->context, x, y, input);"));
+            ask.close("}");
+            let ask = self.private_function("void", "ask_for_inputs", "void *context", ask);
+            out.line(format!("if (run->callback) sr_call_back(run, {ask}, run);"));
         } else {
             let has_initial = self.fields_of("Output").iter().any(|(_, global, _)| global.initial.is_some());
             let layout = interface.workgroup.shared_output.as_ref().filter(|_| has_initial)?;

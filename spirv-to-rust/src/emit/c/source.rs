@@ -14,7 +14,18 @@ const SUPPORT: &str = concat!(
     env!("CARGO_PKG_VERSION"),
     ", for the C that it writes. MIT or Apache-2.0. */\n\n",
     "#ifndef SR_SHADER_RUNTIME_H\n#define SR_SHADER_RUNTIME_H\n\n",
+    "#define SR_VERSION \"",
+    env!("CARGO_PKG_VERSION"),
+    "\"\n#define SR_VERSION_MAJOR ",
+    env!("CARGO_PKG_VERSION_MAJOR"),
+    "\n#define SR_VERSION_MINOR ",
+    env!("CARGO_PKG_VERSION_MINOR"),
+    "\n#define SR_VERSION_PATCH ",
+    env!("CARGO_PKG_VERSION_PATCH"),
+    "\n\n",
     include_str!("support/api.h"),
+    "\n",
+    include_str!("support/exceptions.h"),
     "\n/* ==== The rest is for translated shaders only. ==== */\n#ifdef SR_IMPLEMENTATION\n\n",
     include_str!("support/compiler.h"),
     "\n",
@@ -37,6 +48,22 @@ const SUPPORT: &str = concat!(
     include_str!("support/run.h"),
     "\n#endif\n#endif\n",
 );
+
+/// The lines of a shader's header that refuse the support header of another version.
+pub fn version_check(prefix: &str) -> [String; 3] {
+    let [major, minor, patch] =
+        [env!("CARGO_PKG_VERSION_MAJOR"), env!("CARGO_PKG_VERSION_MINOR"), env!("CARGO_PKG_VERSION_PATCH")];
+    [
+        format!(
+            "#if !defined(SR_VERSION) || SR_VERSION_MAJOR != {major} || SR_VERSION_MINOR != {minor} || SR_VERSION_PATCH != {patch}"
+        ),
+        format!(
+            "#error \"{prefix}.h needs version {} of {SUPPORT_NAME}: translate all shaders with one version of spirv-to-rust\"",
+            env!("CARGO_PKG_VERSION")
+        ),
+        "#endif".into(),
+    ]
+}
 
 /// The C name of each output, by the names that Rust has for its entry point and for itself.
 pub type Outputs = HashMap<(String, String), String>;

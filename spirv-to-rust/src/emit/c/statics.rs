@@ -3,7 +3,7 @@
 use super::Emitter;
 use super::names::{string, words};
 use super::types::description;
-use crate::ir::{Check, Id, ImageUse, Location, Path, Step, Type};
+use crate::ir::{Check, Global, Id, ImageUse, Location, Path, Step, Type};
 
 /// The support header's name for a check. It has none for buffer races.
 pub fn status(check: Check) -> Option<&'static str> {
@@ -16,6 +16,7 @@ pub fn status(check: Check) -> Option<&'static str> {
         Check::Undefined => "SR_UNDEFINED",
         Check::Nan => "SR_NAN",
         Check::LoopLimit => "SR_LOOP_LIMIT",
+        Check::DeviceAddress => "SR_DEVICE_ADDRESS",
     })
 }
 
@@ -41,7 +42,7 @@ impl Emitter<'_> {
 
     /// A file of the shader's source, or the module's own.
     pub(super) fn source(&mut self, file: Option<u32>) -> String {
-        let name = file.map_or(&*self.module.name, |file| self.module.sources[file as usize].file_name());
+        let name = file.map_or(&*self.module.name, |file| &self.module.sources[file as usize].label);
         let checks = self.module.checks.iter().filter_map(|&check| status(check));
         let checks = checks.map(|check| format!("SR_CHECK({check})")).reduce(|all, check| all + " | " + &check);
         let fields = format!("{}, {}", string(&crate::text::printable(name)), checks.as_deref().unwrap_or("0"));
@@ -65,7 +66,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn image_use(&mut self, id: Id<ImageUse>) -> String {
-        let ImageUse { name, binding, shape } = &self.module.image_uses[id];
+        let ImageUse { name, variable, binding, shape } = &self.module.image_uses[id];
         let (set, number) = binding.unwrap_or_default();
         let fields = format!(
             "{}, {set}, {number}, SR_DIM_{}, {}, {}, {}, {}",
@@ -75,12 +76,17 @@ impl Emitter<'_> {
             binding.is_some(),
             shape.arrayed,
             shape.multisampled
-        );
+        ) + &self.unbound_hint(*variable);
         self.define_static("sr_image_use", &format!("{}_USE", words(name).to_uppercase()), fields)
     }
 
+    /// The last field of an image's use or of a path, after its comma, if it is set.
+    fn unbound_hint(&self, variable: Option<Id<Global>>) -> String {
+        self.module.unbound_hint(variable).map_or(String::new(), |hint| format!(", .unbound_hint = {}", string(hint)))
+    }
+
     pub(super) fn path(&mut self, id: Id<Path>) -> String {
-        let Path { name: text, offset, dims, ty, .. } = &self.module.paths[id];
+        let Path { name: text, offset, dims, ty, variable } = &self.module.paths[id];
         let (name, is_new) = self.shared_name(format!("path {id:?}"), &format!("{}_PATH", words(text).to_uppercase()));
         if is_new {
             let (bytes, count) = ty.shape().map_or((0, 0), |(scalar, count)| (scalar.bytes(), count));
@@ -88,7 +94,8 @@ impl Emitter<'_> {
                 dims.iter().map(|dim| format!("{{{}, {}}}", dim.length.unwrap_or(0), dim.stride)).collect();
             let list =
                 if each.is_empty() { "NULL".into() } else { format!("(const sr_dimension[]){{{}}}", each.join(", ")) };
-            let fields = format!("{}, {offset}, {bytes}, {count}, {}, {list}", string(text), dims.len());
+            let fields = format!("{}, {offset}, {bytes}, {count}, {}, {list}", string(text), dims.len())
+                + &self.unbound_hint(*variable);
             self.parts.statics.line(format!("static const sr_path {name} = {{{fields}}};"));
         }
         name

@@ -79,6 +79,8 @@ impl<'e, 'm> BodyWriter<'e, 'm> {
                 let code = code!(self.assignment(place, value), ";");
                 self.line(stmt, code);
             }
+            // A run in C has one thread, so no loop outlasts a fault.
+            StmtKind::Eval(Expr { op: Op::CancellationPoint, .. }) => {}
             StmtKind::Eval(expr) => {
                 let code = code!(self.emitter.expr(expr), ";");
                 self.line(stmt, code);

@@ -1,6 +1,6 @@
 //! Functions: their docs, their signatures, and the names inside them.
 
-use super::Printer;
+use super::{Printer, call, scopes};
 use crate::emit::code::{Code, Writer, code};
 use crate::ir::{Function, Global, Id, Interface, Local, Location, Module, Space, Type};
 use crate::names;
@@ -12,6 +12,8 @@ pub struct FunctionPrinter<'a> {
     pub printer: &'a Printer<'a>,
     pub module: &'a Module,
     pub function: &'a Function,
+    /// Whether its locals are declared in groups, ahead of their values. No local then hides another.
+    pub is_crowded: bool,
     /// The name of each local, by index.
     pub names: Vec<String>,
     hiding: HashSet<String>,
@@ -43,10 +45,13 @@ impl<'a> FunctionPrinter<'a> {
         // A constant's name in a `let` would be a pattern. Only names without case can be both.
         let is_constant =
             |name: &str| !name.contains(|c: char| c.is_ascii_lowercase()) && printer.values.contains(name);
-        let name = if printer.module.is_stepped_as_source { names::locals_as_in_source } else { names::locals };
-        let names = name(function, &is_constant);
+        let is_crowded = scopes::is_crowded(function);
+        let names = match printer.module.is_stepped_as_source {
+            true => names::locals_as_in_source(function, !is_crowded, &is_constant),
+            false => names::locals(function, &is_constant),
+        };
         let (hiding, params) = (names.iter().cloned().collect(), function.params.iter().copied().collect());
-        FunctionPrinter { printer, module: printer.module, function, names, hiding, params, fields }
+        FunctionPrinter { printer, module: printer.module, function, is_crowded, names, hiding, params, fields }
     }
 
     /// For a function whose callees are in another module than the printer's.
@@ -119,6 +124,11 @@ impl<'a> FunctionPrinter<'a> {
         out.locate(Some(function.at));
         let visibility = if function.specialized.is_some() { "" } else { "pub " };
         out.open(code![visibility, self.signature(is_method, false), " {"]);
+        if function.specialized.is_none() {
+            // On the line that comes next anyway, it adds no stop to a debugger's steps.
+            out.locate(Some(function.body.first().map_or(function.at, |first| first.at)));
+            out.line(code![call(self.rt("require_checks"), vec![self.printer.file(function.at).into()]), ";"]);
+        }
         self.statements(out);
         out.close("}");
         out.locate(None);
@@ -134,7 +144,7 @@ impl<'a> FunctionPrinter<'a> {
             text += &format!(", at {}", code_span(&function.at.describe(&self.module.sources)));
         }
         if let Some(targets) = &function.specialized {
-            text += &format!(", for pointers into {}", code_span(targets));
+            text += &format!(", specialised for {}", code_span(targets));
         }
         text
     }

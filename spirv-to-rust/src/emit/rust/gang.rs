@@ -1,6 +1,7 @@
 //! The items of lanes code: a private module in each entry point's, and the varying structs.
 
 use super::function::{self, FunctionPrinter};
+use super::interface::frag_coord;
 use super::{Printer, call};
 use crate::emit::code::{Code, Writer, code};
 use crate::ir::{BuiltIn, EntryPoint, Expr, Gang, Global, Interface, Module, Space, Stage, Struct, Type, walk_exprs};
@@ -109,7 +110,7 @@ impl<'a> Printer<'a> {
             _ => (&["shader", "state"][..], "mut gang: lanes::Tile"),
         };
         let own = parts.iter().map(|(field, name, fields)| {
-            let values = fields.iter().map(|it| code![format!("{}: ", it.name), self.first_value(it, entry.stage)]);
+            let values = fields.iter().map(|it| code![format!("{}: ", it.name), self.first_value(it, entry)]);
             code![format!("{field}: {name} "), braces(values.collect())]
         });
         let fields = own.chain(shared.iter().map(|name| format!("{name}: gang.{name}").into()));
@@ -137,12 +138,12 @@ impl<'a> Printer<'a> {
         out.close("}");
     }
 
-    fn first_value(&self, field: &Field, stage: Stage) -> Code {
+    fn first_value(&self, field: &Field, entry: &EntryPoint) -> Code {
         let Field { global, name, is_varying } = *field;
-        if (stage, global.space) == (Stage::Fragment, Space::Input) {
+        if (entry.stage, global.space) == (Stage::Fragment, Space::Input) {
             let given = format!("gang.input(|input| input.{name}.clone())").into();
             return if global.built_in == Some(BuiltIn::FragCoord) {
-                call("gang.frag_coord", vec![given])
+                code!["gang.", frag_coord(Some(entry), given)]
             } else {
                 given
             };

@@ -97,7 +97,8 @@ impl Printer<'_> {
             }
         }
         out.blank();
-        out.line("/// Fills every variable at a binding, and says whether there is any.");
+        out.line("/// Fills every variable at a binding, and says whether there is any. A uniform block gets a copy");
+        out.line("/// of the bytes, so bind it again after they change.");
         let resource = format!("resource: impl {}<{}>", self.rt("Into"), self.rt("Resource"));
         let params = ["&mut self", "set: u32", "binding: u32", "element: u32", &resource].map(Code::from);
         out.open(code![call("pub fn bind", params.into()), " -> bool {"]);
@@ -177,6 +178,9 @@ impl Printer<'_> {
         out.open(format!("impl {} for Invocation {{", self.rt("Program")));
         ["Shader", "Input", "Output"].iter().for_each(|name| out.line(format!("type {name} = {name};")));
         out.line(code![format!("const INFO: &'static {0} = &{0} ", self.rt("Info")), self.info(interface), ";"]);
+        if interface.has_quads {
+            out.line("const MIN_SUBGROUP_SIZE: u32 = 4;");
+        }
         out.blank();
         out.line("#[inline]");
         let params = [
@@ -204,7 +208,8 @@ impl Printer<'_> {
             if let Some((method, _)) = global.scheduler_id() {
                 out.line(format!("input.{name} = ids.{method}();"));
             } else if (global.space, global.built_in) == (Space::Input, Some(BuiltIn::FragCoord)) {
-                out.line(format!("input.{name} = ids.frag_coord(input.{name});"));
+                let given = format!("input.{name}").into();
+                out.line(code![format!("input.{name} = ids."), frag_coord(interface.entry.as_ref(), given), ";"]);
             }
         }
         out.close("}");
@@ -242,5 +247,22 @@ impl Printer<'_> {
             [name].into_iter().chain(facts.map(Code::from)).chain([code!["shared_output: ", shared]]).collect(),
             " }",
         )
+    }
+}
+
+/// The call of the runtime's method that sets `FragCoord`, without its receiver.
+pub(super) fn frag_coord(entry: Option<&EntryPoint>, given: Code) -> Code {
+    match entry.map(|entry| (entry.origin_lower_left, entry.pixel_center_integer)) {
+        None | Some((false, false)) => call("frag_coord", vec![given]),
+        Some((origin_lower_left, pixel_center_integer)) => {
+            let modes = [
+                format!("origin_lower_left: {origin_lower_left}"),
+                format!("pixel_center_integer: {pixel_center_integer}"),
+            ];
+            call(
+                "frag_coord_in",
+                vec![code!["rt::Window ", Code::list("{ ", modes.map(Code::from).into(), " }")], given],
+            )
+        }
     }
 }

@@ -61,6 +61,11 @@ pub fn emit(module: &Module, lanes: Option<&Lanes>, runtime: &str) -> Vec<Line> 
     out.line(code!["#[allow", Code::list("(", ALLOWED_LINTS.map(Code::from).into(), ")]")]);
     out.open("mod translated {");
     out.line(format!("use {runtime}::generated::{{self as rt, *}};"));
+    out.blank();
+    out.line(format!("rt::requires_runtime_version!({:?});", env!("CARGO_PKG_VERSION")));
+    if let Some(bytes) = module.test_stack_bytes {
+        out.line(format!("rt::requires_test_stack!({bytes});"));
+    }
     // The functions have said by now which constants they use.
     printer.constants(&mut out);
     out.blank();

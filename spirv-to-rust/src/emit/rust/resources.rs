@@ -40,6 +40,7 @@ impl FunctionPrinter<'_> {
                 )
             }
             Op::Cover(line) => format!("{}.hit({line})", printer.coverage()).into(),
+            Op::CancellationPoint => call(self.rt("cancellation_point"), vec![]),
             Op::LoopLimit(limit) => format!("{}({limit})", self.rt("loop_limit")).into(),
             other => unreachable!("{other:?} is printed as a value"),
         }
@@ -98,6 +99,8 @@ impl FunctionPrinter<'_> {
     fn stage(&self, op: StageOp, at: Location, args: &[Expr]) -> Code {
         let (name, more) = match op {
             StageOp::Discard => ("discard", vec![]),
+            StageOp::Kill => ("kill", vec![]),
+            StageOp::IsKilled => ("is_killed", vec![]),
             StageOp::Demote => ("demote", vec![]),
             StageOp::IsHelper => ("is_helper", vec![]),
             StageOp::IsTerminated => ("is_terminated", vec![]),

@@ -1,11 +1,35 @@
-//! Finds the statements that can stand in a block of their own with their temporaries, so that a
-//! debugger that stops at a line of the source lists only the source's variables.
+//! Where a function's locals are declared, which decides its scopes in the debug information.
 
 use crate::ir::{Function, Id, Local, Stmt, StmtKind, walk_exprs, walk_stmts};
 use std::collections::HashMap;
 
+/// Each `let` opens a scope inside those of the `let`s before it. LLVM recurses over them, and
+/// overflows its stack between 2,000 and 3,000.
+const DEEPEST: usize = 1000;
+/// How many locals one `let` declares in a function that has too many.
+const GROUP: usize = 256;
+
+/// Whether the function has too many locals at once to give each a `let` of its own.
+pub fn is_crowded(function: &Function) -> bool {
+    fn depth(body: &[Stmt]) -> usize {
+        let (mut own, mut deepest) = (0, 0);
+        for stmt in body {
+            own += usize::from(matches!(stmt.kind, StmtKind::Let(..)));
+            deepest = stmt.bodies().into_iter().map(|inner| own + depth(inner)).fold(deepest.max(own), usize::max);
+        }
+        deepest
+    }
+    depth(&function.body) > DEEPEST
+}
+
+/// Cuts the body of a crowded function into runs of statements, each with the locals that it declares.
+pub fn groups(body: &[Stmt]) -> impl Iterator<Item = (&[Stmt], Vec<Id<Local>>)> {
+    let declared = |stmt: &Stmt| if let StmtKind::Let(local, _) = stmt.kind { Some(local) } else { None };
+    body.chunks(GROUP).map(move |stmts| (stmts, stmts.iter().filter_map(declared).collect()))
+}
+
 /// Cuts a body into pieces. One of several statements comes from a single line, and has all the uses
-/// of the temporaries that it declares.
+/// of the temporaries that it declares. In a block of their own, a debugger doesn't list those later.
 pub fn pieces<'a>(body: &'a [Stmt], function: &Function) -> Vec<&'a [Stmt]> {
     let temporary = |stmt: &Stmt| match stmt.kind {
         StmtKind::Let(local, _) if function.locals[local].source_name.is_empty() => Some(local),

@@ -81,6 +81,9 @@ struct BodyPrinter<'a> {
 impl BodyPrinter<'_> {
     /// At the `tail` of the function, a value needs no `return`.
     fn body(&mut self, body: &[Stmt], tail: bool) {
+        if self.f.is_crowded {
+            return self.crowded_body(body, tail);
+        }
         let pieces = scopes::pieces(body, self.f.function);
         for (index, piece) in pieces.iter().enumerate() {
             self.out.locate(Some(piece[0].at));
@@ -89,6 +92,34 @@ impl BodyPrinter<'_> {
                 _ => self.scope(piece),
             }
         }
+    }
+
+    fn crowded_body(&mut self, body: &[Stmt], tail: bool) {
+        for (stmts, locals) in scopes::groups(body) {
+            self.out.locate(Some(stmts[0].at));
+            let (names, types) = locals.iter().map(|&id| self.binding(id)).unzip();
+            match locals[..] {
+                [] => {}
+                [only] => self.out.line(self.declaration(only) + ";"),
+                _ => {
+                    let [names, types] =
+                        [names, types].map(|items: Vec<String>| items.into_iter().map(Code::from).collect());
+                    self.out.line(code!["let ", Code::list("(", names, "): "), Code::list("(", types, ");")]);
+                }
+            }
+            for stmt in stmts {
+                self.out.locate(Some(stmt.at));
+                match &stmt.kind {
+                    StmtKind::Let(id, value) => self.initialize(*id, value),
+                    _ => self.stmt(stmt, tail && body.last().is_some_and(|last| std::ptr::eq(last, stmt))),
+                }
+            }
+        }
+    }
+
+    /// Gives its first value to a local that has been declared without one.
+    fn initialize(&mut self, id: Id<Local>, value: &Expr) {
+        self.out.line(code![format!("{} = ", self.f.names[id.index()]), self.f.inferred(value), ";"]);
     }
 
     /// Statements of one line in a block. The source's variables among them are declared outside it.
@@ -110,9 +141,7 @@ impl BodyPrinter<'_> {
         self.out.open("{");
         for stmt in stmts {
             match (variable(stmt), &stmt.kind) {
-                (Some(id), StmtKind::Let(_, value)) => {
-                    self.out.line(code![format!("{} = ", f.names[id.index()]), f.inferred(value), ";"])
-                }
+                (Some(id), StmtKind::Let(_, value)) => self.initialize(id, value),
                 _ => self.stmt(stmt, false),
             }
         }
@@ -121,9 +150,15 @@ impl BodyPrinter<'_> {
 
     /// `let name: Type`.
     fn declaration(&self, id: Id<Local>) -> String {
+        let (pattern, ty) = self.binding(id);
+        format!("let {pattern}: {ty}")
+    }
+
+    /// The pattern that declares a local, and its type.
+    fn binding(&self, id: Id<Local>) -> (String, String) {
         let (f, local) = (self.f, &self.f.function.locals[id]);
-        let keyword = if local.mutable { "let mut" } else { "let" };
-        format!("{keyword} {}: {}", f.names[id.index()], f.printer.ty_as(local.ty, local.is_varying))
+        let mutability = if local.mutable { "mut " } else { "" };
+        (format!("{mutability}{}", f.names[id.index()]), f.printer.ty_as(local.ty, local.is_varying))
     }
 
     fn stmt(&mut self, stmt: &Stmt, tail: bool) {

@@ -2,10 +2,11 @@
 
 use super::{Printer, call, string};
 use crate::emit::code::{Code, Writer, code};
-use crate::ir::{Constant, Id, ImageUse, Location, Module, Op, Path, Scalar, Step, Type};
+use crate::ir::{Constant, Global, Id, ImageUse, Location, Module, Op, Path, Scalar, Step, Type};
 use crate::names::{Scope, upper_case};
 use crate::text::code_span;
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::PathBuf;
 
 #[derive(PartialEq, Eq, Hash)]
 enum Key {
@@ -75,9 +76,10 @@ impl Printer<'_> {
     pub fn file(&self, at: Location) -> String {
         let file = at.source_line().map(|(file, _)| file);
         self.entry(Key::File(file), || {
-            let name = file.map_or(self.module.name.as_str(), |file| self.module.sources[file as usize].file_name());
+            let name = file.map_or(self.module.name.as_str(), |file| &self.module.sources[file as usize].label);
             let checks = self.module.checks.iter().map(|check| format!("{}::{check:?}", self.rt("Check")).into());
-            self.described(name.into(), "Source", "new", vec![string(name), Code::list("&[", checks.collect(), "]")])
+            let args = vec![string(name), Code::list("[", checks.collect(), "]")];
+            (name.into(), format!("&{}", self.rt("Source")), call("rt::source!", args))
         })
     }
 
@@ -117,13 +119,13 @@ impl Printer<'_> {
             let args = vec![string(&path.name), path.offset.to_string().into(), Code::list("[", dims.collect(), "]")];
             let wish = if path.ty == Type::Void { format!("{} start", path.name) } else { path.name.clone() };
             let (wish, ty, value) = self.described(wish, "Path", "new", args);
-            (wish, format!("{ty}<{}, {}>", self.ty(path.ty), path.dims.len()), value)
+            (wish, format!("{ty}<{}, {}>", self.ty(path.ty), path.dims.len()), self.with_hint(value, path.variable))
         })
     }
 
     pub fn image_use(&self, id: Id<ImageUse>) -> String {
         self.entry(Key::Image(id), || {
-            let ImageUse { name, binding, shape } = &self.module.image_uses[id];
+            let ImageUse { name, variable, binding, shape } = &self.module.image_uses[id];
             let kind = match shape.texel {
                 Scalar::I32 => "Int",
                 Scalar::U32 => "Uint",
@@ -139,22 +141,36 @@ impl Printer<'_> {
                 format!("{}::{kind}", self.rt("TexelKind")),
             ];
             let wish = if name.is_empty() { "image" } else { name };
-            self.described(
-                wish.into(),
-                "ImageUse",
-                "new",
-                [string(name)].into_iter().chain(facts.map(Code::from)).collect(),
-            )
+            let args = [string(name)].into_iter().chain(facts.map(Code::from)).collect();
+            let (wish, ty, value) = self.described(wish.into(), "ImageUse", "new", args);
+            (wish, ty, self.with_hint(value, *variable))
         })
+    }
+
+    fn with_hint(&self, value: Code, variable: Option<Id<Global>>) -> Code {
+        match self.module.unbound_hint(variable) {
+            Some(hint) => code![value, call(".unbound_hint", vec![string(hint)])],
+            None => value,
+        }
     }
 
     pub fn coverage(&self) -> String {
         self.entry(Key::Coverage, || {
             let sites = self.module.covered.iter().map(|&at| self.site(at, "").into()).collect();
-            let mut value = call(format!("{}::new", self.rt("Coverage")), vec![Code::list("[", sites, "]")]);
-            if let Some(folder) = &self.module.folder {
-                value = code![value, call(".beside", vec![string(folder)])];
-            }
+            let file = |(file, path): &(u32, Option<PathBuf>)| {
+                let source = &self.module.sources[*file as usize];
+                let (kind, value) = match (path.as_deref().and_then(|path| path.to_str()), &source.text) {
+                    (None, Some(text)) => ("Text", text.as_str()),
+                    (path, _) => ("Path", path.unwrap_or(&source.name)),
+                };
+                let origin = call(format!("{}::{kind}", self.rt("Origin")), vec![string(value)]);
+                Code::list("(", vec![string(&source.label), origin], ")")
+            };
+            let files = Code::list("&[", self.module.covered_files.iter().map(file).collect(), "]");
+            let value = code![
+                call(format!("{}::new", self.rt("Coverage")), vec![Code::list("[", sites, "]")]),
+                call(".of_files", vec![files])
+            ];
             ("coverage".into(), format!("{}<{}>", self.rt("Coverage"), self.module.covered.len()), value)
         })
     }

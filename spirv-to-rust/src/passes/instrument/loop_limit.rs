@@ -28,7 +28,7 @@ pub fn run(function: &mut Function, default_limit: u64) {
 }
 
 /// Whether lowering made the loop. One of the module's would test a result, not compare in place.
-fn is_array_copy(body: &Body) -> bool {
+pub fn is_array_copy(body: &Body) -> bool {
     let first = body.first().map(|stmt| &stmt.kind);
     matches!(first, Some(StmtKind::If { condition: Expr { op: Op::Binary(Binary::Ge), .. }, .. }))
 }

@@ -11,6 +11,8 @@ mod relaxed;
 mod undefined;
 mod uninitialized;
 
+pub use loop_limit::is_array_copy;
+
 use super::{each_function, summarize};
 use crate::error::Result;
 use crate::ir::{Check, Expr, Function, Location, Module, Op, Stmt, StmtKind, Type};

@@ -13,6 +13,7 @@ mod reshape;
 mod uniformity;
 mod widen;
 
+use super::cancellation;
 use super::interfaces::reachable;
 use crate::ir::{EntryPoint, Gang, Lanes, Module, Stage};
 use std::collections::HashMap;
@@ -45,6 +46,8 @@ fn gang(entry: &EntryPoint, scalar: &Module, module: &mut Module) -> Gang {
         twins.extend(functions.last().map(|twin| (*id, *twin)));
     }
     inlining::run(&functions, module);
+    let scalar_functions = sources.iter().map(|(id, _)| *id);
+    cancellation::run(module, &scalar_functions.chain(functions.iter().copied()).collect::<Vec<_>>());
 
     let used = sources.iter().flat_map(|(_, source)| &source.summary.globals).copied();
     let own = used.filter(|&id| scalar.globals[id].space.is_per_invocation());

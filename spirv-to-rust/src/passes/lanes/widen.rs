@@ -121,7 +121,7 @@ impl Widener<'_> {
             Op::Memory { op, .. } => self.memory(expr, *op),
             Op::Image(image) if varies => self.image(expr, image),
             Op::Image(_) => self.once(expr),
-            Op::Stage(StageOp::IsHelper | StageOp::IsTerminated, _) => expr.clone().varying(),
+            Op::Stage(StageOp::IsHelper | StageOp::IsKilled | StageOp::IsTerminated, _) => expr.clone().varying(),
             Op::Group(_) | Op::Stage(..) => {
                 let mut args = self.values_as(&expr.args, true);
                 args.push(self.mask.clone());

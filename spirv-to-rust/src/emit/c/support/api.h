@@ -246,7 +246,7 @@ typedef void sr_emit(void *context, uint32_t invocation, uint32_t stream, bool s
 typedef struct sr_state {
     struct sr_run *run;
     uint32_t index, vertices, open_streams;
-    bool is_helper, is_discarded, is_terminated;
+    bool is_helper, is_discarded, is_terminated, is_killed;
 } sr_state;
 
 /* ---- The static library's functions. A NULL handle is a failure: see sr_message. ---- */

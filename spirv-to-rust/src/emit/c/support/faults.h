@@ -18,7 +18,7 @@ typedef struct sr_site {
 
 typedef enum sr_group { SR_ALONE, SR_WORKGROUP, SR_PIXELS, SR_INDEXED } sr_group;
 
-/* Which invocation this is. For pixels, `workgroup_id` is the quad's top left one. */
+/* Which invocation this is. For pixels, `workgroup_id` is the quad's top left one, and `num_workgroups` the target's size. */
 typedef struct sr_ids {
     sr_group group;
     uint32_t index; /* its place in the group, which decides its lane */

@@ -24,12 +24,17 @@ SR_INLINE uint32_t sr_num_subgroups(const sr_ids *ids) {
     return (ids->local_size.x * ids->local_size.y * ids->local_size.z - 1) / ids->subgroup_size + 1;
 }
 
-/* In a render, the pixel's centre with the given depth and w. A w of 0 was left out, and becomes 1. */
-SR_INLINE sr_vec4 sr_frag_coord(const sr_ids *ids, sr_vec4 given) {
+/* In a render, the pixel's centre with the given depth and w. A w of 0 was left out, and becomes 1.
+ * The two flags are OpenGL's execution modes. */
+SR_INLINE sr_vec4 sr_frag_coord_in(const sr_ids *ids, bool origin_lower_left, bool pixel_center_integer, sr_vec4 given) {
     if (ids->group != SR_PIXELS) return given;
     float x = (float)(ids->workgroup_id.x + ids->index % 2), y = (float)(ids->workgroup_id.y + ids->index / 2);
-    return (sr_vec4){x + 0.5f, y + 0.5f, given.z, given.w == 0.0f ? 1.0f : given.w};
+    float center = pixel_center_integer ? 0.0f : 0.5f;
+    if (origin_lower_left) y = (float)(ids->num_workgroups.y - 1) - y;
+    return (sr_vec4){x + center, y + center, given.z, given.w == 0.0f ? 1.0f : given.w};
 }
+
+SR_INLINE sr_vec4 sr_frag_coord(const sr_ids *ids, sr_vec4 given) { return sr_frag_coord_in(ids, false, false, given); }
 
 /* The bits of lanes `first` to `end - 1`. */
 SR_FUNCTION sr_uvec4 sr_lanes(uint32_t first, uint32_t end) {

@@ -23,6 +23,7 @@ typedef struct sr_image_use {
     sr_type texel;
     bool has_binding, arrayed, multisampled;
     void *cache;
+    const char *unbound_hint; /* may be NULL; the library doesn't read it */
 } sr_image_use;
 
 typedef enum sr_image_action {
@@ -55,6 +56,7 @@ typedef struct sr_lookup {
     uint64_t values[4];
 } sr_lookup;
 
+const char *sr_library_version(void);
 sr_status sr_library_lookup(sr_lookup *lookup);
 void sr_library_set_checks(uint32_t enable, uint32_t disable);
 
@@ -133,6 +135,7 @@ typedef struct sr_path {
     const char *name; /* with [] where each index goes */
     uint32_t offset, scalar_bytes, scalars, dimension_count;
     const sr_dimension *dimensions;
+    const char *unbound_hint; /* may be NULL; the library doesn't read it */
 } sr_path;
 
 typedef enum sr_access_kind { SR_LOAD, SR_STORE, SR_UPDATE, SR_REPLACE, SR_OBSERVE } sr_access_kind;
@@ -161,6 +164,14 @@ SR_COLD _Noreturn void sr_library_failed(sr_status status) {
     sr_end_fault(status);
 }
 
+/* Says of an image that is unbound what `hint` adds, before the line that names the invocation. */
+SR_COLD _Noreturn void sr_image_is_unbound(const char *hint) {
+    sr_library_message(sr_thread.message, sizeof sr_thread.message);
+    sr_thread.message[strcspn(sr_thread.message, "\n")] = 0;
+    sr_say("%s", hint);
+    sr_end_fault(SR_UNBOUND);
+}
+
 /* Clears in pieces, since for the whole gcc picks a string instruction that is slow to start. */
 SR_INLINE void sr_begin_lookup(sr_lookup *lookup, sr_sampled_image texture, sr_image_use *use, sr_site *site,
                                sr_image_action action, sr_atomic atomic, sr_type type) {
@@ -174,6 +185,7 @@ SR_INLINE void sr_begin_lookup(sr_lookup *lookup, sr_sampled_image texture, sr_i
 SR_INLINE void sr_look_up(sr_lookup *lookup) {
     sr_status status = sr_library_lookup(lookup);
     if (SR_LIKELY(status == SR_OK) || (sr_thread.frame->is_helper_invocation && status < SR_INVALID)) return;
+    if (status == SR_UNBOUND && !lookup->texture.image && lookup->use->unbound_hint) sr_image_is_unbound(lookup->use->unbound_hint);
     sr_library_failed(status);
 }
 

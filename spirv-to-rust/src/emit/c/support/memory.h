@@ -86,7 +86,8 @@ SR_INLINE bool sr_buffer_is_ready(const sr_buffer *memory, uint64_t offset, SR_A
 SR_INLINE unsigned char *sr_buffer_start(const sr_buffer *memory) { return memory->data; }
 
 SR_FUNCTION bool sr_is_bound(const sr_buffer *memory, const sr_access *access) {
-    if (!memory->data) SR_REPORT_ACCESS(SR_UNBOUND, access, "the shader uses ", ", but no buffer is bound there");
+    const char *hint = access->path->unbound_hint;
+    if (!memory->data) SR_REPORT_ACCESS(SR_UNBOUND, access, "the shader uses ", ", but no buffer is bound there%s", hint ? hint : "");
     return memory->data;
 }
 

@@ -24,6 +24,7 @@ typedef struct sr_run {
     uint32_t counted_by;
     sr_status status;
     sr_frame *own_frame;
+    void *exception; /* that a callback has thrown */
 } sr_run;
 
 typedef struct sr_program {
@@ -35,6 +36,12 @@ typedef struct sr_program {
     /* Calls sr_take_turns, where the compiler can see `invoke`. NULL if invocations wait. */
     void (*take_turns)(void *run);
 } sr_program;
+
+/* Calls `body`, which calls the user's callback. If that throws, the run has the status SR_CANCELLED. */
+SR_FUNCTION void sr_call_back(sr_run *run, void (*body)(void *), void *context) {
+    if (!sr_exceptions.call) body(context);
+    else if ((run->exception = sr_exceptions.call(body, context))) run->status = SR_CANCELLED;
+}
 
 SR_FUNCTION uint64_t sr_group_count(const sr_run *run) {
     if (run->group == SR_PIXELS) return ((uint64_t)run->size.x + 1) / 2 * (((uint64_t)run->size.y + 1) / 2);
@@ -84,6 +91,7 @@ SR_INLINE void sr_take_turns(sr_run *run, void (*invoke)(sr_run *, const sr_ids 
     for (uint64_t number = 0, count = sr_group_count(run); number < count; number++) {
         uint32_t index = 0;
         sr_begin_group(run, number);
+        if (run->exception) return;
         for (uint32_t z = 0; z < size.z; z++)
             for (uint32_t y = 0; y < size.y; y++)
                 for (uint32_t x = 0; x < size.x; x++, index++) {
@@ -117,6 +125,7 @@ __attribute__((no_sanitize_address)) SR_APART void sr_swap_stack(sr_buffer *stac
 
 SR_APART sr_status sr_invoke(void *context, uint32_t index, const sr_uvec3 *local_id) {
     sr_run *run = context;
+    if (run->exception) return SR_CANCELLED;
     sr_ids ids = run->ids;
     ids.index = index;
     ids.local_invocation_id = *local_id;
@@ -162,6 +171,10 @@ SR_FUNCTION sr_status sr_check_options(const sr_source *source) {
     };
     uint32_t size = sr_chosen_subgroup_size();
     uint32_t asked = sr_thread.options.enable | (sr_thread.options.loop_limit ? SR_CHECK(SR_LOOP_LIMIT) : 0);
+#ifdef SR_USE_LIBRARY
+    if (strcmp(sr_library_version(), SR_VERSION) != 0)
+        return SR_REFUSE("%s needs version " SR_VERSION " of the library shader_runtime_c, but %s is linked", source->name, sr_library_version());
+#endif
     if (size > 128 || (size & (size - 1)) != 0) return SR_REFUSE("the subgroup size must be a power of two from 1 to 128, not %" PRIu32, size);
     for (size_t i = 0; i < sizeof instrumented / sizeof *instrumented; i++)
         if (asked & ~source->checks & SR_CHECK(instrumented[i].check))
@@ -184,7 +197,7 @@ SR_FUNCTION sr_status sr_execute_with_current_options(sr_run *run) {
     }
     run->ids = sr_ids_alone(local);
     run->ids.group = run->group;
-    if (run->group == SR_WORKGROUP) run->ids.num_workgroups = size;
+    if (run->group == SR_WORKGROUP || run->group == SR_PIXELS) run->ids.num_workgroups = size;
     if (run->has_quads && run->ids.subgroup_size < 4) run->ids.subgroup_size = 4;
 
     /* The bytes, and after them an entry of `settled` for each word. */
@@ -205,7 +218,15 @@ SR_FUNCTION sr_status sr_execute(sr_run *run, const sr_options *options) {
     sr_status status = sr_execute_with_current_options(run);
     sr_thread.options = outer;
     sr_share_options();
+    if (run->exception) sr_exceptions.rethrow(run->exception);
     return status;
+}
+
+/* For a helper that can't fault: whether the options ask for a check that it lacks, which is then its status. */
+SR_INLINE bool sr_lacks_checks(const sr_source *source) {
+    if (SR_LIKELY(!sr_thread.options.enable && !sr_thread.options.loop_limit) || sr_check_options(source) == SR_OK) return false;
+    sr_thread.helper_status = SR_INVALID;
+    return true;
 }
 
 /* Calls a helper that may fault. */
@@ -230,6 +251,29 @@ SR_INLINE void sr_demote(sr_state *state) {
     if (state->run) sr_thread.frame->is_helper_invocation = true;
 }
 
+/* A pixel without a quad has no neighbour to help. */
+SR_INLINE void sr_kill(sr_state *state) {
+    state->is_killed = state->run && state->run->has_quads;
+    if (state->is_killed) sr_demote(state);
+    else sr_discard(state);
+}
+
+SR_INLINE void sr_cover(sr_line_count *line) { line->count += !(sr_thread.frame && sr_thread.frame->is_helper_invocation); }
+
+/* The arguments of an `sr_emit`. */
+typedef struct sr_vertex {
+    const sr_state *state;
+    uint32_t stream;
+    bool starts_strip;
+    const void *output;
+} sr_vertex;
+
+SR_FUNCTION void sr_deliver_vertex(void *context) {
+    const sr_vertex *vertex = context;
+    const sr_run *run = vertex->state->run;
+    ((sr_emit *)run->callback)(run->context, vertex->state->index, vertex->stream, vertex->starts_strip, vertex->output);
+}
+
 SR_FUNCTION void sr_emit_vertex(sr_state *state, uint32_t stream, const void *output, uint32_t max_vertices, bool is_point, const sr_site *site) {
     if (state->vertices >= max_vertices) {
         if (sr_is_on(SR_BOUNDS, site->source)) SR_RAISE(SR_BOUNDS, "", site, "the shader emits more than its %" PRIu32 " vertices", max_vertices);
@@ -238,7 +282,9 @@ SR_FUNCTION void sr_emit_vertex(sr_state *state, uint32_t stream, const void *ou
     bool starts_strip = is_point || !(state->open_streams >> stream % 32 & 1);
     state->vertices++;
     state->open_streams |= 1u << stream % 32;
-    if (state->run && state->run->callback) ((sr_emit *)state->run->callback)(state->run->context, state->index, stream, starts_strip, output);
+    if (!state->run || !state->run->callback) return;
+    sr_call_back(state->run, sr_deliver_vertex, &(sr_vertex){state, stream, starts_strip, output});
+    if (state->run->exception) sr_jump(SR_CANCELLED);
 }
 
 SR_INLINE void sr_end_primitive(sr_state *state, uint32_t stream) { state->open_streams &= ~(1u << stream % 32); }

@@ -93,7 +93,11 @@ impl Runner<'_> {
             Via::Macro => {
                 let path = std::path::absolute(&unit.module).map_err(|error| error.to_string())?;
                 let spec: String = unit.spec.iter().map(|(id, bits)| format!("{id} = {bits},")).collect();
-                let options = [&format!("spec_bits({spec})"), self.flavor.macro_options, &self.settings.macro_options];
+                let options = [
+                    &format!("enable(all), spec_bits({spec})"),
+                    self.flavor.macro_options,
+                    &self.settings.macro_options,
+                ];
                 let options: Vec<_> = options.into_iter().filter(|option| !option.is_empty()).collect();
                 format!("mod shader {{ shader_runtime::include_shader!({path:?}, {}); }}\n", options.join(", "))
             }

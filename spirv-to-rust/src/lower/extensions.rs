@@ -1,0 +1,71 @@
+//! Keeps the items of a module as they are, unless `enable(…)` asks for more.
+//!
+//! A global that became supported would add a field to `Shader`, `Input`, `Output` or `Private`, and
+//! a struct would move the numbers and names of those after it. So each needs the extensions of all
+//! that it is made of. A function's own values and workgroup memory change no item, and need none.
+
+use crate::Extension;
+use crate::error::{Error, ErrorKind, Result};
+use crate::read::{Instruction, Spirv};
+use rspirv::spirv::{Op, StorageClass};
+use std::collections::{BTreeSet, HashMap};
+
+pub struct Extensions {
+    /// For each type and global, the extensions that it needs and that aren't enabled.
+    missing: HashMap<u32, BTreeSet<Extension>>,
+}
+
+impl Extensions {
+    pub fn new(spirv: &Spirv, enabled: &BTreeSet<Extension>) -> Extensions {
+        let mut missing: HashMap<u32, BTreeSet<Extension>> = HashMap::new();
+        for inst in &spirv.declarations {
+            let inherited = inst.type_operands().iter().filter_map(|id| missing.get(id)).flatten().copied();
+            let all: BTreeSet<_> = inherited.chain(introduced(inst).filter(|own| !enabled.contains(own))).collect();
+            missing.extend((!all.is_empty()).then_some((inst.id, all)));
+        }
+        Extensions { missing }
+    }
+
+    /// Refuses a struct or a global, called `subject`, that needs an extension which isn't enabled.
+    pub fn require(&self, inst: &Instruction, subject: &str) -> Result<()> {
+        let Some(missing) = self.missing.get(&inst.id) else { return Ok(()) };
+        let names: Vec<String> = missing.iter().map(Extension::to_string).collect();
+        let (option, flag) = (names.join(", "), names.join(","));
+        let message = format!("{subject} needs the option `enable({option})`, or `--enable {flag}`");
+        Err(Error::new(ErrorKind::Unsupported, message))
+    }
+
+    /// Adds the extension to the error of a declaration that it doesn't help with.
+    pub fn explain(inst: &Instruction, error: Error) -> Error {
+        match introduced(inst) {
+            Some(extension) if error.kind() == ErrorKind::Unsupported => {
+                error.followed_by(format_args!(", even with `enable({extension})`"))
+            }
+            _ => error,
+        }
+    }
+}
+
+/// The extension that a declaration belongs to by itself, whatever its operands are.
+fn introduced(inst: &Instruction) -> Option<Extension> {
+    use StorageClass::*;
+    match (inst.op?, inst.operands) {
+        (Op::TypeAccelerationStructureKHR | Op::TypeRayQueryKHR, _) => Some(Extension::RayTracing),
+        (Op::Variable, &[class, ..]) => matches!(
+            StorageClass::from_u32(class)?,
+            RayPayloadKHR
+                | IncomingRayPayloadKHR
+                | CallableDataKHR
+                | IncomingCallableDataKHR
+                | HitAttributeKHR
+                | ShaderRecordBufferKHR
+        )
+        .then_some(Extension::RayTracing),
+        (Op::TypeCooperativeMatrixKHR, _) => Some(Extension::CooperativeMatrix),
+        // The second operand is the encoding, which an IEEE float lacks.
+        (Op::TypeFloat, [16, _]) => Some(Extension::Bfloat16),
+        (Op::TypeFloat, [8, _]) => Some(Extension::Float8),
+        (Op::TypeUntypedPointerKHR, _) => Some(Extension::UntypedPointers),
+        _ => None,
+    }
+}

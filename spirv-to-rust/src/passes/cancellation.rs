@@ -1,0 +1,94 @@
+//! Lets a loop that may be waiting for another workgroup end once that workgroup has faulted.
+//!
+//! A loop can only wait by reading what the shader itself writes, so other loops pay nothing. The
+//! pass comes last, since a loop that starts with its `CancellationPoint` could no longer become a `while`.
+
+use crate::ir::{Expr, Function, Id, ImageAction, LaneOp, MemoryOp, Module, Op, Stmt, StmtKind, Type};
+use crate::ir::{rewrite_bodies, walk_exprs};
+use std::collections::HashSet;
+
+/// Memory that workgroups share. Variables at one binding are the same memory.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Shared {
+    Binding(Option<(u32, u32)>),
+    /// Whatever an address, or an image that is a parameter, leads to.
+    Any,
+}
+
+#[derive(PartialEq)]
+enum Access {
+    Read,
+    Write,
+    Atomic,
+}
+
+/// `functions` has callees first.
+pub fn run(module: &mut Module, functions: &[Id<Function>]) {
+    let mut written = HashSet::new();
+    for &id in functions {
+        walk_exprs(&module.functions[id].body, &mut |expr| {
+            written
+                .extend(shared_access(expr, module).filter(|(_, how)| *how != Access::Read).map(|(memory, _)| memory));
+        });
+    }
+    let is_written = |memory| match memory {
+        Shared::Any => !written.is_empty(),
+        _ => written.contains(&memory) || written.contains(&Shared::Any),
+    };
+    let mut waiting_functions = HashSet::new();
+    for &id in functions {
+        let mut body = std::mem::take(&mut module.functions[id].body);
+        let may_wait = |body: &[Stmt]| {
+            let mut found = false;
+            walk_exprs(body, &mut |expr| {
+                found |= matches!(expr.op, Op::Call(callee) if waiting_functions.contains(&callee))
+                    || shared_access(expr, module)
+                        .is_some_and(|(memory, how)| how != Access::Write && is_written(memory));
+            });
+            found
+        };
+        rewrite_bodies(&mut body, &mut |body| {
+            for stmt in body {
+                if matches!(stmt.kind, StmtKind::Loop { .. })
+                    && may_wait(std::slice::from_ref(stmt))
+                    && let StmtKind::Loop { body, .. } = &mut stmt.kind
+                {
+                    // On the line that comes next anyway, it adds no stop to a debugger's steps.
+                    let at = body.first().map_or(stmt.at, |first| first.at);
+                    body.insert(0, StmtKind::Eval(Expr::new(Op::CancellationPoint, vec![], Type::Void)).at(at));
+                }
+            }
+        });
+        let waits = may_wait(&body);
+        waiting_functions.extend(waits.then_some(id));
+        module.functions[id].body = body;
+    }
+}
+
+fn shared_access(expr: &Expr, module: &Module) -> Option<(Shared, Access)> {
+    let (variable, how) = match &expr.op {
+        Op::Memory { op, path, .. } | Op::Lanes(LaneOp::Access { op, path, .. }) => {
+            let how = match op {
+                MemoryOp::Load => Access::Read,
+                MemoryOp::Store => Access::Write,
+                MemoryOp::Atomic(_) | MemoryOp::CompareExchange => Access::Atomic,
+                MemoryOp::ArrayLength { .. } | MemoryOp::Address { .. } => return None,
+            };
+            (module.paths[*path].variable, how)
+        }
+        Op::Image(image) => {
+            let how = match image.action {
+                ImageAction::Texel("read") => Access::Read,
+                ImageAction::Write => Access::Write,
+                ImageAction::Atomic(_) | ImageAction::CompareExchange => Access::Atomic,
+                ImageAction::Texel(_) | ImageAction::Query(_) => return None,
+            };
+            (module.image_uses[image.image].variable, how)
+        }
+        _ => return None,
+    };
+    match variable.map(|id| &module.globals[id]) {
+        Some(global) => global.space.is_bound().then_some((Shared::Binding(global.binding), how)),
+        None => Some((Shared::Any, how)),
+    }
+}

@@ -1,0 +1,49 @@
+//! Turns derivatives in y round for a fragment shader with OpenGL's origin, whose y counts upwards.
+//!
+//! A quad's rows still go from the top, as those of a frame do. It needs summaries.
+
+use super::interfaces::reachable;
+use crate::ir::{Expr, Function, Id, Module, Op, rewrite_exprs, walk_exprs};
+use std::collections::BTreeSet;
+
+pub fn run(module: &mut Module) {
+    let roots = |is_lower_left: bool| -> Vec<Id<Function>> {
+        let entries = module.interfaces.iter().filter_map(|interface| interface.entry.as_ref());
+        entries.filter(|entry| entry.origin_lower_left == is_lower_left).map(|entry| entry.function).collect()
+    };
+    let (lower_left, others) = (roots(true), roots(false));
+    let differing = |root: Id<Function>, module: &Module| -> BTreeSet<Id<Function>> {
+        let has_derivative = |&id: &Id<Function>| {
+            let mut found = false;
+            walk_exprs(&module.functions[id].body, &mut |expr| found |= is_derivative_in_y(expr));
+            found
+        };
+        reachable(Some(root), module).into_iter().filter(has_derivative).collect()
+    };
+    if lower_left.is_empty() {
+        return;
+    }
+    let kept: BTreeSet<_> = others.into_iter().flat_map(|root| differing(root, module)).collect();
+    let mut turned = BTreeSet::new();
+    for root in lower_left {
+        let own = differing(root, module);
+        if own.is_disjoint(&kept) {
+            turned.extend(own);
+        } else {
+            let reason = "a derivative in a function that entry points with different origins share is not supported";
+            module.functions[root].leave_out(reason.into());
+        }
+    }
+    for id in turned {
+        rewrite_exprs(&mut module.functions[id].body, &mut |expr| {
+            // Negating the result instead would make -0 of a constant's derivative.
+            if is_derivative_in_y(expr) {
+                expr.args[0] = Expr::new(Op::Negate, vec![expr.args[0].take()], expr.ty);
+            }
+        });
+    }
+}
+
+fn is_derivative_in_y(expr: &Expr) -> bool {
+    matches!(&expr.op, Op::Group(group) if matches!(group.name, "dpdy" | "dpdy_coarse"))
+}

@@ -1,0 +1,96 @@
+//! The files of a shader's source: what messages call them, and where they are on disk.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+/// A larger file is no shader.
+const MOST_BYTES: u64 = 16 << 20;
+/// How many folders, from the module's upwards, a recorded path is tried in.
+const FOLDERS_UP: usize = 4;
+
+/// A file of the shader's source.
+#[derive(Clone, Debug)]
+pub struct SourceFile {
+    /// The path as the compiler recorded it. It is untrusted text.
+    pub name: String,
+    /// The file's name, after as many of its folders as tell it from the module's other files.
+    pub label: String,
+    /// The file's text with `\n` line ends, if the module embeds it.
+    pub text: Option<String>,
+}
+
+/// The parts of a path from any system, without `.` and without the folders that `..` leaves again.
+pub fn parts(path: &str) -> Vec<&str> {
+    let mut parts: Vec<&str> = Vec::new();
+    for part in path.split(['/', '\\']) {
+        match part {
+            "." => {}
+            "" if !parts.is_empty() => {}
+            ".." if parts.last().is_some_and(|last| !matches!(*last, ".." | "")) => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    parts
+}
+
+impl SourceFile {
+    /// The files of one module, from their recorded paths and their texts.
+    pub(crate) fn label_all(files: Vec<(String, Option<String>)>) -> Vec<SourceFile> {
+        let paths: Vec<Vec<&str>> = files.iter().map(|(name, _)| parts(name)).collect();
+        let mut counts: HashMap<&[&str], usize> = HashMap::new();
+        paths.iter().flat_map(|path| endings(path)).for_each(|ending| *counts.entry(ending).or_default() += 1);
+        let label = |path: &Vec<&str>| endings(path).find(|ending| counts[ending] == 1).unwrap_or(path).join("/");
+        let labels: Vec<String> = paths.iter().map(label).collect();
+        files.into_iter().zip(labels).map(|((name, text), label)| SourceFile { name, label, text }).collect()
+    }
+
+    /// The name without its folders, on any system.
+    pub fn file_name(&self) -> &str {
+        self.name.rsplit(['/', '\\']).next().unwrap_or_default()
+    }
+
+    /// The path and the text of each file that may be this one, the likeliest first, for a module in `folder`.
+    ///
+    /// A compiler records the path that it was given, from wherever it ran: often the module's folder or
+    /// one above, and in a build script the package's. The sources may also have moved with the module.
+    pub fn candidates(&self, folder: &Path) -> impl Iterator<Item = (PathBuf, String)> {
+        let (recorded, parts) = (self.name.replace('\\', "/"), parts(&self.name));
+        let package = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
+        let bases = folder.ancestors().take(FOLDERS_UP).map(PathBuf::from).chain(package).chain([".".into()]);
+        let mut paths: Vec<PathBuf> = bases.map(|base| base.join(&recorded)).collect();
+        // A shorter ending than the label could be another of the module's files.
+        let moved = endings(&parts).map(|ending| ending.join("/")).filter(|ending| ending.len() >= self.label.len());
+        paths.extend(moved.rev().map(|ending| folder.join(ending)));
+        paths.into_iter().filter_map(|path| read(&path))
+    }
+
+    /// Whether `text` is what the module was compiled from, as far as the module tells.
+    pub fn may_have_text(&self, text: &str) -> bool {
+        self.text.as_ref().is_none_or(|embedded| embedded.trim_end().lines().eq(text.trim_end().lines()))
+    }
+}
+
+/// The last part, the last two, and so on.
+fn endings<'a>(path: &'a [&'a str]) -> impl DoubleEndedIterator<Item = &'a [&'a str]> {
+    (0..path.len()).rev().map(|start| &path[start..])
+}
+
+/// The path keeps its file name, even if that is a link's.
+fn read(path: &Path) -> Option<(PathBuf, String)> {
+    std::fs::metadata(path).ok().filter(|metadata| metadata.is_file() && metadata.len() <= MOST_BYTES)?;
+    let text = String::from_utf8_lossy(&std::fs::read(path).ok()?).trim_start_matches('\u{feff}').into();
+    Some((path.parent()?.canonicalize().ok()?.join(path.file_name()?), text))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::SourceFile;
+
+    #[test]
+    fn a_label_has_only_the_folders_that_tell_files_apart() {
+        let names = ["/p/main.comp", "./a/x/common.glsl", r"C:\b\x\common.glsl", "c/../common.glsl", "lib/util.glsl"];
+        let files = SourceFile::label_all(names.map(|name| (name.into(), None)).into());
+        let labels: Vec<_> = files.iter().map(|file| &*file.label).collect();
+        assert_eq!(labels, ["main.comp", "a/x/common.glsl", "b/x/common.glsl", "common.glsl", "util.glsl"]);
+    }
+}
