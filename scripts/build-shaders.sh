@@ -2,7 +2,8 @@
 # Rebuilds each committed .spv from the source beside it, or only from the sources given.
 #
 # Needs glslang and spirv-as on the PATH (Debian: glslang-tools and spirv-tools; some shaders need
-# the newer ones of conda-forge). A line `// glslang: FLAGS` in a source replaces the default `-g`.
+# the newer ones of conda-forge). A line `// glslang: FLAGS` in a source replaces the default `-g`,
+# and `-G` among them compiles for OpenGL. `// naga: FLAGS` replaces naga's likewise.
 # Slang needs `pip install slangpy`, and WGSL `cargo install naga-cli`.
 set -euo pipefail
 scripts=$(cd "$(dirname "$0")" && pwd)
@@ -22,11 +23,13 @@ build() {
         "$scripts/slangc.py" "$name" -target spirv "${flags[@]}" -o "$name.spv"
         ;;
     *.wgsl)
-        naga -g "$name" "$name.spv"
+        read -ra flags <<<"$(sed -n 's|^// naga:| |p' "$name" | grep . || echo -g --keep-coordinate-space)"
+        naga "${flags[@]}" "$name" "$name.spv"
         ;;
     *)
         read -ra flags <<<"$(sed -n 's|^// glslang:| |p' "$name" | grep . || echo -g)"
-        glslang --quiet -V --target-env vulkan1.2 "${flags[@]}" "$name" -o "$name.spv"
+        [[ " ${flags[*]} " == *" -G "* ]] || flags=(-V --target-env vulkan1.2 "${flags[@]}")
+        glslang --quiet "${flags[@]}" "$name" -o "$name.spv"
         ;;
     esac
     "$scripts/strip_folder.py" "$name.spv"
@@ -34,7 +37,7 @@ build() {
 
 if [ $# -eq 0 ]; then
     cd "$(dirname "$0")/.."
-    mapfile -t sources < <(git ls-files '*.spvasm' '*.'{vert,tesc,tese,geom,frag,comp,task,mesh,rgen,hlsl,slang,wgsl})
+    mapfile -t sources < <(git ls-files '*.spvasm' '*.'{vert,tesc,tese,geom,frag,comp,task,mesh,rgen,rchit,hlsl,slang,wgsl})
     set -- "${sources[@]}"
 fi
 for source in "$@"; do

@@ -1,5 +1,6 @@
 //! The files of a shader's source: what messages call them, and where they are on disk.
 
+use crate::text::printable;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -40,7 +41,7 @@ impl SourceFile {
         let mut counts: HashMap<&[&str], usize> = HashMap::new();
         paths.iter().flat_map(|path| endings(path)).for_each(|ending| *counts.entry(ending).or_default() += 1);
         let label = |path: &Vec<&str>| endings(path).find(|ending| counts[ending] == 1).unwrap_or(path).join("/");
-        let labels: Vec<String> = paths.iter().map(label).collect();
+        let labels: Vec<String> = paths.iter().map(|path| printable(&label(path))).collect();
         files.into_iter().zip(labels).map(|((name, text), label)| SourceFile { name, label, text }).collect()
     }
 

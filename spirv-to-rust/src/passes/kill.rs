@@ -5,7 +5,7 @@
 //! Here it is a helper for as long as an operation on its quad can follow.
 //!
 //! The shader was written for a pixel that stops, so a loop may never end for one that goes on. Such
-//! a pixel asks every so many rounds whether a neighbour is still in the loop, and ends if none is.
+//! a pixel asks every so many rounds whether a neighbour is still in the loop, and leaves if none is.
 //!
 //! It needs summaries, and each statement to be one operation. It leaves the summaries out of date.
 
@@ -13,8 +13,8 @@ use super::instrument::is_array_copy;
 use super::interfaces::reachable;
 use super::terminate::ask;
 use crate::ir::{
-    Binary, Body, Check, Expr, Fold, Function, GroupOp, Id, Location, Module, Op, Stage, StageOp, Stmt, StmtKind, Type,
-    walk_stmts,
+    Binary, Body, Check, Expr, Fold, Function, GroupOp, Id, Label, Location, Module, Op, Stage, StageOp, Stmt,
+    StmtKind, Type, exits, walk_stmts,
 };
 use std::collections::{HashMap, HashSet};
 
@@ -184,10 +184,11 @@ impl Guard<'_> {
                 });
             }
             match &mut stmt.kind {
-                StmtKind::Loop { body: inner, .. } if repeats && is_killed_inside => {
+                StmtKind::Loop { label, body: inner, .. } if repeats && is_killed_inside => {
+                    let way_out = (is_needed_inside && exits(inner, *label)).then_some(*label);
                     let rounds = function.temporary(Type::U32);
                     body.push(StmtKind::Assign(rounds.clone(), Expr::u32(0)).at(at));
-                    inner.splice(..0, count_round(rounds, function, at));
+                    inner.splice(..0, count_round(rounds, way_out, function, at));
                 }
                 // The limit is for pixels that count, and the guard ends the others.
                 StmtKind::Eval(Expr { op: Op::Report { check: Check::LoopLimit, .. }, .. }) if may_be_killed => {
@@ -227,12 +228,15 @@ fn kill(function: &mut Function, at: Location) -> [Stmt; 4] {
     ]
 }
 
-/// The start of each round of a loop.
-fn count_round(rounds: Expr, function: &mut Function, at: Location) -> [Stmt; 2] {
+/// The start of each round of a loop. A pixel that is alone in it takes the `way_out`, or else ends.
+fn count_round(rounds: Expr, way_out: Option<Label>, function: &mut Function, at: Location) -> [Stmt; 2] {
     let has_company = function.temporary(Type::BOOL);
     let vote = GroupOp::call("quad_any", None, vec![ask(StageOp::IsKilled, at).not()], Type::BOOL, at);
-    let asking =
-        vec![StmtKind::Assign(has_company.clone(), vote).at(at), end_if(has_company.not(), function.result, at)];
+    let leave_if_alone = match way_out {
+        Some(label) => StmtKind::when(has_company.clone().not(), vec![StmtKind::Exit(label).at(at)]).at(at),
+        None => end_if(has_company.clone().not(), function.result, at),
+    };
+    let asking = vec![StmtKind::Assign(has_company, vote).at(at), leave_if_alone];
     let is_due = rounds.clone().binary(Binary::Rem, Expr::u32(ROUNDS)).compare(Binary::Eq, Expr::u32(0));
     [
         StmtKind::Assign(rounds.clone(), rounds.binary(Binary::Add, Expr::u32(1))).at(at),

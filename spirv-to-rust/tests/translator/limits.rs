@@ -78,6 +78,18 @@ fn arrays_cannot_be_absurdly_long() {
 }
 
 #[test]
+fn an_unused_variable_may_be_void() {
+    let [private, function] = [StorageClass::Private, StorageClass::Function].map(|class| class as u32);
+    let declarations = [
+        instruction(Op::TypePointer, &[FREE, private, VOID]),
+        instruction(Op::TypePointer, &[FREE + 1, function, VOID]),
+        instruction(Op::Variable, &[FREE, FREE + 2, private]),
+    ];
+    let bytes = module(&declarations, &[instruction(Op::Variable, &[FREE + 1, FREE + 3, function])]);
+    assert!(Translator::new().translate("x.spv", &bytes).unwrap().rust().contains("pub fn function0()"));
+}
+
+#[test]
 fn a_wrong_type_is_our_error_and_not_rustcs() {
     let sum = instruction(Op::IAdd, &[BOOL, FREE, TRUE, TRUE]);
     assert_refused(&module(&[], &[sum]), "the wrong type, in OpIAdd");

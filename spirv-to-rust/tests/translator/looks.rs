@@ -30,3 +30,18 @@ fn listings() {
     let names = ["language/trace.comp.spv", "names/stripped.frag.spv", "extensions/shadow.rgen.spv"];
     insta::assert_snapshot!(names.map(|name| translate(name).list()).join("\n"));
 }
+
+#[test]
+fn a_let_of_wgsl_names_its_own_value_or_none() {
+    let code = spirv_to_rust::Translator::new().translate_file(fixture("names/lets.wgsl.spv")).unwrap().rust();
+    for line in [
+        "let gap: f32 = if low < 0.1",
+        "let rest: Vec3 = out - gap;",
+        "let weight: f32 = dot(",
+        "let halved: Vec3 = v / 2.0;",
+        "let spread: Vec3 = halved - weight;",
+    ] {
+        assert!(code.contains(line), "{line} is missing from {code}");
+    }
+    assert!(!code.contains("bias") && !code.contains("same"), "{code}");
+}

@@ -3,6 +3,7 @@
 mod files;
 mod limits;
 mod looks;
+mod options;
 mod tool;
 mod words;
 

@@ -56,9 +56,10 @@ fn the_output_never_replaces_the_input() {
 #[test]
 fn a_wrong_call_is_status_2() {
     let folder = folder();
-    let calls: [(&[&str], &str); 4] = [
+    let calls: [(&[&str], &str); 5] = [
         (&[], "<IN.spv>"),
         (&[MODULE, "--fast"], "--fast"),
+        (&[MODULE, "--enable", "rays"], "ray_tracing"),
         (&[MODULE, "--spec", "STEPS=1"], "the module has MAX_STEPS (0)"),
         (&[MODULE, "--spec", "MAX_STEPS=1.5"], "takes an integer"),
     ];
@@ -98,8 +99,9 @@ fn c_goes_into_a_folder_whole_or_not_at_all() {
 #[test]
 fn options_that_c_lacks_are_status_2() {
     let folder = folder();
-    let calls: [(&[&str], &str); 5] = [
+    let calls: [(&[&str], &str); 6] = [
         (&[], "--output"),
+        (&["-o", "out", "--prefix", "math"], "<math.h>"),
         (&["-o", "out", "--lanes"], "--lanes needs --emit rust"),
         (&["-o", "out", "--checks", "buffer_race"], "buffer_race needs --emit rust"),
         (&["-o", "out", "--prefix", "../up"], "must be a C identifier"),

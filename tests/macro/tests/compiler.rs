@@ -1,7 +1,7 @@
 //! What `include_shader!` says to the compiler and to cargo.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 #[test]
@@ -21,36 +21,100 @@ fn a_path_may_be_built_from_the_environment() {
 }
 
 #[test]
-fn only_a_changed_module_causes_a_rebuild() {
-    let package = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let user = Path::new(env!("CARGO_TARGET_TMPDIR")).join("user");
-    let manifest = format!(
-        "[workspace]\n[package]\nname = \"user\"\nedition = \"2021\"\n[lib]\npath = \"lib.rs\"\ndoctest = false\n\
-         [dependencies]\nshader-runtime.path = {:?}\n",
-        package.join("../../runtime")
-    );
-    let code =
-        r#"shader_runtime::include_shader!("shader.spv"); #[test] fn show() { println!("answer {}", answer()) }"#;
-    fs::create_dir_all(&user).unwrap();
-    fs::write(user.join("Cargo.toml"), manifest).unwrap();
-    fs::write(user.join("lib.rs"), code).unwrap();
-    fs::copy(package.join("../../Cargo.lock"), user.join("Cargo.lock")).unwrap();
+fn the_macro_works_inside_a_function() {
+    shader_runtime::include_shader!("shaders/two.comp.spv");
+    assert_eq!(answer(), 2);
+}
 
-    let use_module = |name| fs::write(user.join("shader.spv"), fs::read(package.join("shaders").join(name)).unwrap());
-    // Whether it compiled anything, and what the test printed.
-    let cargo_test = || {
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(["test", "--offline", "--color=never", "--", "--nocapture"]);
-        // The workspace has built most of the dependencies there.
-        cargo.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap());
-        let output = cargo.current_dir(&user).env("CARGO_TERM_QUIET", "false").output().unwrap();
-        let [printed, log] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert!(output.status.success(), "{log}");
-        (log.contains("Compiling"), printed.split_once("answer ").unwrap().1[..1].to_owned())
-    };
-    for (module, answer) in [("one.comp.spv", "1"), ("two.comp.spv", "2")] {
-        use_module(module).unwrap();
-        assert_eq!(cargo_test(), (true, answer.into()));
-        assert_eq!(cargo_test(), (false, answer.into()));
+/// A user's package, with one source file.
+struct User(PathBuf);
+
+impl User {
+    fn new(name: &str, code: &str) -> User {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+        let manifest = format!(
+            "[workspace]\n[package]\nname = \"{name}\"\nedition = \"2021\"\n[[bin]]\nname = \"{name}\"\n\
+             path = \"main.rs\"\n[dependencies]\nshader-runtime.path = {:?}\n",
+            in_package("../../runtime")
+        );
+        fs::create_dir_all(&folder).unwrap();
+        fs::write(folder.join("Cargo.toml"), manifest).unwrap();
+        fs::write(folder.join("main.rs"), code).unwrap();
+        fs::copy(in_package("../../Cargo.lock"), folder.join("Cargo.lock")).unwrap();
+        User(folder)
     }
+
+    fn use_module(&self, path: &str) {
+        fs::write(self.0.join("shader.spv"), fs::read(in_package(path)).unwrap()).unwrap();
+    }
+
+    /// Whether cargo succeeded, what the program printed, and the log.
+    fn cargo(&self, arguments: &[&str]) -> (bool, String, String) {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["--offline", "--color=never"]).args(arguments).env("CARGO_TARGET_DIR", target_folder());
+        let output = cargo.current_dir(&self.0).env("CARGO_TERM_QUIET", "false").output().unwrap();
+        let [printed, log] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        (output.status.success(), printed, log)
+    }
+}
+
+fn in_package(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// The workspace has built most of the dependencies there.
+fn target_folder() -> &'static Path {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap()
+}
+
+#[test]
+fn only_a_changed_module_causes_a_rebuild() {
+    let code = r#"shader_runtime::include_shader!("shader.spv"); fn main() { print!("{}", answer()) }"#;
+    let user = User::new("rebuilt", code);
+    for (module, answer) in [("shaders/one.comp.spv", "1"), ("shaders/two.comp.spv", "2")] {
+        user.use_module(module);
+        for is_changed in [true, false] {
+            let (_, printed, log) = user.cargo(&["run"]);
+            assert_eq!((log.contains("Compiling"), &*printed), (is_changed, answer), "{log}");
+        }
+    }
+}
+
+#[test]
+fn a_fault_is_printed_before_a_panic_aborts() {
+    let code = r#"
+        use shader_runtime::prelude::*;
+        mod shader { shader_runtime::include_shader!("shader.spv"); }
+        fn main() {
+            let shader = shader::Shader { state: Buffer::zeroed(260), source: Buffer::zeroed(256) };
+            _ = catch(|| shader.dispatch_with([64, 1, 1], &Options::new().threads(2)));
+        }"#;
+    let user = User::new("aborting", code);
+    user.use_module("../end-to-end/shaders/checks/chain.comp.spv");
+    let (built, _, log) = user.cargo(&["rustc", "--", "-Cpanic=abort"]);
+    assert!(built, "{log}");
+    let output = Command::new(target_folder().join("debug/aborting")).output().unwrap();
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    assert!(!output.status.success() && complaint.contains("chain.comp:12"), "{complaint}");
+}
+
+#[test]
+fn a_crate_that_forbids_unsafe_code_gets_its_larger_test_stack() {
+    let code = r#"
+        #![forbid(unsafe_code)]
+        mod shader { shader_runtime::include_shader!("shader.spv"); }
+        fn main() {}
+        #[test] fn fits() { assert_eq!(shader::Fields::default().cej[7], 0.0); }"#;
+    let user = User::new("safe", code);
+    user.use_module("../end-to-end/shaders/sizes/arrays.comp.spv");
+    let (_, printed, log) = user.cargo(&["test"]);
+    assert!(printed.contains("1 passed"), "{log}");
+}
+
+#[test]
+fn code_of_another_version_says_so() {
+    let code = spirv_to_rust::Translator::new().translate_file(in_package("shaders/one.comp.spv")).unwrap().rust();
+    let user = User::new("outdated", &(code.replace(env!("CARGO_PKG_VERSION"), "0.0.9") + "fn main() {}"));
+    let (built, _, log) = user.cargo(&["build"]);
+    assert!(!built && log.contains("this code was generated for shader-runtime 0.0.9, but the crate"), "{log}");
 }

@@ -1,5 +1,6 @@
 //! The C target, compiled by `$CC` with `$CFLAGS`, against the Rust target and as users call it.
 
+mod hosts;
 mod program;
 
 use std::process::Command;
@@ -7,7 +8,7 @@ use std::process::Command;
 use shader_runtime::prelude::*;
 use spirv_to_rust::Translator;
 
-use program::{Program, in_package};
+use program::{Program, cpp_compiler, in_package};
 
 /// A module's path, and a function that does in Rust what dispatch.c does.
 macro_rules! in_rust {
@@ -99,8 +100,7 @@ fn text_from_the_module_stays_text() {
     let (line, fault) = printed.split_once('\n').unwrap();
     assert!(line.ends_with(r#"%n%s"); abort(); //??/ 8\"#), "{line}");
     assert_eq!(fault, rust(1, &[0; 32]).0);
-    let compiler = std::env::var_os("CXX").unwrap_or("c++".into());
-    conformance::c::compile(Command::new(compiler).args(["-fsyntax-only", "-xc++", "shader.h"]), program.folder.path())
+    conformance::c::compile(cpp_compiler().args(["-fsyntax-only", "-xc++", "shader.h"]), program.folder.path())
         .unwrap();
 }
 
@@ -118,6 +118,17 @@ fn every_stage_runs_in_one_program() {
     ];
     let program = Program::build("api.c", &shaders, &[]);
     assert_eq!(program.output(&mut Command::new(&program.path)), "");
+}
+
+#[test]
+#[ignore = "needs a C compiler"]
+fn pixels_have_the_same_values_as_in_rust() {
+    let shaders = [
+        ("origin", "../end-to-end/shaders/stages/origin.frag.spv", Translator::new()),
+        ("slope", "../end-to-end/shaders/discard/slope.wgsl.spv", Translator::new()),
+    ];
+    let program = Program::build("pixels.c", &shaders, &[]);
+    assert_eq!(program.output(&mut Command::new(&program.path)), "origin 0 3 1, discarded 1 0, slope 3");
 }
 
 #[test]

@@ -19,17 +19,29 @@ pub fn in_package(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+pub fn cpp_compiler() -> Command {
+    Command::new(std::env::var_os("CXX").unwrap_or("c++".into()))
+}
+
 impl Program {
     /// Each shader has a prefix, a path and options. The library is linked only if C says that it is needed.
     pub fn build(main: &str, shaders: &[(&str, &str, Translator)], flags: &[&str]) -> Program {
         let (folder, mut compiler) = (TempDir::new().unwrap(), c::compiler());
-        compiler.args(flags).arg("-I.").arg(in_package("tests/c").join(main));
+        compiler.args(flags).arg("-I.");
         let mut needs_library = flags.contains(&"-DSR_USE_LIBRARY");
         for (prefix, module, translator) in shaders {
             let source = translator.translate_file(in_package(module)).unwrap().c(Some(prefix)).unwrap();
             source.write(&folder).unwrap();
             needs_library |= source.needs_library();
             compiler.arg(format!("{prefix}.c"));
+        }
+        let main = in_package("tests/c").join(main);
+        if main.extension().is_some_and(|extension| extension == "cpp") {
+            c::compile(cpp_compiler().args(flags).args(["-I.", "-c", "-o", "main.o"]).arg(main), folder.path())
+                .unwrap();
+            compiler.args(["main.o", "-lstdc++"]);
+        } else {
+            compiler.arg(main);
         }
         let path = c::link(&mut compiler, needs_library.then(|| LIBRARY.as_path()), folder.path()).unwrap();
         Program { folder, path }

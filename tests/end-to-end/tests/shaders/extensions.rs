@@ -14,6 +14,18 @@ mod payload {
 mod shadow {
     shader_runtime::include_shader!("shaders/extensions/shadow.rgen.spv");
 }
+mod numbered {
+    shader_runtime::include_shader!("shaders/extensions/numbered.comp.spv");
+}
+mod lit {
+    shader_runtime::include_shader!("shaders/extensions/lit.frag.spv");
+}
+mod hit {
+    shader_runtime::include_shader!("shaders/extensions/hit.rchit.spv");
+}
+mod hit_enabled {
+    shader_runtime::include_shader!("shaders/extensions/hit.rchit.spv", enable(ray_tracing));
+}
 
 #[test]
 fn fma_rounds_once() {
@@ -51,4 +63,22 @@ fn one_payload_is_a_tasks_output_and_a_meshs_input() {
 fn the_helpers_of_a_ray_tracing_shader_run() {
     let shader = shadow::Shader { camera: shadow::Camera { eye: vec3(0.0, 0.0, 1.0) } };
     assert_eq!(shader.invocation().aim(shadow::to_screen(uvec2(0, 1), uvec2(2, 2))), vec3(-0.5, 0.5, -1.0));
+}
+
+/// Each literal and pattern here is exhaustive, so it stops compiling if its struct gains a field.
+#[test]
+fn without_enable_a_module_has_the_released_items() {
+    assert_eq!(numbered::function2(numbered::Struct0 { field0: 1.0, field1: 3.0 }), 2.0);
+    assert_eq!(
+        lit::Shader { light: lit::Light { toward: vec3(1.0, 0.0, 0.0) } }.invocation().facing(vec3(1.0, 0.0, 0.0)),
+        1.0
+    );
+    let (hit::Input {}, hit::Private {}) = Default::default();
+}
+
+#[test]
+fn enable_adds_the_fields_of_an_extension() {
+    let mut invocation = hit_enabled::Shader::default().invocation();
+    invocation.input = hit_enabled::Input { weights: vec2(0.25, 0.5) };
+    assert_eq!(invocation.first_weight(), 0.25);
 }

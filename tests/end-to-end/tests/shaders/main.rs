@@ -2,10 +2,13 @@
 //! because linking is slow.
 
 mod checks;
+mod discard;
 mod extensions;
 mod images;
 mod language;
 mod memory;
 mod names;
+mod sizes;
+mod specialization;
 mod stages;
 mod together;

@@ -20,6 +20,9 @@ mod rows {
 mod naga {
     shader_runtime::include_shader!("shaders/names/fog.wgsl.spv");
 }
+mod lets {
+    shader_runtime::include_shader!("shaders/names/lets.wgsl.spv", strict);
+}
 
 #[test]
 fn any_name_works() {
@@ -73,4 +76,12 @@ fn naga_wrappers_are_removed() {
     let shader = naga::Shader { fog, densities: Buffer::new(vec![0.0, 0.5]), turns, last: Buffer::new(0.0) };
     assert_eq!(shader.run(naga::Input { depth: 2.0 }).unwrap().location0, vec4(0.5, 0.5, 0.5, 0.25));
     assert_eq!((shader.last.read(), naga::fade_out(1.0, 3.0)), (3.0, 0.125));
+}
+
+#[test]
+fn a_fault_in_wgsl_has_the_line_of_its_own_statement() {
+    let fault = catch(|| lets::shade(vec3(-1.0, 1.0, 1.0))).unwrap_err();
+    assert_eq!(fault.line(), Some(7), "{fault}");
+    assert!(!fault.to_string().contains("bias"), "{fault}");
+    assert_eq!(catch(|| lets::mixup(vec3(-0.25, 0.0, 0.0), 0.0)).unwrap_err().line(), Some(23));
 }

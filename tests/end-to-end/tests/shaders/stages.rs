@@ -1,4 +1,4 @@
-//! The entry points of the stages before the rasteriser, with their built-ins.
+//! The entry points of the graphics stages, with their built-ins.
 
 use shader_runtime::prelude::*;
 
@@ -19,6 +19,15 @@ mod task {
 }
 mod mesh {
     shader_runtime::include_shader!("shaders/stages/fan.mesh.spv", strict);
+}
+mod copy {
+    shader_runtime::include_shader!("shaders/stages/copy.tesc.spv");
+}
+mod origin {
+    shader_runtime::include_shader!("shaders/stages/origin.frag.spv");
+}
+mod flat {
+    shader_runtime::include_shader!("shaders/stages/flat.frag.spv");
 }
 
 #[test]
@@ -101,4 +110,25 @@ fn a_task_hands_its_payload_to_meshes() {
     assert_eq!(second.output.gl_mesh_vertices_ext[3].gl_position, vec4(3.0, 1.0, 0.0, 1.0));
     assert_eq!(second.output.gl_primitive_triangle_indices_ext[..2], [uvec3(0, 1, 2), uvec3(0, 2, 3)]);
     assert_eq!(second.output.gl_mesh_primitives_ext.map(|it| it.gl_cull_primitive_ext), [false, true, false, false]);
+}
+
+#[test]
+fn no_built_in_starts_with_an_impossible_value() {
+    assert_eq!(copy::Shader::default().run(Default::default()).share, 1.0 / 3.0);
+    let input = evaluation::Input::default();
+    assert_eq!((input.gl_patch_vertices_in, input.gl_tess_coord), (3, vec3(1.0, 0.0, 0.0)));
+    assert_eq!(input.gl_tess_level_inner, [1.0; 2]);
+}
+
+#[test]
+fn opengl_counts_whole_pixels_from_the_bottom() {
+    let frame = origin::Shader::default().render([2, 4], |_, _| Default::default());
+    let facts = |x, y| frame.pixel(x, y).unwrap().facts;
+    assert_eq!([facts(0, 0), facts(1, 3)], [vec3(0.0, 3.0, 1.0), vec3(1.0, 0.0, 1.0)]);
+}
+
+#[test]
+fn an_offset_does_not_move_a_flat_input() {
+    let frame = flat::Shader::default().render([2, 2], |x, _| flat::Input { id: x as f32, ramp: x as f32 });
+    assert_eq!(frame.pixel(0, 0).unwrap().moved, vec2(0.0, 0.25));
 }

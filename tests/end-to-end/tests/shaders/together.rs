@@ -14,6 +14,9 @@ mod large_frames {
 mod large_frames_alone {
     shader_runtime::include_shader!("shaders/together/large_frames_alone.comp.spv");
 }
+mod quad_swap {
+    shader_runtime::include_shader!("shaders/together/quad_swap.comp.spv");
+}
 mod quads {
     shader_runtime::include_shader!("shaders/together/quads.comp.spv");
 }
@@ -210,4 +213,13 @@ fn helpers_pad_an_odd_target_without_effects_or_faults() {
 
     let fault = catch(|| shader.render([4, 1], |_, _| at_height(0.0))).unwrap_err();
     assert_eq!(fault.invocation(), Some(InvocationId::Pixel([3, 0])));
+}
+
+#[test]
+fn a_subgroup_holds_a_whole_quad_if_the_shader_needs_one() {
+    for size in [1, 2, 4] {
+        let shader = quad_swap::Shader { data: Buffer::zeroed(32) };
+        shader.dispatch_with([1, 1, 1], &Options::new().subgroup_size(size));
+        assert_eq!(shader.data.read().results, [13, 12, 11, 10].map(|value| uvec2(value, 4)));
+    }
 }

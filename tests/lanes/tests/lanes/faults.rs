@@ -7,6 +7,9 @@ use crate::agree;
 mod faulty {
     shader_runtime::include_shader!("shaders/faults.comp.spv", lanes);
 }
+mod chain {
+    shader_runtime::include_shader!("../end-to-end/shaders/checks/chain.comp.spv", lanes);
+}
 
 const OUT_OF_BOUNDS: std::ops::Range<u32> = 0..9;
 
@@ -41,4 +44,13 @@ fn gangs_at_different_barriers_are_a_fault() {
 #[should_panic(expected = "the options ask for lanes, but only scalar code can shuffle invocations")]
 fn lanes_that_are_insisted_on_are_never_dropped_silently() {
     _ = run(0, &Options::new().lanes(true).shuffle(1));
+}
+
+#[test]
+fn workgroups_that_wait_for_a_faulted_one_are_cancelled() {
+    let message = agree(Options::new().threads(3), |options| {
+        let shader = chain::Shader { state: Buffer::zeroed(260), source: Buffer::zeroed(256) };
+        catch(|| shader.dispatch_with([64, 1, 1], options)).unwrap_err().message().to_owned()
+    });
+    assert!(message.contains("the index is 64"), "{message}");
 }

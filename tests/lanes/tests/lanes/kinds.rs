@@ -16,6 +16,12 @@ mod large {
 mod textured {
     shader_runtime::include_shader!("shaders/textured.frag.spv", lanes);
 }
+mod cutout {
+    shader_runtime::include_shader!("../end-to-end/shaders/discard/cutout.frag.spv", lanes);
+}
+mod origin {
+    shader_runtime::include_shader!("../end-to-end/shaders/stages/origin.frag.spv", lanes);
+}
 
 fn noise(count: u32) -> Vec<u8> {
     (1..=count).flat_map(|index| (index.wrapping_mul(2_654_435_761) >> 3).to_le_bytes()).collect()
@@ -73,4 +79,25 @@ fn operations_out_of_line() {
         shader.data.read()
     });
     assert_ne!(after, before().read());
+}
+
+#[test]
+fn samples_after_a_discard() {
+    let levels = Image::from_positions(Shape::d2(8, 8).with_levels(4), Format::R32Sfloat, |at| at.level as f32);
+    for mode in 0..=4 {
+        let (_, survivors) = agree(Options::new(), |options| {
+            let (levels, push) = (levels.sampled(Sampler::trilinear()), cutout::Push { mode });
+            let shader = cutout::Shader { levels, counter: Buffer::zeroed(4), push };
+            (shader.render_with([4, 4], |_, _| Default::default(), options), shader.counter.read().survivors)
+        });
+        assert_eq!(survivors, if mode == 4 { 0 } else { 15 });
+    }
+}
+
+#[test]
+fn the_origin_of_opengl() {
+    let frame = agree(Options::new(), |options| {
+        origin::Shader::default().render_with([5, 7], |_, _| Default::default(), options)
+    });
+    assert_eq!(frame.pixel(4, 0).unwrap().facts, vec3(4.0, 6.0, 1.0));
 }

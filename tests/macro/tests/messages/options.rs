@@ -2,6 +2,7 @@ use shader_runtime::include_shader;
 
 include_shader!("one.comp.spv", fast);
 include_shader!("one.comp.spv", checks(nan, overflow));
+include_shader!("one.comp.spv", enable(rays));
 include_shader!("one.comp.spv", loop_limit = many);
 include_shader!("one.comp.spv", spec(SCALE = 1 + 1));
 include_shader!("one.comp.spv" strict);

@@ -88,3 +88,34 @@ fn unreachable_code_debug_breaks_and_writes_to_read_only_buffers_fault() {
     assert!(report(Check::Assertion, run!(2)).contains("DebugBreak"));
     assert!(report(Check::ReadOnly, run!(3)).contains("`table.first`"));
 }
+
+mod aligned {
+    shader_runtime::include_shader!("shaders/checks/aligned.comp.spv");
+}
+
+#[test]
+fn an_address_must_be_as_aligned_as_the_shader_promises() {
+    let memory = Buffer::<[f32]>::zeroed(64);
+    let run = |source, target| {
+        let push = aligned::Push { source: memory.device_address() + source, target: memory.device_address() + target };
+        aligned::Shader { push }.dispatch(ONE_GROUP);
+    };
+    run(16, 32);
+    let load = report(Check::DeviceAddress, || run(4, 0));
+    assert!(load.starts_with("aligned.comp:7") && load.contains("byte 20 of its buffer, which is no multiple of 16"));
+    assert!(report(Check::DeviceAddress, || run(0, 8)).starts_with("aligned.comp:8"));
+}
+
+mod views {
+    shader_runtime::include_shader!("shaders/checks/views.comp.spv");
+}
+
+#[test]
+fn an_unbound_variable_names_the_others_at_its_binding() {
+    let mut shader = views::Shader { narrow: Buffer::zeroed(16), ..Default::default() };
+    let fault = catch(|| shader.dispatch(ONE_GROUP)).unwrap_err().to_string();
+    assert!(fault.contains("`wide` shares set 0, binding 0 with `narrow`") && fault.contains("`bind`"), "{fault}");
+    shader.bind(0, 0, 0, &shader.narrow.clone());
+    shader.dispatch(ONE_GROUP);
+    assert_eq!(shader.narrow.read().narrow, [1.0; 4]);
+}

@@ -1,6 +1,7 @@
 //! Each check has a shader that trips it and a near twin that doesn't.
 
 mod defaults;
+mod ending;
 mod numbers;
 mod opt_in;
 mod races;

@@ -81,3 +81,13 @@ fn a_loop_limit_turns_a_hang_into_a_fault() {
 fn a_check_that_was_not_compiled_in_is_refused() {
     unset::Shader::default().dispatch_with(ONE_GROUP, &Options::new().enable(Check::Nan));
 }
+
+mod ratio {
+    shader_runtime::include_shader!("shaders/checks/ratio.frag.spv");
+}
+
+#[test]
+#[should_panic(expected = "the options ask for Check::Nan, but ratio.frag was translated without it")]
+fn a_scope_cannot_ask_a_helper_for_a_check_that_it_lacks() {
+    Options::new().enable(Check::Nan).scope(|| ratio::ratio(0.0, 0.0));
+}

@@ -10,6 +10,12 @@ mod printf {
 mod covered {
     shader_runtime::include_shader!("shaders/checks/covered.comp.spv", coverage);
 }
+mod includes {
+    shader_runtime::include_shader!("shaders/checks/includes/main.comp.spv", coverage);
+}
+mod includes_uncounted {
+    shader_runtime::include_shader!("shaders/checks/includes/main.comp.spv");
+}
 
 /// Runs one test of this binary in a process of its own, and gives its output.
 fn run_test(name: &str, configure: impl FnOnce(&mut Command) -> &mut Command) -> String {
@@ -64,4 +70,34 @@ fn coverage_is_merged_over_processes() {
     }
     assert_eq!(std::fs::read_to_string(&file).unwrap(), expected_lcov(2));
     std::fs::remove_file(file).unwrap();
+}
+
+#[test]
+fn a_fault_tells_files_of_one_name_apart() {
+    let shader = includes_uncounted::Shader { b: Buffer::new(includes_uncounted::B { d: vec![0, 1] }) };
+    assert!(report(Check::Bounds, || shader.dispatch(ONE_GROUP)).starts_with("b/common.glsl:2"));
+}
+
+#[test]
+fn coverage_has_a_record_for_each_included_file() {
+    includes::Shader { b: Buffer::zeroed(8) }.dispatch(ONE_GROUP);
+    let lcov = shader_runtime::coverage_lcov();
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders/checks/includes");
+    for (file, hits) in [("a/common.glsl", 1), ("b/common.glsl", 0), ("include/util.glsl", 1)] {
+        let record = format!("SF:{}\nDA:2,{hits}\n", folder.join(file).canonicalize().unwrap().display());
+        assert!(lcov.contains(&record), "{lcov}");
+    }
+}
+
+#[test]
+#[ignore = "needs genhtml"]
+fn genhtml_finds_every_source() {
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("html-{}", std::process::id()));
+    let file = folder.with_extension("lcov");
+    run_test("coverage_has_a_record_for_each_included_file", |command| command.env("SHADER_COVERAGE", &file));
+    let output = Command::new("genhtml").arg(&file).arg("-o").arg(&folder).output().unwrap();
+    let printed = String::from_utf8_lossy(&output.stdout);
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert!(printed.contains("b/common.glsl") && printed.contains("(4 of 5 lines)"), "{printed}");
+    std::fs::remove_dir_all(folder).and(std::fs::remove_file(file)).unwrap();
 }
