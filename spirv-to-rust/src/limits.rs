@@ -16,6 +16,10 @@ pub const NESTING: Limit = Limit { what: "the nesting of control flow", most: 51
 /// rustc gives up on types that are nested much deeper.
 pub const TYPE_DEPTH: Limit = Limit { what: "the nesting of a type", most: 64 };
 pub const TYPE_PARTS: Limit = Limit { what: "the number of members in a type", most: 1 << 16 };
+/// rustc's time grows with the square of a struct's own members. SPIR-V promises only 16,383.
+pub const STRUCT_MEMBERS: Limit = Limit { what: "the number of members in one struct", most: 1 << 15 };
+/// Past it, even the grouped `let`s of generated Rust nest too deeply for rustc.
+pub const FUNCTION_VALUES: Limit = Limit { what: "the number of variables and values in one function", most: 1 << 17 };
 pub const TYPE_BYTES: Limit = Limit { what: "the size of a type in bytes", most: u32::MAX as u64 };
 /// A test holds several such values on its stack.
 pub const STRUCT_BYTES: Limit =

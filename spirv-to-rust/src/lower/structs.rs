@@ -81,6 +81,7 @@ impl Lowering<'_> {
     fn members(&mut self, inst: &Instruction, name: &str) -> Result<(Vec<Member>, Vec<Placed>)> {
         let annotations = &self.spirv.annotations;
         let (mut members, mut fields, mut end, mut parts) = (Vec::new(), Vec::new(), 0u64, 1);
+        limits::STRUCT_MEMBERS.check(inst.operands.len() as u64)?;
         for (index, &id) in inst.operands.iter().enumerate() {
             let (ty, decorations) = (self.ty(id)?, annotations.of_member(inst.id, index));
             ensure!(ty.ty != Type::Void, "a member has no type");

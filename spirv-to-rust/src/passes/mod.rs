@@ -25,8 +25,8 @@ mod terminate;
 pub use instrument::Instruments;
 
 use crate::error::Result;
-use crate::ir::{Function, Module, StmtKind, rewrite_bodies};
-use crate::names;
+use crate::ir::{Function, Module, StmtKind, rewrite_bodies, walk_stmts};
+use crate::{limits, names};
 
 /// Takes a lowered module to the form that every target starts from.
 pub fn prepare(module: &mut Module, instruments: &Instruments) -> Result<()> {
@@ -59,6 +59,11 @@ pub fn prepare(module: &mut Module, instruments: &Instruments) -> Result<()> {
         jumps::tidy(function);
         declare::mark_mutable(function, module);
     });
+    for function in module.functions.values() {
+        let mut values = 0;
+        walk_stmts(&function.body, &mut |stmt| values += u64::from(matches!(stmt.kind, StmtKind::Let(..))));
+        limits::FUNCTION_VALUES.check(values)?;
+    }
     interfaces::run(module);
     names::assign(module);
     shared_bindings::run(module);

@@ -61,6 +61,14 @@ fn types_cannot_be_absurdly_deep_or_wide() {
 }
 
 #[test]
+fn a_struct_cannot_be_more_than_rustc_and_a_test_can_hold() {
+    let members = |member, count| instruction(Op::TypeStruct, &[vec![FREE + 2], vec![member; count]].concat());
+    assert_refused(&module(&[members(UINT, 40_000)], &[]), "members in one struct is 40000, and the limit is 32768");
+    let array = [instruction(Op::Constant, &[UINT, FREE, 4096]), instruction(Op::TypeArray, &[FREE + 1, UINT, FREE])];
+    assert_refused(&module(&[&array[..], &[members(FREE + 1, 2049)]].concat(), &[]), "the size in bytes of a struct");
+}
+
+#[test]
 fn arrays_cannot_be_absurdly_long() {
     let private_array = |length| {
         let class = StorageClass::Private as u32;

@@ -101,7 +101,7 @@ fn options_that_c_lacks_are_status_2() {
     let folder = folder();
     let calls: [(&[&str], &str); 6] = [
         (&[], "--output"),
-        (&["-o", "out", "--prefix", "math"], "<math.h>"),
+        (&["-o", "out", "--prefix", "math"], "would hide the C library's header"),
         (&["-o", "out", "--lanes"], "--lanes needs --emit rust"),
         (&["-o", "out", "--checks", "buffer_race"], "buffer_race needs --emit rust"),
         (&["-o", "out", "--prefix", "../up"], "must be a C identifier"),

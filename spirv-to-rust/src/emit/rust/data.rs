@@ -16,6 +16,9 @@ pub struct FieldItem<'a> {
     pub initial: Option<&'a Expr>,
 }
 
+/// A derived `PartialEq` is one chain of `&&`, which rustc follows by recursion.
+const MOST_DERIVED_COMPARISONS: usize = 1000;
+
 impl Printer<'_> {
     pub(super) fn structs(&self, out: &mut Writer) {
         let types = &self.module.types;
@@ -70,10 +73,11 @@ impl Printer<'_> {
     /// A struct with public fields and the usual traits.
     pub(super) fn plain_struct(&self, out: &mut Writer, doc: &str, name: &str, fields: &[FieldItem], is_copy: bool) {
         let is_derived = fields.iter().all(|field| field.initial.is_none() && self.has_default(field.ty));
-        let (copy, default) = (if is_copy { "Copy, " } else { "" }, if is_derived { "Default, " } else { "" });
+        let (copy, default) = (if is_copy { "Copy, " } else { "" }, if is_derived { ", Default" } else { "" });
+        let is_wide = fields.len() > MOST_DERIVED_COMPARISONS;
         out.blank();
         out.line(format!("/// {doc}"));
-        out.line(format!("#[derive(Clone, {copy}Debug, {default}PartialEq)]"));
+        out.line(format!("#[derive(Clone, {copy}Debug{default}{})]", if is_wide { "" } else { ", PartialEq" }));
         if fields.is_empty() {
             return out.line(format!("pub struct {name} {{}}"));
         }
@@ -83,6 +87,15 @@ impl Printer<'_> {
             out.line(format!("pub {}: {},", field.name, self.ty(field.ty)));
         }
         out.close("}");
+        if is_wide {
+            out.blank();
+            out.open(format!("impl ::core::cmp::PartialEq for {name} {{"));
+            out.open("fn eq(&self, other: &Self) -> bool {");
+            let equal = fields.iter().map(|field| format!("self.{0} == other.{0}", field.name).into());
+            out.line(code!["!", Code::list("[", equal.collect(), "]"), ".contains(&false)"]);
+            out.close("}");
+            out.close("}");
+        }
         if !is_derived {
             let value = |field: &FieldItem| {
                 field.initial.map_or_else(|| self.zero(field.ty, false), |value| self.constant_value(value))

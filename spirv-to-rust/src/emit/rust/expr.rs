@@ -216,7 +216,9 @@ impl FunctionPrinter<'_> {
         }
         let is_shift = matches!(op, Binary::Shl | Binary::Shr);
         let is_inferred = left.as_literal().is_some() && right.as_literal().is_none() && !is_shift;
-        self.value_in(left, is_inferred).infix(op, self.value_in(right, true))
+        // rustc looks again at every open type after each statement, and a bare operand's stays open.
+        let may_infer = !self.is_crowded;
+        self.value_in(left, is_inferred && may_infer).infix(op, self.value_in(right, may_infer))
     }
 
     fn convert(&self, operand: &Expr, to: Type) -> Printed {
