@@ -3,7 +3,7 @@
 //! A device has one descriptor for all the variables at a binding, while `Shader` has a field for
 //! each. It needs the fields' names.
 
-use crate::ir::{Global, Id, Module};
+use crate::ir::Module;
 use std::collections::BTreeMap;
 
 /// A hint names no more of the others than this.
@@ -11,7 +11,7 @@ const MOST_NAMED: usize = 4;
 
 pub fn run(module: &mut Module) {
     for interface in &module.interfaces {
-        let mut bindings: BTreeMap<(u32, u32), Vec<&(Id<Global>, String)>> = BTreeMap::new();
+        let mut bindings: BTreeMap<(u32, u32), Vec<_>> = BTreeMap::new();
         for field in interface.globals.iter().filter(|(id, _)| module.globals[*id].space.is_bound()) {
             module.globals[field.0].binding.into_iter().for_each(|at| bindings.entry(at).or_default().push(field));
         }

@@ -22,7 +22,7 @@ fn three_thousand_variables_in_one_block() {
 #[test]
 fn a_block_of_two_thousand_members() {
     let mut shader = members::Shader { data: Buffer::zeroed(16), ..Default::default() };
-    shader.bind(0, 0, 0, &Buffer::new((0..2000).map(|index| Vec4::splat(index as f32 + 1.0)).collect::<Vec<_>>()));
+    shader.bind(0, 0, 0, Buffer::new((0..2000).map(|index| Vec4::splat(index as f32 + 1.0)).collect::<Vec<_>>()));
     shader.dispatch([1, 1, 1]);
     assert_eq!(shader.data.read().sum, Vec4::splat(2001.0));
     assert!(shader.wide == shader.clone().wide && shader.wide != Default::default());

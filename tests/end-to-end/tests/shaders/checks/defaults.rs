@@ -115,7 +115,7 @@ fn an_unbound_variable_names_the_others_at_its_binding() {
     let mut shader = views::Shader { narrow: Buffer::zeroed(16), ..Default::default() };
     let fault = catch(|| shader.dispatch(ONE_GROUP)).unwrap_err().to_string();
     assert!(fault.contains("`wide` shares set 0, binding 0 with `narrow`") && fault.contains("`bind`"), "{fault}");
-    shader.bind(0, 0, 0, &shader.narrow.clone());
+    shader.bind(0, 0, 0, shader.narrow.clone());
     shader.dispatch(ONE_GROUP);
     assert_eq!(shader.narrow.read().narrow, [1.0; 4]);
 }
