@@ -233,8 +233,8 @@ impl Drop for Restore {
 }
 
 /// The start of each function that a test can call. It refuses a scope that asks for a check which
-/// the translation left out.
-#[inline(always)]
+/// the translation left out. If a debug build inlined it, gdb would stop twice on the first line.
+#[inline]
 pub fn require_checks(source: &Source) {
     if ASKING.load(Relaxed) != 0 {
         require_current_checks(source);
