@@ -13,11 +13,13 @@ pub fn read(code: &str, surface: &mut Surface) {
             let owner = format!("the struct {module}::{}", name.trim_end_matches([' ', '{', '}']));
             surface.add("generated Rust", &owner);
             surface.make_exhaustive(&owner);
-            // Every struct has a default, but not always a derived one.
-            for name in std::mem::take(&mut derived).split(", ").filter(|&name| name != "Default") {
+            for name in std::mem::take(&mut derived).split(", ") {
                 surface.add(&format!("the traits of {owner}"), name);
             }
             open_struct = line.ends_with('{').then_some(owner);
+        } else if let Some((path, name)) = line.strip_prefix("impl ").and_then(|rest| rest.split_once(" for ")) {
+            let owner = format!("the traits of the struct {module}::{}", name.trim_end_matches([' ', '{', '}']));
+            surface.add(&owner, path.rsplit("::").next().unwrap_or(path));
         } else if line == "}" {
             open_struct = None;
         } else if let Some((owner, field)) = open_struct.as_ref().zip(line.strip_prefix("pub ")) {
@@ -38,5 +40,12 @@ mod tests {
         assert_eq!(grown, ["the struct main::Shader has gained `world: Scene`"]);
         let not_copied = breaks(super::read, RELEASED, &RELEASED.replace(", Copy", ""));
         assert_eq!(not_copied, ["the traits of the struct main::Shader has lost `Copy`"]);
+    }
+
+    #[test]
+    fn a_derived_trait_may_be_written_out() {
+        let written_out =
+            RELEASED.replace(", Copy", "").replace("}\n}", "}\nimpl ::core::marker::Copy for Shader {}\n}");
+        assert_eq!(breaks(super::read, RELEASED, &written_out), [""; 0]);
     }
 }
