@@ -1,6 +1,6 @@
 //! How a shader is run, and which checks are on.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::{Check, Source};
@@ -35,6 +35,9 @@ pub struct Options {
 
 thread_local! {
     static CURRENT: RefCell<Options> = const { RefCell::new(Options::new()) };
+    /// The bits of the [`INSTRUMENTED`] checks that the current options ask for. The code that reads
+    /// them is inlined into every helper, so they are kept where that takes one load.
+    static ASKED: Cell<u32> = const { Cell::new(0) };
 }
 
 /// The checks that exist only where the macro has added their code, each with the option for that.
@@ -46,7 +49,7 @@ const INSTRUMENTED: [(Check, &str); 4] = [
 ];
 
 /// How many scopes and runs, on all threads, ask for one of those. Mostly none does, and a helper
-/// then needn't look at its own thread's options.
+/// then needn't look at its own thread's options, which takes several calls in a debug build.
 static ASKING: AtomicUsize = AtomicUsize::new(0);
 
 impl Default for Options {
@@ -171,11 +174,15 @@ impl Options {
     }
 
     pub(crate) fn enter(&self) -> Restore {
-        let is_asking = INSTRUMENTED.iter().any(|(check, _)| self.enabled & check.bit() != 0);
-        if is_asking {
+        let asked = self.asked();
+        if asked != 0 {
             ASKING.fetch_add(1, Relaxed);
         }
-        Restore { outer: CURRENT.replace(self.clone()), is_asking }
+        Restore { outer: CURRENT.replace(self.clone()), outer_asked: ASKED.replace(asked) }
+    }
+
+    fn asked(&self) -> u32 {
+        INSTRUMENTED.iter().fold(0, |bits, (check, _)| bits | self.enabled & check.bit())
     }
 
     pub(crate) fn with_current<T>(read: impl FnOnce(&Options) -> T) -> T {
@@ -206,27 +213,35 @@ impl Options {
     /// Refuses a run that asks for a check which the translation left out, since the run would
     /// pass without having been checked.
     pub(crate) fn require_instrumentation(&self, source: &Source) {
-        for (check, macro_option) in INSTRUMENTED {
-            assert!(
-                self.enabled & !source.checks & check.bit() == 0,
-                "the options ask for Check::{check:?}, but {} was translated without it: \
-                 add {macro_option} to its include_shader!",
-                source.name
-            );
+        let missing = self.asked() & !source.checks;
+        if missing != 0 {
+            refuse(missing, source);
         }
     }
+}
+
+/// Since it never returns, a helper saves no registers for the call.
+#[cold]
+fn refuse(missing: u32, source: &Source) -> ! {
+    let first = INSTRUMENTED.iter().find(|(check, _)| missing & check.bit() != 0);
+    let (check, macro_option) = first.expect("only instrumented checks can be missing");
+    panic!(
+        "the options ask for Check::{check:?}, but {} was translated without it: \
+         add {macro_option} to its include_shader!",
+        source.name
+    );
 }
 
 /// Puts the outer options back when it is dropped.
 pub(crate) struct Restore {
     outer: Options,
-    is_asking: bool,
+    outer_asked: u32,
 }
 
 impl Drop for Restore {
     fn drop(&mut self) {
         CURRENT.with_borrow_mut(|current| std::mem::swap(current, &mut self.outer));
-        if self.is_asking {
+        if ASKED.replace(self.outer_asked) != 0 {
             ASKING.fetch_sub(1, Relaxed);
         }
     }
@@ -236,19 +251,13 @@ impl Drop for Restore {
 /// the translation left out. If a debug build inlined it, gdb would stop twice on the first line.
 #[inline]
 pub fn require_checks(source: &Source) {
-    if ASKING.load(Relaxed) != 0 {
-        require_current_checks(source);
+    if ASKING.load(Relaxed) == 0 {
+        return;
     }
-}
-
-#[cold]
-#[inline(never)]
-fn require_current_checks(source: &Source) {
-    Options::with_current(|options| {
-        if options.enabled & !source.checks != 0 {
-            options.require_instrumentation(source);
-        }
-    });
+    let missing = ASKED.get() & !source.checks;
+    if missing != 0 {
+        refuse(missing, source);
+    }
 }
 
 /// How many iterations a loop may run: as the current options say, or else `default`.
