@@ -24,7 +24,6 @@ mod emit;
 mod error;
 mod extension;
 mod files;
-mod float;
 mod ir;
 mod limits;
 mod lower;

@@ -44,7 +44,7 @@ impl Translation {
     /// C has neither lanes nor the check for buffer races, so those options change nothing here.
     #[cfg(feature = "c")]
     pub fn c(&self, prefix: Option<&str>) -> Result<crate::CSource> {
-        with_deep_stack(|| crate::emit::c::emit(&self.module, prefix))
+        with_deep_stack(|| crate::emit::c::emit(&self.module, &passes::c::plan(&self.module), prefix))
     }
 
     /// The entry points, bindings and function signatures, for people to read.

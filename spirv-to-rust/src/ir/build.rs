@@ -1,6 +1,6 @@
 //! Short ways to make well-typed expressions.
 
-use super::{Binary, Expr, Op, Scalar, Type, Types};
+use super::{Binary, Builtin, Expr, Op, Scalar, Type, Types};
 
 impl Expr {
     pub fn new(op: Op, args: Vec<Expr>, ty: Type) -> Expr {
@@ -30,14 +30,25 @@ impl Expr {
     pub fn number(ty: Type, value: i8) -> Expr {
         let (scalar, components) = ty.shape().unwrap_or((Scalar::I32, 1));
         let bits = match scalar {
-            Scalar::Float(bits) => crate::float::encode(bits, value.into()),
+            Scalar::Float(kind) => kind.encode(value.into()),
             _ => value as u64,
         };
         Expr::literal(scalar, bits).splat(components)
     }
 
-    pub fn builtin(name: &'static str, args: Vec<Expr>, ty: Type) -> Expr {
-        Expr::new(Op::Builtin(name), args, ty)
+    pub fn builtin(builtin: Builtin, args: Vec<Expr>, ty: Type) -> Expr {
+        Expr::new(Op::Builtin(builtin), args, ty)
+    }
+
+    /// A builtin of this one operand, whose result has the same type.
+    pub fn apply(&self, builtin: Builtin) -> Expr {
+        Expr::builtin(builtin, vec![self.clone()], self.ty)
+    }
+
+    /// A float in each component of a scalar or a vector of floats.
+    pub fn float(ty: Type, value: f64) -> Expr {
+        let Some((scalar @ Scalar::Float(kind), components)) = ty.shape() else { unreachable!("{ty:?} is no float") };
+        Expr::literal(scalar, kind.encode(value)).splat(components)
     }
 
     /// This scalar in each of so many components.
@@ -59,7 +70,8 @@ impl Expr {
     /// A comparison of scalars, or of vectors by component.
     pub fn compare(self, op: Binary, right: Expr) -> Expr {
         let ty = self.ty.with_scalar(Scalar::Bool);
-        let op = if let Type::Scalar(_) = ty { Op::Binary(op) } else { Op::Builtin(op.comparison_builtin()) };
+        let componentwise = op.componentwise_comparison().filter(|_| ty != Type::BOOL);
+        let op = componentwise.map_or(Op::Binary(op), Op::Builtin);
         Expr::new(op, vec![self, right], ty)
     }
 
@@ -84,14 +96,14 @@ impl Expr {
         Expr { op: Op::Binary(opposite), ..self }
     }
 
-    /// `any` or `all` of a vector of `bool`s; a scalar stays as it is.
-    pub fn reduce(self, name: &'static str) -> Expr {
-        if self.ty == Type::BOOL { self } else { Expr::builtin(name, vec![self], Type::BOOL) }
+    /// `Any` or `All` of a vector of `bool`s; a scalar stays as it is.
+    pub fn reduce(self, builtin: Builtin) -> Expr {
+        if self.ty == Type::BOOL { self } else { Expr::builtin(builtin, vec![self], Type::BOOL) }
     }
 
     /// Chooses by this `bool`, or for each component by this vector of them.
     pub fn select(self, if_true: Expr, if_false: Expr) -> Expr {
-        let op = if self.ty == Type::BOOL { Op::Select } else { Op::Builtin("select") };
+        let op = if self.ty == Type::BOOL { Op::Select } else { Op::Builtin(Builtin::Select) };
         let ty = if_true.ty;
         Expr::new(op, vec![self, if_true, if_false], ty)
     }

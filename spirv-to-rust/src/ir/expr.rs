@@ -1,7 +1,8 @@
 //! Expressions: an operation and its operands.
 
 use super::{
-    Check, Constant, Function, Global, GroupOp, Id, ImageOp, LaneOp, Local, Location, MemoryOp, Path, StageOp, Type,
+    Binary, Builtin, Check, Constant, Function, Global, GroupOp, Id, ImageOp, LaneOp, Local, Location, MemoryOp, Path,
+    StageOp, Type,
 };
 
 /// The operands of one statement may be evaluated in any order: none of them changes what
@@ -47,15 +48,13 @@ pub enum Op {
     Binary(Binary),
     /// `[bool, if true, if false]`, of any type. All three may be evaluated.
     Select,
-    /// As `Select`, but only the chosen operand is evaluated. Made by `passes::polish` alone.
+    /// As `Select`, but only the chosen operand is evaluated. It occurs only in `Phase::Raised`.
     Conditional,
     /// Between numbers of one shape, as Rust's `as`; also from a scalar `bool` to an integer.
     Convert,
     /// Between scalars or vectors of one size.
     Bitcast,
-    /// The runtime's pure function of this name. Its result depends on its operands alone, but for
-    /// the ballot functions, which also ask for the invocation's place in its subgroup.
-    Builtin(&'static str),
+    Builtin(Builtin),
     /// Operands for parameters that are `by_ref` are places, with distinct local roots.
     Call(Id<Function>),
     /// `[memory, an i32 or u32 for each of the path's dims, the operation's operands]`.
@@ -106,82 +105,6 @@ pub enum Op {
     Lanes(LaneOp),
 }
 
-/// Both operands have one type, except that:
-/// - arithmetic and bitwise operators also take a vector and its scalar, in either order;
-/// - `Mul` is the linear-algebra product where an operand is a matrix.
-///
-/// Integers wrap. Comparisons are on scalars, and only `Ne` is true for a NaN.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Binary {
-    Add,
-    Sub,
-    Mul,
-    /// On floats; on a scalar integer only by a positive literal (else see the builtin `div`).
-    Div,
-    /// On a scalar integer, by a positive literal.
-    Rem,
-    /// On a scalar integer, by a literal under its width. `Shr` is arithmetic on signed types.
-    Shl,
-    Shr,
-    /// Bitwise on integers, logical on `bool`s. Both operands may be evaluated.
-    And,
-    Or,
-    Xor,
-    Eq,
-    Ne,
-    Lt,
-    Le,
-    Gt,
-    Ge,
-    /// `&&` and `||` on scalar `bool`s. Made by `passes::polish` alone.
-    AndThen,
-    OrElse,
-}
-
-impl Binary {
-    pub fn is_comparison(self) -> bool {
-        use Binary::*;
-        matches!(self, Eq | Ne | Lt | Le | Gt | Ge)
-    }
-
-    /// The builtin that does this comparison for each component.
-    pub fn comparison_builtin(self) -> &'static str {
-        match self {
-            Binary::Eq => "equal",
-            Binary::Ne => "not_equal",
-            Binary::Lt => "less_than",
-            Binary::Le => "less_than_equal",
-            Binary::Gt => "greater_than",
-            _ => "greater_than_equal",
-        }
-    }
-
-    /// The operator, which Rust and C spell alike.
-    pub fn symbol(self) -> &'static str {
-        use Binary::*;
-        match self {
-            Add => "+",
-            Sub => "-",
-            Mul => "*",
-            Div => "/",
-            Rem => "%",
-            Shl => "<<",
-            Shr => ">>",
-            And => "&",
-            Or => "|",
-            Xor => "^",
-            Eq => "==",
-            Ne => "!=",
-            Lt => "<",
-            Le => "<=",
-            Gt => ">",
-            Ge => ">=",
-            AndThen => "&&",
-            OrElse => "||",
-        }
-    }
-}
-
 impl Expr {
     /// What a chain of `Part` and `Index` starts from. The chain is a *place* if that is a local,
     /// a global or a constant.
@@ -194,6 +117,15 @@ impl Expr {
 
     pub fn is_place(&self) -> bool {
         matches!(self.root().op, Op::Local(_) | Op::Global(_) | Op::Constant(_))
+    }
+
+    /// Whether a place picks an element at run time, which can fault.
+    pub fn is_indexed(&self) -> bool {
+        self.any(&|step| matches!(step.op, Op::Index { .. }))
+    }
+
+    pub fn mentions(&self, local: Id<Local>) -> bool {
+        self.any(&|part| part.as_local() == Some(local))
     }
 
     pub fn as_local(&self) -> Option<Id<Local>> {

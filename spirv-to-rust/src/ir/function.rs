@@ -1,6 +1,6 @@
 //! Functions and their variables.
 
-use super::{Arena, Body, Expr, Global, Id, InLanes, Location, Module, Op, Type};
+use super::{Arena, Body, Effects, Expr, Global, Id, InLanes, Location, Module, Op, Type};
 use std::collections::BTreeSet;
 
 #[derive(Clone, Debug)]
@@ -66,14 +66,12 @@ pub struct Summary {
     pub globals: BTreeSet<Id<Global>>,
     /// Uses a global, workgroup memory or a `StageOp`, and so needs the invocation.
     pub is_method: bool,
-    /// Does something besides giving its result, writing `by_ref` parameters and faulting.
-    pub has_effect: bool,
-    /// Reads what an effect can change.
-    pub reads_state: bool,
+    /// Of its operations, and of its assignments to globals.
+    pub effects: Effects,
     /// Reaches a group operation.
     pub waits: bool,
-    /// Reaches a group operation that is no workgroup barrier.
-    pub waits_in_subgroup: bool,
+    /// Reaches a group operation that [tracks iterations](super::GroupKind::tracks_iterations).
+    pub tracks_iterations: bool,
     /// May end the invocation.
     pub terminates: bool,
 }

@@ -3,37 +3,66 @@
 //! An expression or a local that `is_varying` has a value of its type for each lane. A *mask* is a
 //! varying `bool`. Conditions are uniform, so control flow is as in scalar code.
 
-use super::{Expr, Function, Global, Id, Location, MemoryOp, Module, Op, Path};
+use super::{Builtin, Expr, Function, Global, Id, Location, MemoryOp, Module, Op, Path, Type};
 use std::collections::BTreeMap;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum LaneOp {
     /// `[uniform value]` in every lane.
-    Spread,
-    /// The function of this name in the runtime's lanes.
-    Function(&'static str),
-    /// The method of this name on the first operand.
-    Method(&'static str),
+    Broadcast,
+    /// `[mask]`: whether it has any lane.
+    Any,
+    /// `[mask, for its lanes, for the others]`.
+    Blend,
+    /// `[mask, varying value]`: the value in the mask's first lane.
+    FirstActive,
+    /// `[varying value]`, in which all lanes are known to agree, as a uniform one.
+    AssumeUniform,
+    /// `[varying value, lane]`: the value in that lane.
+    Extract,
+    /// `[varying place, lane, uniform value]`: sets that lane.
+    Insert,
+    /// `[varying integer, positive literal]`, and likewise the next.
+    DivByLiteral,
+    RemByLiteral,
+    /// The version of a builtin that the runtime's `lanes` module has.
+    Builtin(Builtin),
     /// `[mask, uniform expression]`, which is evaluated for each lane of the mask in turn.
     EachLane,
-    /// `[operation]`, as a call of a function that all of its kind share. It is quicker to compile.
-    Apart,
-    /// The lane whose turn it is.
-    Turn,
+    /// The number of the lane that the `EachLane` around it has come to, a `u32`.
+    CurrentLane,
+    /// `[mask]`: makes its first lane the invocation that a fault in the next uniform operation names.
+    BlameFirstActive,
     /// As `Op::Memory`, with a mask after the operands. Unless it is varying, it is done once.
-    Access { op: MemoryOp, path: Id<Path>, at: Location },
+    Access {
+        op: MemoryOp,
+        path: Id<Path>,
+        at: Location,
+    },
+    /// `[u32]` as an index of a varying `Access`, whose indices may each be uniform or varying.
+    UniformIndex,
+    VaryingIndex,
+    /// `[operation]`, as a call of a function that all of its kind share. It is quicker to compile.
+    Outlined,
+    /// Does nothing, but ends LLVM's basic block.
+    BlockBreak,
 }
 
 impl Expr {
+    /// An operation on lanes with a uniform result.
+    pub fn lanes(op: LaneOp, args: Vec<Expr>, ty: Type) -> Expr {
+        Expr::new(Op::Lanes(op), args, ty)
+    }
+
     /// The same operation, with a result for each lane.
     pub fn varying(self) -> Expr {
         Expr { is_varying: true, ..self }
     }
 
     /// The value in every lane, unless it is varying already.
-    pub fn spread(self) -> Expr {
+    pub fn broadcast(self) -> Expr {
         let ty = self.ty;
-        if self.is_varying { self } else { Expr::new(Op::Lanes(LaneOp::Spread), vec![self], ty).varying() }
+        if self.is_varying { self } else { Expr::lanes(LaneOp::Broadcast, vec![self], ty).varying() }
     }
 }
 

@@ -9,23 +9,31 @@
 
 mod arena;
 mod build;
+#[cfg(feature = "c")]
+mod c;
+mod effects;
 mod expr;
+mod float;
 mod function;
 mod interface;
 mod lanes;
 mod layout;
 mod module;
-mod resource_ops;
+mod ops;
 mod stmt;
 mod types;
 
 pub use arena::{Arena, Id};
+#[cfg(feature = "c")]
+pub use c::*;
+pub use effects::*;
 pub use expr::*;
+pub use float::*;
 pub use function::*;
 pub use interface::*;
 pub use lanes::*;
 pub use layout::*;
 pub use module::*;
-pub use resource_ops::*;
+pub use ops::*;
 pub use stmt::*;
 pub use types::*;

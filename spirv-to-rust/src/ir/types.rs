@@ -1,28 +1,31 @@
 //! The types of values. Where a value lies in bytes is not part of its type: see [`Layout`].
 
-use super::{Arena, Id, Layout};
+use super::{Arena, FloatKind, Id, Layout};
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Scalar {
     Bool,
-    /// Each number holds its width in bits.
+    /// Each integer holds its width in bits.
     Int(u8),
     Uint(u8),
-    Float(u8),
+    Float(FloatKind),
 }
 
 impl Scalar {
     pub const I32: Scalar = Scalar::Int(32);
     pub const U32: Scalar = Scalar::Uint(32);
-    pub const F32: Scalar = Scalar::Float(32);
+    pub const F16: Scalar = Scalar::Float(FloatKind::F16);
+    pub const F32: Scalar = Scalar::Float(FloatKind::F32);
+    pub const F64: Scalar = Scalar::Float(FloatKind::F64);
 
     /// The width in memory, where a `bool` is a `u32`.
     pub fn bits(self) -> u8 {
         match self {
             Scalar::Bool => 32,
-            Scalar::Int(bits) | Scalar::Uint(bits) | Scalar::Float(bits) => bits,
+            Scalar::Int(bits) | Scalar::Uint(bits) => bits,
+            Scalar::Float(kind) => kind.bits(),
         }
     }
 
@@ -36,6 +39,14 @@ impl Scalar {
 
     pub fn is_float(self) -> bool {
         matches!(self, Scalar::Float(_))
+    }
+
+    /// Whether Rust and C have the type built in, with literals, operators and casts.
+    pub fn is_primitive(self) -> bool {
+        match self {
+            Scalar::Bool | Scalar::Int(_) | Scalar::Uint(_) => true,
+            Scalar::Float(kind) => kind.is_primitive(),
+        }
     }
 
     /// Keeps the bits of `value` that fit this width.
@@ -77,6 +88,8 @@ impl Type {
     pub const F32: Type = Type::Scalar(Scalar::F32);
     /// Also the type of a device address.
     pub const U64: Type = Type::Scalar(Scalar::Uint(64));
+    /// A bit for each invocation of a subgroup.
+    pub const BALLOT: Type = Type::Vector(Scalar::U32, 4);
 
     /// A vector, or for one component a scalar.
     pub fn of(scalar: Scalar, components: u8) -> Type {

@@ -2,7 +2,7 @@
 
 use super::builder::{Builder, Class, mismatch};
 use crate::error::Result;
-use crate::ir::{self, Binary, Expr, Scalar, Type};
+use crate::ir::{self, Binary, Builtin, Expr, Scalar, Type};
 use crate::read::Instruction;
 use rspirv::spirv::Op;
 
@@ -10,11 +10,11 @@ use rspirv::spirv::Op;
 enum Rule {
     Unary(ir::Op, Class),
     Binary(Binary, Class),
-    /// A function of so many operands of the result's type.
-    Function(&'static str, usize, Class),
+    /// A function whose operands have the result's type.
+    Function(Builtin, Class),
     /// An operator where the divisor is a positive literal, and else a function.
-    Divide(Binary, &'static str, Class),
-    Shift(Binary, &'static str, Class),
+    Divide(Binary, Builtin, Class),
+    Shift(Binary, Builtin, Class),
     Compare(Binary, Class),
     /// True where the ordered comparison is false.
     Unordered(Binary),
@@ -40,18 +40,18 @@ fn rule(op: Op) -> Option<Rule> {
         Op::BitwiseXor => Rule::Binary(Xor, Integer),
         Op::LogicalAnd => Rule::Binary(And, Bool),
         Op::LogicalOr => Rule::Binary(Or, Bool),
-        Op::UDiv => Rule::Divide(Div, "div", Unsigned),
-        Op::SDiv => Rule::Divide(Div, "div", Signed),
-        Op::UMod => Rule::Divide(Rem, "rem", Unsigned),
-        Op::SRem => Rule::Divide(Rem, "rem", Signed),
-        Op::SMod => Rule::Function("modulo", 2, Signed),
-        Op::FRem => Rule::Function("rem", 2, Float),
-        Op::FMod => Rule::Function("modulo", 2, Float),
-        Op::FmaKHR => Rule::Function("fma", 3, Float),
-        Op::BitReverse => Rule::Function("bit_reverse", 1, Integer),
-        Op::ShiftLeftLogical => Rule::Shift(Shl, "shl", Integer),
-        Op::ShiftRightLogical => Rule::Shift(Shr, "shr", Unsigned),
-        Op::ShiftRightArithmetic => Rule::Shift(Shr, "shr", Signed),
+        Op::UDiv => Rule::Divide(Div, Builtin::Div, Unsigned),
+        Op::SDiv => Rule::Divide(Div, Builtin::Div, Signed),
+        Op::UMod => Rule::Divide(Rem, Builtin::Rem, Unsigned),
+        Op::SRem => Rule::Divide(Rem, Builtin::Rem, Signed),
+        Op::SMod => Rule::Function(Builtin::Modulo, Signed),
+        Op::FRem => Rule::Function(Builtin::Rem, Float),
+        Op::FMod => Rule::Function(Builtin::Modulo, Float),
+        Op::FmaKHR => Rule::Function(Builtin::Fma, Float),
+        Op::BitReverse => Rule::Function(Builtin::BitReverse, Integer),
+        Op::ShiftLeftLogical => Rule::Shift(Shl, Builtin::Shl, Integer),
+        Op::ShiftRightLogical => Rule::Shift(Shr, Builtin::Shr, Unsigned),
+        Op::ShiftRightArithmetic => Rule::Shift(Shr, Builtin::Shr, Signed),
         Op::LogicalEqual => Rule::Compare(Eq, Bool),
         Op::LogicalNotEqual => Rule::Compare(Ne, Bool),
         Op::IEqual | Op::PtrEqual => Rule::Compare(Eq, Integer),
@@ -94,10 +94,10 @@ impl Builder<'_, '_> {
             (_, Op::IsNan | Op::IsInf) => {
                 let operand = self.operand_in(inst, 0, Class::Float)?;
                 let ty = operand.ty.with_scalar(Scalar::Bool);
-                Expr::builtin(if op == Op::IsNan { "is_nan" } else { "is_inf" }, vec![operand], ty)
+                Expr::builtin(if op == Op::IsNan { Builtin::IsNan } else { Builtin::IsInf }, vec![operand], ty)
             }
-            (_, Op::Any) => self.operand_in(inst, 0, Class::Bool)?.reduce("any"),
-            (_, Op::All) => self.operand_in(inst, 0, Class::Bool)?.reduce("all"),
+            (_, Op::Any) => self.operand_in(inst, 0, Class::Bool)?.reduce(Builtin::Any),
+            (_, Op::All) => self.operand_in(inst, 0, Class::Bool)?.reduce(Builtin::All),
             (_, Op::Select) => {
                 let condition = self.operand_in(inst, 0, Class::Bool)?;
                 if condition.ty != Type::BOOL && (ty.shape().is_none() || condition.ty != ty.with_scalar(Scalar::Bool))
@@ -107,13 +107,13 @@ impl Builder<'_, '_> {
                 condition.select(self.operand_as(inst, 1, ty)?, self.operand_as(inst, 2, ty)?)
             }
             (_, Op::QuantizeToF16) if ty.scalar() == Some(Scalar::F32) => {
-                self.function_of("quantize_to_f16", inst, 1, Class::Float)?
+                self.function_of(Builtin::QuantizeToF16, inst, Class::Float)?
             }
-            (_, Op::Dot) => self.reduction("dot", inst, 2)?,
-            (_, Op::BitCount) => self.count_bits("bit_count", inst, Class::Integer)?,
-            (_, Op::BitFieldInsert) => self.bit_field("bit_field_insert", inst, 2, Class::Integer)?,
-            (_, Op::BitFieldSExtract) => self.bit_field("bit_field_extract", inst, 1, Class::Signed)?,
-            (_, Op::BitFieldUExtract) => self.bit_field("bit_field_extract", inst, 1, Class::Unsigned)?,
+            (_, Op::Dot) => self.reduction(Builtin::Dot, inst)?,
+            (_, Op::BitCount) => self.count_bits(Builtin::BitCount, inst, Class::Integer)?,
+            (_, Op::BitFieldInsert) => self.bit_field(Builtin::BitFieldInsert, inst, Class::Integer)?,
+            (_, Op::BitFieldSExtract) => self.bit_field(Builtin::BitFieldExtract, inst, Class::Signed)?,
+            (_, Op::BitFieldUExtract) => self.bit_field(Builtin::BitFieldExtract, inst, Class::Unsigned)?,
             (_, Op::IAddCarry | Op::ISubBorrow | Op::UMulExtended | Op::SMulExtended) => {
                 self.extended_arithmetic(op, inst)?
             }
@@ -133,7 +133,7 @@ impl Builder<'_, '_> {
                 let Type::Matrix { scalar, columns, rows } = ty else { return Err(mismatch()) };
                 let column = self.operand_as(inst, 0, Type::Vector(scalar, rows))?;
                 Expr::builtin(
-                    "outer_product",
+                    Builtin::OuterProduct,
                     vec![column, self.operand_as(inst, 1, Type::Vector(scalar, columns))?],
                     ty,
                 )
@@ -149,22 +149,22 @@ impl Builder<'_, '_> {
             Rule::Binary(op, class) => {
                 Expr::new(ir::Op::Binary(op), self.operands_as(inst, 2, class.of(result)?)?, result)
             }
-            Rule::Function(name, arity, class) => self.function_of(name, inst, arity, class)?,
-            Rule::Divide(op, name, class) => {
+            Rule::Function(builtin, class) => self.function_of(builtin, inst, class)?,
+            Rule::Divide(op, builtin, class) => {
                 let (a, b) = self.pair(inst, class)?;
                 let is_positive = |bits| b.ty.scalar().is_some_and(|scalar| scalar.sign_extend(bits) > 0);
                 let op =
-                    if b.as_literal().is_some_and(is_positive) { ir::Op::Binary(op) } else { ir::Op::Builtin(name) };
+                    if b.as_literal().is_some_and(is_positive) { ir::Op::Binary(op) } else { ir::Op::Builtin(builtin) };
                 let ty = a.ty;
                 Expr::new(op, vec![a, b], ty)
             }
-            Rule::Shift(op, name, class) => {
+            Rule::Shift(op, builtin, class) => {
                 let ty = class.of(result)?;
                 let scalar = ty.scalar().ok_or_else(mismatch)?;
                 let count = self.operand_in(inst, 1, Class::Integer)?.convert(scalar);
                 let is_plain = count.as_literal().is_some_and(|count| count < scalar.bits().into());
                 let operands = vec![self.operand_as(inst, 0, ty)?, self.coerce(count, ty)?];
-                Expr::new(if is_plain { ir::Op::Binary(op) } else { ir::Op::Builtin(name) }, operands, ty)
+                Expr::new(if is_plain { ir::Op::Binary(op) } else { ir::Op::Builtin(builtin) }, operands, ty)
             }
             Rule::Compare(op, class) => self.pair(inst, class).map(|(a, b)| a.compare(op, b))?,
             Rule::Unordered(op) => self.pair(inst, Class::Float).map(|(a, b)| a.compare(op, b).not())?,
@@ -178,34 +178,31 @@ impl Builder<'_, '_> {
         Ok((first, second))
     }
 
-    pub(super) fn function_of(
-        &mut self,
-        name: &'static str,
-        inst: &Instruction,
-        arity: usize,
-        class: Class,
-    ) -> Result<Expr> {
-        let ty = class.of(self.result_type(inst)?)?;
-        Ok(Expr::builtin(name, self.operands_as(inst, arity, ty)?, ty))
+    /// A call of the builtin with its leading operands, which have the result's type. The caller adds any others.
+    pub(super) fn function_of(&mut self, builtin: Builtin, inst: &Instruction, class: Class) -> Result<Expr> {
+        let (ty, arity) = (class.of(self.result_type(inst)?)?, builtin.properties().signature.leading_operands());
+        Ok(Expr::builtin(builtin, self.operands_as(inst, arity, ty)?, ty))
     }
 
     /// A function from float vectors to a scalar.
-    pub(super) fn reduction(&mut self, name: &'static str, inst: &Instruction, arity: usize) -> Result<Expr> {
+    pub(super) fn reduction(&mut self, builtin: Builtin, inst: &Instruction) -> Result<Expr> {
+        let arity = builtin.properties().signature.leading_operands();
         let ty = self.operand_in(inst, 0, Class::Float)?.ty;
-        Ok(Expr::builtin(name, self.operands_as(inst, arity, ty)?, Type::Scalar(ty.scalar().ok_or_else(mismatch)?)))
+        Ok(Expr::builtin(builtin, self.operands_as(inst, arity, ty)?, Type::Scalar(ty.scalar().ok_or_else(mismatch)?)))
     }
 
     /// A count or a position of bits, whose width may differ from the operand's. -1 stays -1.
-    pub(super) fn count_bits(&mut self, name: &'static str, inst: &Instruction, class: Class) -> Result<Expr> {
+    pub(super) fn count_bits(&mut self, builtin: Builtin, inst: &Instruction, class: Class) -> Result<Expr> {
         let operand = self.operand_in(inst, 0, class)?;
         let (ty, result) = (operand.ty, Class::Integer.of(self.result_type(inst)?)?.scalar().ok_or_else(mismatch)?);
-        let count = Expr::builtin(name, vec![operand], ty);
+        let count = Expr::builtin(builtin, vec![operand], ty);
         let widens = ty.scalar().is_some_and(|scalar| scalar.bits() < result.bits());
         Ok(if widens { count.bitcast(Class::Signed.of(ty)?) } else { count }.convert(result))
     }
 
-    fn bit_field(&mut self, name: &'static str, inst: &Instruction, values: usize, class: Class) -> Result<Expr> {
-        let mut call = self.function_of(name, inst, values, class)?;
+    fn bit_field(&mut self, builtin: Builtin, inst: &Instruction, class: Class) -> Result<Expr> {
+        let mut call = self.function_of(builtin, inst, class)?;
+        let values = call.args.len();
         for index in [values, values + 1] {
             let operand = self.operand_in(inst, index, Class::Integer)?;
             if !matches!(operand.ty, Type::Scalar(_)) {
@@ -225,7 +222,7 @@ impl Builder<'_, '_> {
                 [sum.clone(), sum.compare(Binary::Lt, a).convert(scalar)]
             }
             Op::ISubBorrow => [a.clone().binary(Binary::Sub, b.clone()), a.compare(Binary::Lt, b).convert(scalar)],
-            _ => [a.clone().binary(Binary::Mul, b.clone()), Expr::builtin("mul_high", vec![a, b], ty)],
+            _ => [a.clone().binary(Binary::Mul, b.clone()), Expr::builtin(Builtin::MulHigh, vec![a, b], ty)],
         };
         self.construct(&*self.lowering.ty(inst.ty)?, parts.into())
     }
@@ -250,11 +247,11 @@ impl Builder<'_, '_> {
         if vectors[0].ty != vectors[1].ty {
             return Err(mismatch());
         }
-        let dot = Expr::builtin("dot", vectors, ty);
+        let dot = Expr::builtin(Builtin::Dot, vectors, ty);
         if matches!(op, Op::SDot | Op::UDot | Op::SUDot) {
             return Ok(dot);
         }
-        Ok(Expr::builtin("saturating_add", vec![dot, self.operand_as(inst, 2, ty)?], ty))
+        Ok(Expr::builtin(Builtin::SaturatingAdd, vec![dot, self.operand_as(inst, 2, ty)?], ty))
     }
 
     fn product(&mut self, inst: &Instruction) -> Result<Expr> {
@@ -281,5 +278,5 @@ impl Builder<'_, '_> {
 
 pub fn transpose(matrix: Expr) -> Result<Expr> {
     let Type::Matrix { scalar, columns, rows } = matrix.ty else { return Err(mismatch()) };
-    Ok(Expr::builtin("transpose", vec![matrix], Type::Matrix { scalar, columns: rows, rows: columns }))
+    Ok(Expr::builtin(Builtin::Transpose, vec![matrix], Type::Matrix { scalar, columns: rows, rows: columns }))
 }

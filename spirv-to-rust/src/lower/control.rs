@@ -176,14 +176,14 @@ impl Tree<'_, '_, '_> {
             Some(Op::Return) => ensure!(result == Type::Void, "the function must give a value"),
             // It has no successor, so a pixel that goes on as a helper skips the rest of its construct.
             Some(Op::Kill) => {
-                builder.signal(StageOp::Kill, inst, 0)?;
+                builder.signal(StageOp::Kill, inst)?;
                 if let Some(&merge) = self.ahead.iter().rfind(|&&block| self.cfg.nodes[block].is_merge) {
                     builder.push(StmtKind::Exit(Label(merge as u32)));
                     return Ok(None);
                 }
             }
-            Some(Op::TerminateInvocation) => builder.signal(StageOp::Discard, inst, 0)?,
-            Some(Op::EmitMeshTasksEXT) => builder.signal(StageOp::EmitMeshTasks, inst, 3)?,
+            Some(Op::TerminateInvocation) => builder.signal(StageOp::Discard, inst)?,
+            Some(Op::EmitMeshTasksEXT) => builder.signal(StageOp::EmitMeshTasks, inst)?,
             Some(Op::Unreachable) => builder.report(Check::Unreachable, "the shader reached OpUnreachable"),
             None if inst.opcode == Instruction::ABORT => {
                 builder.report(Check::Assertion, "the shader aborted (OpAbortKHR)")

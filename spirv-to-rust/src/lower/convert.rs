@@ -2,7 +2,7 @@
 
 use super::builder::{Builder, Class, mismatch};
 use crate::error::{Error, Result};
-use crate::ir::{self, Binary, Expr, Label, Scalar, StmtKind, Type};
+use crate::ir::{self, Binary, Builtin, Expr, Label, Scalar, StmtKind, Type};
 use crate::read::Instruction;
 use rspirv::spirv::{Decoration, FPRoundingMode, Op};
 
@@ -37,8 +37,7 @@ impl Builder<'_, '_> {
     fn round_toward(&mut self, mode: FPRoundingMode, exact: Expr, to: Scalar) -> Expr {
         let nearest = self.hold(exact.clone().convert(to));
         let back = self.hold(nearest.clone().convert(exact.ty.scalar().unwrap_or(to)));
-        let abs = |value: &Expr| Expr::builtin("abs", vec![value.clone()], value.ty);
-        let too_large = self.hold(abs(&back).compare(Binary::Gt, abs(&exact)));
+        let too_large = self.hold(back.apply(Builtin::Abs).compare(Binary::Gt, exact.apply(Builtin::Abs)));
         let is_wrong = match mode {
             FPRoundingMode::RTP => back.compare(Binary::Lt, exact),
             FPRoundingMode::RTN => back.compare(Binary::Gt, exact),
@@ -67,7 +66,7 @@ impl Builder<'_, '_> {
             _ if value.ty == to => Ok(value),
             (Some((from, count)), Some((scalar, components))) => {
                 let keeps_value = match (from, scalar) {
-                    (Scalar::Float(narrow), Scalar::Float(wide)) => narrow < wide,
+                    (Scalar::Float(narrow), Scalar::Float(wide)) => wide.contains(narrow),
                     _ => from.bits() == scalar.bits() && !from.is_float() && !scalar.is_float(),
                 };
                 if count == components && keeps_value { Ok(value.convert(scalar)) } else { Err(mismatch()) }

@@ -1,8 +1,7 @@
 //! Runs the little IR that a constant lowers to, since array lengths and workgroup sizes need numbers.
 
 use crate::error::{Error, Result};
-use crate::float;
-use crate::ir::{Binary, Expr, Id, Local, Module, Op, Scalar, Stmt, StmtKind, Type};
+use crate::ir::{Binary, Builtin, Expr, FloatKind, Id, Local, Module, Op, Scalar, Stmt, StmtKind, Type};
 use crate::limits;
 use std::collections::HashMap;
 
@@ -115,15 +114,15 @@ fn component(op: &Op, scalar: Scalar, result: Scalar, operands: &[u64]) -> Optio
     let (a, b) = (number(operands[0]), operands.get(1).copied().map_or(0, number));
     let shift = b.rem_euclid(scalar.bits().into());
     let value = match (op, scalar, result) {
-        (Op::Builtin("select"), ..) => return Some(if operands[0] != 0 { operands[1] } else { operands[2] }),
+        (Op::Builtin(Builtin::Select), ..) => return Some(if operands[0] != 0 { operands[1] } else { operands[2] }),
         (Op::Bitcast, ..) => return Some(operands[0]),
         (Op::Convert, Scalar::Float(from), Scalar::Float(to)) => {
-            return Some(float::encode(to, float::decode(from, operands[0])));
+            return Some(to.encode(from.decode(operands[0])));
         }
-        (Op::Builtin("quantize_to_f16"), ..) => {
-            let half = float::encode(16, float::decode(32, operands[0]));
+        (Op::Builtin(Builtin::QuantizeToF16), ..) => {
+            let half = FloatKind::F16.encode(FloatKind::F32.decode(operands[0]));
             let is_denormal = half & 0x7c00 == 0;
-            return Some(float::encode(32, float::decode(16, if is_denormal { half & 0x8000 } else { half })));
+            return Some(FloatKind::F32.encode(FloatKind::F16.decode(if is_denormal { half & 0x8000 } else { half })));
         }
         (_, Scalar::Float(_), _) | (_, _, Scalar::Float(_)) => return None,
         (Op::Convert, ..) => a,
@@ -136,17 +135,17 @@ fn component(op: &Op, scalar: Scalar, result: Scalar, operands: &[u64]) -> Optio
         (Op::Binary(And), ..) => a & b,
         (Op::Binary(Or), ..) => a | b,
         (Op::Binary(Xor), ..) => a ^ b,
-        (Op::Binary(Div) | Op::Builtin("div"), ..) => a.checked_div(b).unwrap_or(-1),
-        (Op::Binary(Rem) | Op::Builtin("rem"), ..) => a.checked_rem(b).unwrap_or(a),
-        (Op::Builtin("modulo"), ..) => a.checked_rem(b).map_or(a, |rest| (rest + b) % b),
-        (Op::Binary(Shl) | Op::Builtin("shl"), ..) => a << shift,
-        (Op::Binary(Shr) | Op::Builtin("shr"), ..) => a >> shift,
-        (Op::Binary(Eq) | Op::Builtin("equal"), ..) => (a == b).into(),
-        (Op::Binary(Ne) | Op::Builtin("not_equal"), ..) => (a != b).into(),
-        (Op::Binary(Lt) | Op::Builtin("less_than"), ..) => (a < b).into(),
-        (Op::Binary(Le) | Op::Builtin("less_than_equal"), ..) => (a <= b).into(),
-        (Op::Binary(Gt) | Op::Builtin("greater_than"), ..) => (a > b).into(),
-        (Op::Binary(Ge) | Op::Builtin("greater_than_equal"), ..) => (a >= b).into(),
+        (Op::Binary(Div) | Op::Builtin(Builtin::Div), ..) => a.checked_div(b).unwrap_or(-1),
+        (Op::Binary(Rem) | Op::Builtin(Builtin::Rem), ..) => a.checked_rem(b).unwrap_or(a),
+        (Op::Builtin(Builtin::Modulo), ..) => a.checked_rem(b).map_or(a, |rest| (rest + b) % b),
+        (Op::Binary(Shl) | Op::Builtin(Builtin::Shl), ..) => a << shift,
+        (Op::Binary(Shr) | Op::Builtin(Builtin::Shr), ..) => a >> shift,
+        (Op::Binary(Eq) | Op::Builtin(Builtin::Equal), ..) => (a == b).into(),
+        (Op::Binary(Ne) | Op::Builtin(Builtin::NotEqual), ..) => (a != b).into(),
+        (Op::Binary(Lt) | Op::Builtin(Builtin::LessThan), ..) => (a < b).into(),
+        (Op::Binary(Le) | Op::Builtin(Builtin::LessThanEqual), ..) => (a <= b).into(),
+        (Op::Binary(Gt) | Op::Builtin(Builtin::GreaterThan), ..) => (a > b).into(),
+        (Op::Binary(Ge) | Op::Builtin(Builtin::GreaterThanEqual), ..) => (a >= b).into(),
         _ => return None,
     };
     Some(value as u64)

@@ -4,83 +4,82 @@ use super::Definition;
 use super::builder::{Builder, Class, mismatch};
 use super::pointer::Target;
 use crate::error::{Error, Result, ensure};
-use crate::ir::{self, Binary, Check, Expr, Scalar, Type};
+use crate::ir::{self, Binary, Builtin, Check, Expr, GroupKind, Scalar, Signature, Type};
 use crate::read::Instruction;
 use rspirv::spirv::{Decoration, GlslStd450Op as Glsl};
 
-/// The runtime's name, arity and class of the functions whose operands have the result's type.
-fn componentwise(op: Glsl) -> Option<(&'static str, usize, Class)> {
+/// The functions whose operands all have the result's type, and how each reads them.
+fn componentwise(op: Glsl) -> Option<(Builtin, Class)> {
     use Class::*;
     Some(match op {
-        Glsl::Round => ("round", 1, Float),
-        Glsl::RoundEven => ("round_even", 1, Float),
-        Glsl::Trunc => ("trunc", 1, Float),
-        Glsl::FAbs => ("abs", 1, Float),
-        Glsl::SAbs => ("abs", 1, Signed),
-        Glsl::FSign => ("sign", 1, Float),
-        Glsl::SSign => ("sign", 1, Signed),
-        Glsl::Floor => ("floor", 1, Float),
-        Glsl::Ceil => ("ceil", 1, Float),
-        Glsl::Fract => ("fract", 1, Float),
-        Glsl::Radians => ("radians", 1, Float),
-        Glsl::Degrees => ("degrees", 1, Float),
-        Glsl::Sin => ("sin", 1, Float),
-        Glsl::Cos => ("cos", 1, Float),
-        Glsl::Tan => ("tan", 1, Float),
-        Glsl::Asin => ("asin", 1, Float),
-        Glsl::Acos => ("acos", 1, Float),
-        Glsl::Atan => ("atan", 1, Float),
-        Glsl::Sinh => ("sinh", 1, Float),
-        Glsl::Cosh => ("cosh", 1, Float),
-        Glsl::Tanh => ("tanh", 1, Float),
-        Glsl::Asinh => ("asinh", 1, Float),
-        Glsl::Acosh => ("acosh", 1, Float),
-        Glsl::Atanh => ("atanh", 1, Float),
-        Glsl::Atan2 => ("atan2", 2, Float),
-        Glsl::Pow => ("pow", 2, Float),
-        Glsl::Exp => ("exp", 1, Float),
-        Glsl::Log => ("log", 1, Float),
-        Glsl::Exp2 => ("exp2", 1, Float),
-        Glsl::Log2 => ("log2", 1, Float),
-        Glsl::Sqrt => ("sqrt", 1, Float),
-        Glsl::InverseSqrt => ("inverse_sqrt", 1, Float),
-        Glsl::FMin => ("min", 2, Float),
-        Glsl::UMin => ("min", 2, Unsigned),
-        Glsl::SMin => ("min", 2, Signed),
-        Glsl::NMin => ("nmin", 2, Float),
-        Glsl::FMax => ("max", 2, Float),
-        Glsl::UMax => ("max", 2, Unsigned),
-        Glsl::SMax => ("max", 2, Signed),
-        Glsl::NMax => ("nmax", 2, Float),
-        Glsl::FClamp => ("clamp", 3, Float),
-        Glsl::UClamp => ("clamp", 3, Unsigned),
-        Glsl::SClamp => ("clamp", 3, Signed),
-        Glsl::NClamp => ("nclamp", 3, Float),
-        Glsl::FMix => ("mix", 3, Float),
-        Glsl::Step => ("step", 2, Float),
-        Glsl::SmoothStep => ("smoothstep", 3, Float),
-        Glsl::Fma => ("fma", 3, Float),
-        Glsl::Normalize => ("normalize", 1, Float),
-        Glsl::FaceForward => ("face_forward", 3, Float),
-        Glsl::Reflect => ("reflect", 2, Float),
+        Glsl::Round => (Builtin::Round, Float),
+        Glsl::RoundEven => (Builtin::RoundEven, Float),
+        Glsl::Trunc => (Builtin::Trunc, Float),
+        Glsl::FAbs => (Builtin::Abs, Float),
+        Glsl::SAbs => (Builtin::Abs, Signed),
+        Glsl::FSign => (Builtin::Sign, Float),
+        Glsl::SSign => (Builtin::Sign, Signed),
+        Glsl::Floor => (Builtin::Floor, Float),
+        Glsl::Ceil => (Builtin::Ceil, Float),
+        Glsl::Fract => (Builtin::Fract, Float),
+        Glsl::Radians => (Builtin::Radians, Float),
+        Glsl::Degrees => (Builtin::Degrees, Float),
+        Glsl::Sin => (Builtin::Sin, Float),
+        Glsl::Cos => (Builtin::Cos, Float),
+        Glsl::Tan => (Builtin::Tan, Float),
+        Glsl::Asin => (Builtin::Asin, Float),
+        Glsl::Acos => (Builtin::Acos, Float),
+        Glsl::Atan => (Builtin::Atan, Float),
+        Glsl::Sinh => (Builtin::Sinh, Float),
+        Glsl::Cosh => (Builtin::Cosh, Float),
+        Glsl::Tanh => (Builtin::Tanh, Float),
+        Glsl::Asinh => (Builtin::Asinh, Float),
+        Glsl::Acosh => (Builtin::Acosh, Float),
+        Glsl::Atanh => (Builtin::Atanh, Float),
+        Glsl::Atan2 => (Builtin::Atan2, Float),
+        Glsl::Pow => (Builtin::Pow, Float),
+        Glsl::Exp => (Builtin::Exp, Float),
+        Glsl::Log => (Builtin::Log, Float),
+        Glsl::Exp2 => (Builtin::Exp2, Float),
+        Glsl::Log2 => (Builtin::Log2, Float),
+        Glsl::Sqrt => (Builtin::Sqrt, Float),
+        Glsl::InverseSqrt => (Builtin::InverseSqrt, Float),
+        Glsl::FMin => (Builtin::Min, Float),
+        Glsl::UMin => (Builtin::Min, Unsigned),
+        Glsl::SMin => (Builtin::Min, Signed),
+        Glsl::NMin => (Builtin::NMin, Float),
+        Glsl::FMax => (Builtin::Max, Float),
+        Glsl::UMax => (Builtin::Max, Unsigned),
+        Glsl::SMax => (Builtin::Max, Signed),
+        Glsl::NMax => (Builtin::NMax, Float),
+        Glsl::FClamp => (Builtin::Clamp, Float),
+        Glsl::UClamp => (Builtin::Clamp, Unsigned),
+        Glsl::SClamp => (Builtin::Clamp, Signed),
+        Glsl::NClamp => (Builtin::NClamp, Float),
+        Glsl::FMix => (Builtin::Mix, Float),
+        Glsl::Step => (Builtin::Step, Float),
+        Glsl::SmoothStep => (Builtin::SmoothStep, Float),
+        Glsl::Fma => (Builtin::Fma, Float),
+        Glsl::Normalize => (Builtin::Normalize, Float),
+        Glsl::FaceForward => (Builtin::FaceForward, Float),
+        Glsl::Reflect => (Builtin::Reflect, Float),
         _ => return None,
     })
 }
 
-/// The runtime's name, operand type and result type of the functions on fixed types.
-fn fixed(op: Glsl) -> Option<(&'static str, Type, Type)> {
-    let (word, vec2, vec4) = (Type::U32, Type::Vector(Scalar::F32, 2), Type::Vector(Scalar::F32, 4));
+/// The functions whose types are fixed.
+fn packing(op: Glsl) -> Option<Builtin> {
     Some(match op {
-        Glsl::PackSnorm4x8 => ("pack_snorm4x8", vec4, word),
-        Glsl::PackUnorm4x8 => ("pack_unorm4x8", vec4, word),
-        Glsl::PackSnorm2x16 => ("pack_snorm2x16", vec2, word),
-        Glsl::PackUnorm2x16 => ("pack_unorm2x16", vec2, word),
-        Glsl::PackHalf2x16 => ("pack_half2x16", vec2, word),
-        Glsl::UnpackSnorm4x8 => ("unpack_snorm4x8", word, vec4),
-        Glsl::UnpackUnorm4x8 => ("unpack_unorm4x8", word, vec4),
-        Glsl::UnpackSnorm2x16 => ("unpack_snorm2x16", word, vec2),
-        Glsl::UnpackUnorm2x16 => ("unpack_unorm2x16", word, vec2),
-        Glsl::UnpackHalf2x16 => ("unpack_half2x16", word, vec2),
+        Glsl::PackSnorm4x8 => Builtin::PackSnorm4x8,
+        Glsl::PackUnorm4x8 => Builtin::PackUnorm4x8,
+        Glsl::PackSnorm2x16 => Builtin::PackSnorm2x16,
+        Glsl::PackUnorm2x16 => Builtin::PackUnorm2x16,
+        Glsl::PackHalf2x16 => Builtin::PackHalf2x16,
+        Glsl::UnpackSnorm4x8 => Builtin::UnpackSnorm4x8,
+        Glsl::UnpackUnorm4x8 => Builtin::UnpackUnorm4x8,
+        Glsl::UnpackSnorm2x16 => Builtin::UnpackSnorm2x16,
+        Glsl::UnpackUnorm2x16 => Builtin::UnpackUnorm2x16,
+        Glsl::UnpackHalf2x16 => Builtin::UnpackHalf2x16,
         _ => return None,
     })
 }
@@ -115,22 +114,24 @@ impl Builder<'_, '_> {
     }
 
     fn glsl(&mut self, op: Glsl, inst: &Instruction) -> Result<Expr> {
-        if let Some((name, arity, class)) = componentwise(op) {
-            return self.function_of(name, inst, arity, class);
+        if let Some((builtin, class)) = componentwise(op) {
+            return self.function_of(builtin, inst, class);
         }
-        if let Some((name, operand, result)) = fixed(op) {
-            return Ok(Expr::builtin(name, self.operands_as(inst, 1, operand)?, result));
+        if let Some(builtin) = packing(op)
+            && let Signature::Fixed(&[operand], result) = builtin.properties().signature
+        {
+            return Ok(Expr::builtin(builtin, self.operands_as(inst, 1, operand)?, result));
         }
         let ty = self.result_type(inst)?;
-        let (double, words) = (Type::Scalar(Scalar::Float(64)), Type::Vector(Scalar::U32, 2));
+        let (double, words) = (Type::Scalar(Scalar::F64), Type::Vector(Scalar::U32, 2));
         match op {
             Glsl::PackDouble2x32 => Ok(self.operand_as(inst, 0, words)?.bitcast(double)),
             Glsl::UnpackDouble2x32 => Ok(self.operand_as(inst, 0, double)?.bitcast(words)),
-            Glsl::Length => self.reduction("length", inst, 1),
-            Glsl::Distance => self.reduction("distance", inst, 2),
-            Glsl::Cross if matches!(ty, Type::Vector(_, 3)) => self.function_of("cross", inst, 2, Class::Float),
+            Glsl::Length => self.reduction(Builtin::Length, inst),
+            Glsl::Distance => self.reduction(Builtin::Distance, inst),
+            Glsl::Cross if matches!(ty, Type::Vector(_, 3)) => self.function_of(Builtin::Cross, inst, Class::Float),
             Glsl::Refract => {
-                let mut call = self.function_of("refract", inst, 2, Class::Float)?;
+                let mut call = self.function_of(Builtin::Refract, inst, Class::Float)?;
                 let scalar = ty.scalar().ok_or_else(mismatch)?;
                 let eta = self.operand_in(inst, 2, Class::Float)?.convert(scalar);
                 call.args.push(self.coerce(eta, Type::Scalar(scalar))?);
@@ -141,17 +142,19 @@ impl Builder<'_, '_> {
                 match matrix.ty {
                     Type::Matrix { columns, rows, .. } if columns != rows => Err(mismatch()),
                     ty @ Type::Matrix { .. } if op == Glsl::MatrixInverse => {
-                        Ok(Expr::builtin("inverse", vec![matrix], ty))
+                        Ok(Expr::builtin(Builtin::Inverse, vec![matrix], ty))
                     }
-                    Type::Matrix { scalar, .. } => Ok(Expr::builtin("determinant", vec![matrix], Type::Scalar(scalar))),
+                    Type::Matrix { scalar, .. } => {
+                        Ok(Expr::builtin(Builtin::Determinant, vec![matrix], Type::Scalar(scalar)))
+                    }
                     _ => Err(mismatch()),
                 }
             }
-            Glsl::FindILsb => self.count_bits("find_lsb", inst, Class::Integer),
-            Glsl::FindSMsb => self.count_bits("find_msb", inst, Class::Signed),
-            Glsl::FindUMsb => self.count_bits("find_msb", inst, Class::Unsigned),
+            Glsl::FindILsb => self.count_bits(Builtin::FindLsb, inst, Class::Integer),
+            Glsl::FindSMsb => self.count_bits(Builtin::FindMsb, inst, Class::Signed),
+            Glsl::FindUMsb => self.count_bits(Builtin::FindMsb, inst, Class::Unsigned),
             Glsl::Ldexp => {
-                let mut call = self.function_of("ldexp", inst, 1, Class::Float)?;
+                let mut call = self.function_of(Builtin::Ldexp, inst, Class::Float)?;
                 let exponent = saturate_to_i32(self.operand_in(inst, 1, Class::Signed)?);
                 call.args.push(self.coerce(exponent, ty.with_scalar(Scalar::I32))?);
                 Ok(call)
@@ -167,17 +170,17 @@ impl Builder<'_, '_> {
 
     fn two_parts(&mut self, op: Glsl, inst: &Instruction) -> Result<Expr> {
         let value = self.operand_in(inst, 0, Class::Float)?;
-        let call = |name, ty| Expr::builtin(name, vec![value.clone()], ty);
+        let call = |builtin, ty| Expr::builtin(builtin, vec![value.clone()], ty);
         let result = self.lowering.ty(inst.ty)?;
         let into_pointer = matches!(op, Glsl::Modf | Glsl::Frexp);
         let (first, second) = if matches!(op, Glsl::Modf | Glsl::ModfStruct) {
-            (call("modf_fract", value.ty), call("trunc", value.ty))
+            (call(Builtin::ModfFract, value.ty), call(Builtin::Trunc, value.ty))
         } else {
             let exponent = if into_pointer { self.pointer(inst.word(1)?)?.pointee.ty } else { result.part(1)?.ty };
             let scalar = Class::Integer.of(exponent)?.scalar().ok_or_else(mismatch)?;
             (
-                call("frexp_significand", value.ty),
-                call("frexp_exponent", value.ty.with_scalar(Scalar::I32)).convert(scalar),
+                call(Builtin::FrexpSignificand, value.ty),
+                call(Builtin::FrexpExponent, value.ty.with_scalar(Scalar::I32)).convert(scalar),
             )
         };
         if !into_pointer {
@@ -217,8 +220,8 @@ impl Builder<'_, '_> {
         let offset = self.operand_in(inst, 1, Class::Float)?.convert(ty.scalar().ok_or_else(mismatch)?);
         ensure!(matches!(offset.ty, Type::Vector(_, 2)), "the offset is not two floats");
         let mut value = centre.clone();
-        for (name, distance) in ["dpdx", "dpdy"].into_iter().zip(offset.split()) {
-            let slope = self.wait(name, None, vec![centre.clone()], ty);
+        for (kind, distance) in [GroupKind::Dpdx, GroupKind::Dpdy].into_iter().zip(offset.split()) {
+            let slope = self.wait(kind, None, vec![centre.clone()], ty);
             value = value.binary(Binary::Add, self.hold(slope).binary(Binary::Mul, distance));
         }
         Ok(value)
@@ -230,5 +233,5 @@ pub fn saturate_to_i32(value: Expr) -> Expr {
     let Some((wide @ Scalar::Int(64), count)) = value.ty.shape() else { return value.convert(Scalar::I32) };
     let bound = |bound: i32| Expr::literal(wide, i64::from(bound) as u64).splat(count);
     let ty = value.ty;
-    Expr::builtin("clamp", vec![value, bound(i32::MIN), bound(i32::MAX)], ty).convert(Scalar::I32)
+    Expr::builtin(Builtin::Clamp, vec![value, bound(i32::MIN), bound(i32::MAX)], ty).convert(Scalar::I32)
 }

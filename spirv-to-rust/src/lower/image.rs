@@ -8,7 +8,8 @@ use super::pointer::Target;
 use super::types::{Kind, SpvType};
 use crate::error::{Error, Result, ensure};
 use crate::ir::{
-    self, Binary, BuiltIn, Expr, ImageAction, ImageDim, ImageOp, ImageShape, ImageUse, Scalar, StmtKind, Type,
+    self, Binary, BuiltIn, Expr, GroupKind, ImageAction, ImageDim, ImageOp, ImageOperand, ImageShape, ImageUse, Scalar,
+    StmtKind, Type,
 };
 use crate::read::Instruction;
 use rspirv::spirv::{ImageOperands, Op};
@@ -65,8 +66,8 @@ struct Lookup {
 }
 
 impl Lookup {
-    fn add(&mut self, name: &'static str, values: impl IntoIterator<Item = Expr>) {
-        self.op.operands.push(name);
+    fn add(&mut self, operand: ImageOperand, values: impl IntoIterator<Item = Expr>) {
+        self.op.operands.push(operand);
         self.args.extend(values);
     }
 
@@ -102,7 +103,7 @@ impl Builder<'_, '_> {
                 let mut lookup = self.lookup_in(image, &ty)?;
                 self.add_texel(&mut lookup, inst.word(1)?)?;
                 if lookup.shape.multisampled {
-                    lookup.add("sample_index", [self.components(inst.word(2)?, Scalar::I32, 1)?]);
+                    lookup.add(ImageOperand::SampleIndex, [self.components(inst.word(2)?, Scalar::I32, 1)?]);
                 }
                 self.bind(inst, Form::Pointer(Target::Texel(lookup.op, lookup.args)))?;
             }
@@ -142,7 +143,7 @@ impl Builder<'_, '_> {
         match value.form {
             Form::Combined(image, sampler) => {
                 let mut lookup = self.lookup_in(image, &value.ty)?;
-                lookup.add("with", [sampler]);
+                lookup.add(ImageOperand::Sampler, [sampler]);
                 Ok(lookup)
             }
             Form::Expr(image) => self.lookup_in(image, &value.ty),
@@ -179,17 +180,17 @@ impl Builder<'_, '_> {
             let pixel = self.lowering.implied_input("", Some(BuiltIn::FragCoord), Type::Vector(Scalar::F32, 4));
             texel = pixel.first_components(2).convert(Scalar::I32).binary(Binary::Add, texel.first_components(2));
         }
-        lookup.add("texel", [texel]);
+        lookup.add(ImageOperand::Texel, [texel]);
         Ok(())
     }
 
     fn add_implicit_gradients(&mut self, lookup: &mut Lookup, at: &Expr) {
         let at = at.clone().first_components(lookup.axes());
-        let gradients = ["dpdx_coarse", "dpdy_coarse"].map(|name| {
-            let derivative = self.wait(name, None, vec![at.clone()], at.ty);
+        let gradients = [GroupKind::DpdxCoarse, GroupKind::DpdyCoarse].map(|kind| {
+            let derivative = self.wait(kind, None, vec![at.clone()], at.ty);
             self.hold(derivative)
         });
-        lookup.add("grad", gradients);
+        lookup.add(ImageOperand::Gradients, gradients);
     }
 
     fn texel_instruction(&mut self, inst: &Instruction, access: Access, flags: u8) -> Result<()> {
@@ -208,26 +209,26 @@ impl Builder<'_, '_> {
             self.add_texel(&mut lookup, inst.word(1)?)?;
         }
         if access == Access::Gather && flags & COMPARES == 0 {
-            lookup.add("component", [self.components(inst.word(2)?, Scalar::I32, 1)?]);
+            lookup.add(ImageOperand::Component, [self.components(inst.word(2)?, Scalar::I32, 1)?]);
         }
         self.add_optional_operands(&mut lookup, given, &optional.skip(1), filters)?;
 
         let texel = lookup.shape.texel;
-        let (name, residency) = match access {
-            Access::Implicit | Access::Explicit => ("sample", "sample_residency"),
-            Access::Gather => ("gather", "gather_residency"),
-            Access::Fetch => ("fetch", "fetch_residency"),
-            Access::Read => ("read", "fetch_residency"),
+        let (action, residency) = match access {
+            Access::Implicit | Access::Explicit => (ImageAction::Sample, ImageAction::SampleResidency),
+            Access::Gather => (ImageAction::Gather, ImageAction::GatherResidency),
+            Access::Fetch => (ImageAction::Fetch, ImageAction::FetchResidency),
+            Access::Read => (ImageAction::Read, ImageAction::FetchResidency),
             Access::Write => return self.write_texel(lookup, inst.word(2)?),
         };
         let result = self.lowering.ty(inst.ty)?;
         let wanted = if flags & SPARSE != 0 { result.part(1)?.ty } else { result.ty };
         let (scalar, count) =
             wanted.shape().filter(|(scalar, _)| scalar.is_float() == texel.is_float()).ok_or_else(mismatch)?;
-        let value = lookup.clone().finish(ImageAction::Texel(name), Type::Vector(texel, 4));
+        let value = lookup.clone().finish(action, Type::Vector(texel, 4));
         let mut value = value.first_components(count).convert(scalar);
         if flags & SPARSE != 0 {
-            value = self.construct(&result, vec![lookup.finish(ImageAction::Query(residency), Type::I32), value])?;
+            value = self.construct(&result, vec![lookup.finish(residency, Type::I32), value])?;
         }
         self.define(inst, value)
     }
@@ -245,9 +246,9 @@ impl Builder<'_, '_> {
             at = self.hold(at.binary(Binary::Div, q.clone()));
             reference = reference.map(|reference| reference.binary(Binary::Div, q));
         }
-        lookup.add("at", [at.clone()]);
+        lookup.add(ImageOperand::Coordinates, [at.clone()]);
         if let Some(reference) = reference {
-            lookup.add("compare", [reference]);
+            lookup.add(ImageOperand::DepthReference, [reference]);
         }
         Ok(at)
     }
@@ -265,22 +266,23 @@ impl Builder<'_, '_> {
         let (axes, float, int) = (lookup.axes(), Scalar::F32, Scalar::I32);
         for bit in (0..32).map(|bit| ImageOperands::from_bits_retain(1 << bit)).filter(|&bit| given.contains(bit)) {
             match bit {
-                ImageOperands::BIAS => lookup.add("bias", [self.components(next()?, float, 1)?]),
-                ImageOperands::LOD if filters => lookup.add("lod", [self.components(next()?, float, 1)?]),
-                ImageOperands::LOD => lookup.add("level", [self.components(next()?, int, 1)?]),
-                ImageOperands::GRAD => {
-                    lookup.add("grad", [self.components(next()?, float, axes)?, self.components(next()?, float, axes)?])
-                }
+                ImageOperands::BIAS => lookup.add(ImageOperand::Bias, [self.components(next()?, float, 1)?]),
+                ImageOperands::LOD if filters => lookup.add(ImageOperand::Lod, [self.components(next()?, float, 1)?]),
+                ImageOperands::LOD => lookup.add(ImageOperand::Level, [self.components(next()?, int, 1)?]),
+                ImageOperands::GRAD => lookup.add(
+                    ImageOperand::Gradients,
+                    [self.components(next()?, float, axes)?, self.components(next()?, float, axes)?],
+                ),
                 ImageOperands::CONST_OFFSET | ImageOperands::OFFSET => {
-                    lookup.add("offset", [self.components(next()?, int, axes)?])
+                    lookup.add(ImageOperand::Offset, [self.components(next()?, int, axes)?])
                 }
                 ImageOperands::CONST_OFFSETS | ImageOperands::OFFSETS => {
                     let (offsets, ty) =
                         (self.expr(next()?)?, self.lowering.module.types.array(Type::Vector(int, 2), Some(4)));
-                    lookup.add("offsets", [self.coerce(offsets, ty)?]);
+                    lookup.add(ImageOperand::Offsets, [self.coerce(offsets, ty)?]);
                 }
-                ImageOperands::SAMPLE => lookup.add("sample_index", [self.components(next()?, int, 1)?]),
-                ImageOperands::MIN_LOD => lookup.add("min_lod", [self.components(next()?, float, 1)?]),
+                ImageOperands::SAMPLE => lookup.add(ImageOperand::SampleIndex, [self.components(next()?, int, 1)?]),
+                ImageOperands::MIN_LOD => lookup.add(ImageOperand::MinLod, [self.components(next()?, float, 1)?]),
                 // Every write is visible at once, and the format already says how a texel extends.
                 ImageOperands::MAKE_TEXEL_AVAILABLE | ImageOperands::MAKE_TEXEL_VISIBLE => drop(next()?),
                 ImageOperands::NON_PRIVATE_TEXEL | ImageOperands::VOLATILE_TEXEL | ImageOperands::NONTEMPORAL => {}
@@ -316,25 +318,25 @@ impl Builder<'_, '_> {
 
     fn query(&mut self, op: Op, inst: &Instruction) -> Result<()> {
         let mut lookup = self.lookup(inst.word(0)?, op == Op::ImageQueryLod)?;
-        let (name, ty) = match op {
-            Op::ImageQueryLevels => ("levels", Type::I32),
-            Op::ImageQuerySamples => ("samples", Type::I32),
+        let (action, ty) = match op {
+            Op::ImageQueryLevels => (ImageAction::Levels, Type::I32),
+            Op::ImageQuerySamples => (ImageAction::Samples, Type::I32),
             Op::ImageQueryLod => {
                 let at = self.components(inst.word(1)?, Scalar::F32, lookup.axes())?;
-                lookup.add("at", [at.clone()]);
+                lookup.add(ImageOperand::Coordinates, [at.clone()]);
                 self.add_implicit_gradients(&mut lookup, &at);
-                ("query_lod", Type::Vector(Scalar::F32, 2))
+                (ImageAction::QueryLod, Type::Vector(Scalar::F32, 2))
             }
             _ => {
                 if op == Op::ImageQuerySizeLod {
-                    lookup.add("level", [self.components(inst.word(1)?, Scalar::I32, 1)?]);
+                    lookup.add(ImageOperand::Level, [self.components(inst.word(1)?, Scalar::I32, 1)?]);
                 }
-                ("size", Type::Vector(Scalar::I32, 4))
+                (ImageAction::Size, Type::Vector(Scalar::I32, 4))
             }
         };
         let fits = |&(_, count): &(Scalar, u8)| ty.shape().is_some_and(|shape| count <= shape.1);
         let (scalar, count) = self.result_type(inst)?.shape().filter(fits).ok_or_else(mismatch)?;
-        self.define(inst, lookup.finish(ImageAction::Query(name), ty).first_components(count).convert(scalar))
+        self.define(inst, lookup.finish(action, ty).first_components(count).convert(scalar))
     }
 }
 

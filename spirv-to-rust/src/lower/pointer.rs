@@ -12,7 +12,8 @@ use super::layouts;
 use super::types::{Kind, SpvType};
 use crate::error::{Error, Result, ensure};
 use crate::ir::{
-    self, Binary, BuiltIn, Expr, Global, Id, ImageOp, Layout, MemoryOp, Scalar, Space, Stage, StageOp, StmtKind, Type,
+    self, Binary, BuiltIn, Builtin, Expr, Global, Id, ImageOp, Layout, MemoryOp, Scalar, Space, Stage, StageOp,
+    StmtKind, Type,
 };
 use crate::read::Instruction;
 use rspirv::spirv::{Decoration, Op, StorageClass};
@@ -315,7 +316,7 @@ impl Builder<'_, '_> {
     pub(super) fn assign(&mut self, mut place: Expr, value: Expr) -> Result<()> {
         match place.root().op {
             // The rows of a matrix, as Slang's wrapper has them, are changed in a copy.
-            ir::Op::Builtin("transpose") => {
+            ir::Op::Builtin(Builtin::Transpose) => {
                 let rows = place.root().clone();
                 let copy = self.hold(rows.clone());
                 place.rewrite(&mut |part| {

@@ -6,8 +6,8 @@
 use super::types::scalar_type;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ir::{Scalar, Type, Types};
+use crate::names;
 use crate::read::{Instruction, Spirv};
-use crate::{float, names};
 use rspirv::spirv::{Decoration, Op};
 use std::collections::{BTreeSet, HashMap};
 
@@ -174,7 +174,7 @@ impl Specialization {
             Scalar::Bool => ("`true` or `false`".into(), text.parse::<bool>().ok().map(u64::from)),
             // Through f64, a 32-bit float would be rounded twice.
             Scalar::F32 => ("a number".into(), text.parse::<f32>().ok().map(|value| value.to_bits().into())),
-            Scalar::Float(bits) => ("a number".into(), text.parse().ok().map(|value| float::encode(bits, value))),
+            Scalar::Float(kind) => ("a number".into(), text.parse().ok().map(|value| kind.encode(value))),
             Scalar::Int(bits) | Scalar::Uint(bits) => {
                 let least = if scalar == Scalar::Int(bits) { -(1i128 << (bits - 1)) } else { 0 };
                 let most = least + ((1 << bits) - 1);

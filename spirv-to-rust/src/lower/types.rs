@@ -153,7 +153,7 @@ impl Lowering<'_> {
 
     fn declare_image(&mut self, inst: &Instruction) -> Result<SpvType> {
         let texel = match self.ty(inst.word(0)?)?.ty {
-            Type::Scalar(Scalar::Float(..=32)) => Scalar::F32,
+            Type::Scalar(Scalar::F16 | Scalar::F32) => Scalar::F32,
             Type::Scalar(Scalar::Int(bits)) => Scalar::Int(bits.max(32)),
             Type::Scalar(Scalar::Uint(bits)) => Scalar::Uint(bits.max(32)),
             _ => return Err(Error::unsupported("an image whose texels are not f16, f32 or integers")),
@@ -210,7 +210,9 @@ pub fn scalar_type(inst: &Instruction) -> Option<Result<Scalar>> {
         (Op::TypeInt, &[bits @ (8 | 16 | 32 | 64), 0, ..]) => Ok(Scalar::Uint(bits as u8)),
         (Op::TypeInt, &[bits @ (8 | 16 | 32 | 64), _, ..]) => Ok(Scalar::Int(bits as u8)),
         (Op::TypeInt, [bits, _, ..]) => Err(Error::unsupported(format_args!("an integer of {bits} bits"))),
-        (Op::TypeFloat, &[bits @ (16 | 32 | 64)]) => Ok(Scalar::Float(bits as u8)),
+        (Op::TypeFloat, [16]) => Ok(Scalar::F16),
+        (Op::TypeFloat, [32]) => Ok(Scalar::F32),
+        (Op::TypeFloat, [64]) => Ok(Scalar::F64),
         (Op::TypeFloat, [16, ..]) => Err(Error::unsupported("bfloat16")),
         (Op::TypeFloat, [bits, ..]) => Err(Error::unsupported(format_args!("a float of {bits} bits"))),
         (Op::TypeInt | Op::TypeFloat, _) => Err(Error::invalid("an operand is missing")),

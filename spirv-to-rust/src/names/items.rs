@@ -128,7 +128,7 @@ pub fn type_name(ty: Type, types: &Types) -> String {
         Scalar::I32 => "I".into(),
         Scalar::U32 => "U".into(),
         Scalar::F32 => String::new(),
-        Scalar::Float(64) => "D".into(),
+        Scalar::F64 => "D".into(),
         other => type_name(Type::Scalar(other), types).to_uppercase(),
     };
     match ty {
@@ -136,7 +136,7 @@ pub fn type_name(ty: Type, types: &Types) -> String {
         Type::BOOL => "bool".into(),
         Type::Scalar(Scalar::Int(bits)) => format!("i{bits}"),
         Type::Scalar(Scalar::Uint(bits)) => format!("u{bits}"),
-        Type::Scalar(Scalar::Float(bits)) => format!("f{bits}"),
+        Type::Scalar(Scalar::Float(kind)) => kind.name().into(),
         Type::Vector(scalar, components) => format!("{}Vec{components}", prefix(scalar)),
         Type::Matrix { scalar, columns, rows } if columns == rows => format!("{}Mat{columns}", prefix(scalar)),
         Type::Matrix { scalar, columns, rows } => format!("{}Mat{columns}x{rows}", prefix(scalar)),

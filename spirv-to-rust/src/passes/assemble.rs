@@ -24,7 +24,7 @@ fn join_last_fields(body: &mut Body, module: &Module) -> Option<()> {
     let StmtKind::Assign(Expr { op: Op::Part(index), args, .. }, _) = &last.kind else { return None };
     let (whole, count) = (&args[0], *index as usize + 1);
     let is_last_field = matches!(whole.ty, Type::Struct(id) if module.types.structs[id].fields.len() == count);
-    let start = body.len().checked_sub(count).filter(|_| is_last_field && !whole.may_fault())?;
+    let start = body.len().checked_sub(count).filter(|_| is_last_field && !whole.is_indexed())?;
     let local = whole.root().as_local()?;
     let sets_field = |(stmt, index): (&Stmt, u32)| match &stmt.kind {
         StmtKind::Assign(place, value) => {

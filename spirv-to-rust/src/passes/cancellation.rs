@@ -3,7 +3,7 @@
 //! A loop can only wait by reading what the shader itself writes, so other loops pay nothing. The
 //! pass comes last, since a loop that starts with its `CancellationPoint` could no longer become a `while`.
 
-use crate::ir::{Expr, Function, Id, ImageAction, LaneOp, MemoryOp, Module, Op, Stmt, StmtKind, Type};
+use crate::ir::{Access, Expr, Function, Id, Module, Op, Stmt, StmtKind, Type};
 use crate::ir::{rewrite_bodies, walk_exprs};
 use std::collections::HashSet;
 
@@ -15,20 +15,12 @@ enum Shared {
     Any,
 }
 
-#[derive(PartialEq)]
-enum Access {
-    Read,
-    Write,
-    Atomic,
-}
-
 /// `functions` has callees first.
 pub fn run(module: &mut Module, functions: &[Id<Function>]) {
     let mut written = HashSet::new();
     for &id in functions {
         walk_exprs(&module.functions[id].body, &mut |expr| {
-            written
-                .extend(shared_access(expr, module).filter(|(_, how)| *how != Access::Read).map(|(memory, _)| memory));
+            written.extend(shared_access(expr, module).filter(|(_, how)| how.writes()).map(|(memory, _)| memory));
         });
     }
     let is_written = |memory| match memory {
@@ -42,8 +34,7 @@ pub fn run(module: &mut Module, functions: &[Id<Function>]) {
             let mut found = false;
             walk_exprs(body, &mut |expr| {
                 found |= matches!(expr.op, Op::Call(callee) if waiting_functions.contains(&callee))
-                    || shared_access(expr, module)
-                        .is_some_and(|(memory, how)| how != Access::Write && is_written(memory));
+                    || shared_access(expr, module).is_some_and(|(memory, how)| how.reads() && is_written(memory));
             });
             found
         };
@@ -66,27 +57,7 @@ pub fn run(module: &mut Module, functions: &[Id<Function>]) {
 }
 
 fn shared_access(expr: &Expr, module: &Module) -> Option<(Shared, Access)> {
-    let (variable, how) = match &expr.op {
-        Op::Memory { op, path, .. } | Op::Lanes(LaneOp::Access { op, path, .. }) => {
-            let how = match op {
-                MemoryOp::Load => Access::Read,
-                MemoryOp::Store => Access::Write,
-                MemoryOp::Atomic(_) | MemoryOp::CompareExchange => Access::Atomic,
-                MemoryOp::ArrayLength { .. } | MemoryOp::Address { .. } => return None,
-            };
-            (module.paths[*path].variable, how)
-        }
-        Op::Image(image) => {
-            let how = match image.action {
-                ImageAction::Texel("read") => Access::Read,
-                ImageAction::Write => Access::Write,
-                ImageAction::Atomic(_) | ImageAction::CompareExchange => Access::Atomic,
-                ImageAction::Texel(_) | ImageAction::Query(_) => return None,
-            };
-            (module.image_uses[image.image].variable, how)
-        }
-        _ => return None,
-    };
+    let (how, variable) = module.access(&expr.op)?;
     match variable.map(|id| &module.globals[id]) {
         Some(global) => global.space.is_bound().then_some((Shared::Binding(global.binding), how)),
         None => Some((Shared::Any, how)),

@@ -61,11 +61,11 @@ impl Timeline<'_> {
     }
 
     fn note(&mut self, expr: &Expr) {
-        for local in self.module.lent(expr) {
+        for local in self.module.passed_by_ref(expr) {
             self.writes.entry(Some(local)).or_default().push(self.clock - 1);
         }
         match expr.op {
-            Op::Call(_) if self.module.has_effect(&expr.op) => {
+            Op::Call(_) if self.module.effects(&expr.op).writes => {
                 self.writes.entry(None).or_default().push(self.clock + 1)
             }
             Op::Local(local) => {
@@ -129,5 +129,5 @@ fn pass_on_name(variable: Id<Local>, value: &Expr, function: &mut Function) -> b
 pub fn indexes_by_borrow(place: &Expr) -> bool {
     let passes =
         |step: &Expr| step.args.first().is_some_and(|whole| matches!(whole.ty, Type::Vector(..) | Type::Matrix { .. }));
-    place.any(&|step| matches!(step.op, Op::Index { .. })) && place.any(&passes)
+    place.is_indexed() && place.any(&passes)
 }

@@ -28,7 +28,7 @@ fn sweep(body: &mut Body, reads: &mut [usize], module: &Module) {
     while let Some(mut stmt) = body.pop() {
         stmt.bodies_mut().into_iter().rev().for_each(|inner| sweep(inner, reads, module));
         if let Some(value) = take_unread(&mut stmt, reads) {
-            if !value.may_fault() && !module.changes_anything(&value) {
+            if module.is_speculatable(&value) {
                 value.walk(&mut |part| part.as_local().into_iter().for_each(|local| reads[local.index()] -= 1));
                 continue;
             }

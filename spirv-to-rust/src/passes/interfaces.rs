@@ -1,7 +1,7 @@
 //! Decides what belongs to each entry point, and what its runs need.
 
 use crate::ir::{
-    Expr, Function, Global, GroupOp, Id, Layout, Module, Op, Space, Type, WorkgroupMemory, walk_exprs, walk_stmts,
+    Expr, Function, Global, GroupKind, Id, Layout, Module, Op, Space, Type, WorkgroupMemory, walk_exprs, walk_stmts,
 };
 use std::collections::BTreeSet;
 
@@ -13,8 +13,8 @@ pub fn run(module: &mut Module) {
         let (mut subgroup_barriers, mut has_quads) = (false, false);
         for id in reachable(entry, module) {
             walk_exprs(&module.functions[id].body, &mut |expr| {
-                subgroup_barriers |= matches!(&expr.op, Op::Group(group) if group.name == GroupOp::SUBGROUP_BARRIER);
-                has_quads |= matches!(&expr.op, Op::Group(group) if group.is_on_quad());
+                subgroup_barriers |= matches!(&expr.op, Op::Group(group) if group.kind == GroupKind::SubgroupBarrier);
+                has_quads |= matches!(&expr.op, Op::Group(group) if group.kind.is_on_quad());
             });
         }
         let workgroup = workgroup_memory(&globals, module);

@@ -13,8 +13,8 @@ use super::instrument::is_array_copy;
 use super::interfaces::reachable;
 use super::terminate::ask;
 use crate::ir::{
-    Binary, Body, Check, Expr, Fold, Function, GroupOp, Id, Label, Location, Module, Op, Stage, StageOp, Stmt,
-    StmtKind, Type, exits, walk_stmts,
+    Binary, Body, Check, Expr, Fold, Function, GroupKind, GroupOp, Id, Label, Location, Module, Op, Stage, StageOp,
+    Stmt, StmtKind, Type, exits, walk_stmts,
 };
 use std::collections::{HashMap, HashSet};
 
@@ -27,7 +27,7 @@ pub fn run(module: &mut Module) {
     if Reach::of(module, is_kill).functions.is_empty() {
         return;
     }
-    let quads = Reach::of(module, |stmt| any_op(stmt, |op| matches!(op, Op::Group(group) if group.is_on_quad())));
+    let quads = Reach::of(module, |stmt| any_op(stmt, |op| matches!(op, Op::Group(group) if group.kind.is_on_quad())));
     let mut needed_after = Functions::new();
     for id in module.callees_first.clone().into_iter().rev() {
         let Function { body, result, .. } = &mut module.functions[id];
@@ -219,7 +219,8 @@ impl Guard<'_> {
 /// Kills the pixel. If its whole quad is killed here, nobody needs a helper.
 fn kill(function: &mut Function, at: Location) -> [Stmt; 4] {
     let (count, result) = (function.temporary(Type::U32), function.result);
-    let sum = GroupOp::call("subgroup_clustered", Some(Fold::Add), vec![Expr::u32(1), Expr::u32(4)], Type::U32, at);
+    let sum =
+        GroupOp::call(GroupKind::SubgroupClustered, Some(Fold::Add), vec![Expr::u32(1), Expr::u32(4)], Type::U32, at);
     [
         StmtKind::Assign(count.clone(), sum).at(at),
         end_if(count.compare(Binary::Eq, Expr::u32(4)), result, at),
@@ -231,7 +232,7 @@ fn kill(function: &mut Function, at: Location) -> [Stmt; 4] {
 /// The start of each round of a loop. A pixel that is alone in it takes the `way_out`, or else ends.
 fn count_round(rounds: Expr, way_out: Option<Label>, function: &mut Function, at: Location) -> [Stmt; 2] {
     let has_company = function.temporary(Type::BOOL);
-    let vote = GroupOp::call("quad_any", None, vec![ask(StageOp::IsKilled, at).not()], Type::BOOL, at);
+    let vote = GroupOp::call(GroupKind::QuadAny, None, vec![ask(StageOp::IsKilled, at).not()], Type::BOOL, at);
     let leave_if_alone = match way_out {
         Some(label) => StmtKind::when(has_company.clone().not(), vec![StmtKind::Exit(label).at(at)]).at(at),
         None => end_if(has_company.clone().not(), function.result, at),

@@ -34,7 +34,7 @@ fn absorb_copy_back(
         StmtKind::Assign(place, value) => value.as_local().map(|copy| (place.clone(), copy))?,
         _ => return None,
     };
-    let variable = place.root().as_local().filter(|_| !place.may_fault())?;
+    let variable = place.root().as_local().filter(|_| !place.is_indexed())?;
     (function.locals[copy].source_name.is_empty() && reads[copy.index()] == 2).then_some(())?;
     let declares_copy = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Let(local, _) if local == copy);
     let distance = before.iter().rev().take(REACH).position(declares_copy)?;
@@ -43,7 +43,7 @@ fn absorb_copy_back(
     let (declaration, between) = before[start..].split_first_mut()?;
     let exprs = || between.iter().flat_map(Stmt::exprs);
     let is_straight = between.iter().all(|stmt| stmt.bodies().is_empty() && !stmt.is_jump());
-    let is_lent = exprs().any(|expr| expr.any(&|part| module.lent(part).any(|local| local == copy)));
+    let is_lent = exprs().any(|expr| expr.any(&|part| module.passed_by_ref(part).any(|local| local == copy)));
     let declares_variable = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Let(local, _) if local == variable);
     let is_apart = !exprs().any(|expr| expr.mentions(variable)) && !between.iter().any(declares_variable);
     let StmtKind::Let(declared, initial) = &mut declaration.kind else { return None };

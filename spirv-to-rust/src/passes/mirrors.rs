@@ -12,7 +12,7 @@ pub fn merge(function: &mut Function) {
     walk_stmts(&function.body, &mut |stmt| {
         let mut sources = stmt.exprs();
         if let StmtKind::Assign(place, value) = &stmt.kind
-            && let Some(target) = place.root().as_local().filter(|_| !place.may_fault())
+            && let Some(target) = place.root().as_local().filter(|_| !place.is_indexed())
         {
             sources.remove(0);
             let name = &function.locals[target].source_name;

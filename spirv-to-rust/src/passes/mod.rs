@@ -1,11 +1,12 @@
 //! The passes, which decide everything that emitters print.
 
 mod assemble;
+#[cfg(feature = "c")]
+pub mod c;
 mod cancellation;
 mod copies;
 mod dead_code;
 mod declare;
-mod effects;
 mod instrument;
 mod interfaces;
 mod jumps;

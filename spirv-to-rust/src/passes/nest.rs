@@ -2,7 +2,7 @@
 
 use super::copies::indexes_by_borrow;
 use super::dead_code::count_reads;
-use crate::ir::{Binary, Body, Expr, Function, Id, Local, Module, Op, Scalar, Stmt, StmtKind, Type};
+use crate::ir::{Binary, Body, Expr, Function, Id, Local, Module, Op, Scalar, Stmt, StmtKind};
 use std::collections::HashMap;
 
 /// Deeper expressions are hard to read, and compilers recurse on them.
@@ -109,7 +109,9 @@ impl Nester<'_> {
         self.clock += 1;
         // No other operand may read what Rust borrows mutably.
         stmt.exprs().into_iter().for_each(|expr| {
-            expr.walk(&mut |part| module.lent(part).for_each(|local| self.last_write[local.index()] = self.clock))
+            expr.walk(&mut |part| {
+                module.passed_by_ref(part).for_each(|local| self.last_write[local.index()] = self.clock)
+            })
         });
         if matches!(&stmt.kind, StmtKind::Assign(place, _) if indexes_by_borrow(place)) {
             self.note_writes(stmt);
@@ -134,7 +136,8 @@ impl Nester<'_> {
     fn note_writes(&mut self, stmt: &Stmt) {
         self.module.written(stmt, &mut |local| self.last_write[local.index()] = self.clock);
         let writes_global = matches!(&stmt.kind, StmtKind::Assign(place, _) if place.root().as_local().is_none());
-        if writes_global || stmt.exprs().into_iter().any(|expr| expr.any(&|part| self.module.has_effect(&part.op))) {
+        if writes_global || stmt.exprs().into_iter().any(|expr| expr.any(&|part| self.module.effects(&part.op).writes))
+        {
             self.last_effect = self.clock;
         }
     }
@@ -160,11 +163,11 @@ impl Nester<'_> {
         let changes = self.module.changes_anything(value);
         let is_stale = |part: &Expr| match part.as_local() {
             Some(local) => self.last_write[local.index()] > time,
-            None => (self.last_effect > time || is_changing) && self.module.reads_state(&part.op),
+            None => (self.last_effect > time || is_changing) && self.module.effects(&part.op).reads,
         };
         let fits = if changes { changing == Some(local) } else { changing.is_none() }
             && !value.any(&is_stale)
-            && !(slot.is_optional && (changes || value.may_fault()))
+            && !(slot.is_optional && !self.module.is_speculatable(value))
             && !(slot.is_borrowed && self.module.calls_method(value))
             && slot.depth + depth(value) <= DEEPEST;
         if let Some(value) = fits.then(|| done.take(local)).flatten() {
@@ -172,27 +175,34 @@ impl Nester<'_> {
         }
     }
 
+    /// Whether the generated Rust holds a borrow of the invocation while it evaluates the operands.
+    #[deny(clippy::wildcard_enum_match_arm)]
     fn borrows_invocation(&self, expr: &Expr) -> bool {
         match &expr.op {
             Op::Call(callee) => {
                 self.module.functions[*callee].summary.is_method || expr.args.iter().any(|arg| arg.ty.is_handle())
             }
             // Operators compare all but the primitive types by reference.
-            Op::Binary(op) => op.is_comparison() && expr.args[0].ty == Type::Scalar(Scalar::Float(16)),
+            Op::Binary(op) => op.is_comparison() && !expr.args[0].ty.scalar().is_some_and(Scalar::is_primitive),
             Op::Index { .. } | Op::Memory { .. } | Op::Image(_) | Op::Stage(..) | Op::Report { .. } => true,
-            _ => false,
+            Op::Literal(_) | Op::Zero | Op::Constant(_) | Op::Local(_) | Op::Global(_) | Op::LoopLimit(_) => false,
+            Op::Part(_) | Op::Swizzle(_) | Op::Construct | Op::Splat | Op::Extend | Op::Builtin(_) => false,
+            Op::Negate | Op::Not | Op::Select | Op::Conditional | Op::Convert | Op::Bitcast => false,
+            Op::Workgroup | Op::Device | Op::Combine | Op::ImageOf | Op::MemoryBarrier | Op::Group(_) => false,
+            Op::WriteToReadOnly { .. } | Op::Print { .. } | Op::Cover(_) | Op::CancellationPoint | Op::Lanes(_) => {
+                false
+            }
         }
     }
 
     /// Whether nothing in `stmt`, but the operations that take `local`, can tell when `value` runs.
     fn is_indifferent(&self, stmt: &Stmt, local: Id<Local>, value: &Expr) -> bool {
         let mut lent = Vec::new();
-        value.walk(&mut |part| lent.extend(self.module.lent(part)));
+        value.walk(&mut |part| lent.extend(self.module.passed_by_ref(part)));
         let is_inert = |expr: &Expr| {
-            !self.module.changes_anything(expr)
-                && !expr.may_fault()
+            self.module.is_speculatable(expr)
                 && !expr.any(&|part| {
-                    self.module.reads_state(&part.op) || part.as_local().is_some_and(|read| lent.contains(&read))
+                    self.module.effects(&part.op).reads || part.as_local().is_some_and(|read| lent.contains(&read))
                 })
         };
         let mut exprs = stmt.exprs();
@@ -204,7 +214,7 @@ impl Nester<'_> {
                 _ => return false,
             }
         }
-        exprs.iter().all(|place| !place.may_fault())
+        exprs.iter().all(|place| !place.is_indexed())
     }
 
     /// Turns `let x = 0; if c { x = a } else { x = b }` into `let x = if c { a } else { b }`.

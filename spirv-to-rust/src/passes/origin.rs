@@ -3,7 +3,7 @@
 //! A quad's rows still go from the top, as those of a frame do. It needs summaries.
 
 use super::interfaces::reachable;
-use crate::ir::{Expr, Function, Id, Module, Op, rewrite_exprs, walk_exprs};
+use crate::ir::{Expr, Function, GroupSignature, Id, Module, Op, rewrite_exprs, walk_exprs};
 use std::collections::BTreeSet;
 
 pub fn run(module: &mut Module) {
@@ -45,5 +45,6 @@ pub fn run(module: &mut Module) {
 }
 
 fn is_derivative_in_y(expr: &Expr) -> bool {
-    matches!(&expr.op, Op::Group(group) if matches!(group.name, "dpdy" | "dpdy_coarse"))
+    const IN_Y: GroupSignature = GroupSignature::Derivative { is_in_y: true };
+    matches!(&expr.op, Op::Group(group) if group.kind.properties().signature == IN_Y)
 }

@@ -13,11 +13,11 @@ pub fn run(function: &mut Function, module: &Module) {
 /// Makes `&` and `|` on `bool`s lazy where skipping the right side can't be noticed.
 pub fn short_circuit(function: &mut Function, module: &Module) {
     rewrite_exprs(&mut function.body, &mut |expr| {
-        if let (Op::Binary(op @ (Binary::And | Binary::Or)), Type::BOOL) = (&mut expr.op, expr.ty)
-            && !expr.args[1].may_fault()
-            && !module.changes_anything(&expr.args[1])
+        if let (Op::Binary(op), Type::BOOL) = (&mut expr.op, expr.ty)
+            && let Some(lazy) = op.short_circuiting()
+            && module.is_speculatable(&expr.args[1])
         {
-            *op = if *op == Binary::And { Binary::AndThen } else { Binary::OrElse };
+            *op = lazy;
         }
     });
 }
@@ -57,9 +57,7 @@ fn simplify(expr: &mut Expr, module: &Module) -> Option<Expr> {
             *splat = splat.args[0].take();
             None
         }
-        (Op::Part(_) | Op::Swizzle(_), [whole @ Expr { op: Op::Swizzle(_), .. }])
-            if whole.may_fault() || module.changes_anything(whole) =>
-        {
+        (Op::Part(_) | Op::Swizzle(_), [whole @ Expr { op: Op::Swizzle(_), .. }]) if !module.is_speculatable(whole) => {
             None
         }
         (Op::Part(index), [whole]) => match &whole.op {

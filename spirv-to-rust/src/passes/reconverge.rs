@@ -4,7 +4,7 @@
 //! recursion each has a fixed depth in that list, so entering one overwrites all that is deeper and
 //! nothing needs to be undone on the way out.
 
-use crate::ir::{Body, Expr, GroupOp, Location, Module, Op, Step, Stmt, StmtKind, Type, walk_exprs};
+use crate::ir::{Body, Expr, GroupKind, GroupOp, Location, Module, Op, Step, Stmt, StmtKind, Type, walk_exprs};
 
 pub fn run(module: &mut Module) {
     let mut pass = Pass { depths: vec![0; module.functions.len()], order: 0 };
@@ -30,7 +30,7 @@ impl Pass {
     }
 
     fn progress(&mut self, depth: u32, at: Location) -> Stmt {
-        let op = GroupOp { name: GroupOp::PROGRESS, fold: None, step: self.step(depth, at) };
+        let op = GroupOp { kind: GroupKind::Progress, fold: None, step: self.step(depth, at) };
         StmtKind::Eval(Expr::new(Op::Group(op), vec![], Type::Void)).at(at)
     }
 
@@ -48,8 +48,7 @@ impl Pass {
                 });
             }
             match &mut stmt.kind {
-                // A workgroup barrier waits for everyone, so it needn't know the iteration.
-                StmtKind::Loop { body: inner, .. } if waits_in_subgroup(inner, module) => {
+                StmtKind::Loop { body: inner, .. } if tracks_iterations(inner, module) => {
                     let progress = self.progress(depth, at);
                     self.body(inner, depth + 1, module);
                     inner.insert(0, progress);
@@ -61,11 +60,11 @@ impl Pass {
     }
 }
 
-fn waits_in_subgroup(body: &Body, module: &Module) -> bool {
+fn tracks_iterations(body: &Body, module: &Module) -> bool {
     let mut waits = false;
     walk_exprs(body, &mut |expr| match &expr.op {
-        Op::Group(group) => waits |= group.name != GroupOp::BARRIER,
-        Op::Call(callee) => waits |= module.functions[*callee].summary.waits_in_subgroup,
+        Op::Group(group) => waits |= group.kind.tracks_iterations(),
+        Op::Call(callee) => waits |= module.functions[*callee].summary.tracks_iterations,
         _ => {}
     });
     waits

@@ -1,46 +1,66 @@
 //! Finds what each function does, and leaves out the callers of those that are left out.
 
-use crate::ir::{GroupOp, Module, Op, StageOp, StmtKind, Summary, walk_exprs, walk_stmts};
+use crate::ir::{Effects, Function, GroupScope, Module, Op, StageEffect, StmtKind, Summary, walk_exprs, walk_stmts};
 
 pub fn run(module: &mut Module) {
     for id in module.callees_first.clone() {
-        let body = &module.functions[id].body;
-        let mut summary = Summary::default();
+        let summary = summary_of(&module.functions[id], module);
         let mut left_out = None;
-        walk_stmts(body, &mut |stmt| {
-            summary.has_effect |= matches!(&stmt.kind, StmtKind::Assign(place, _) if place.root().as_local().is_none());
-        });
-        walk_exprs(body, &mut |expr| {
-            summary.has_effect |= module.has_effect(&expr.op);
-            summary.reads_state |= module.reads_state(&expr.op);
-            match &expr.op {
-                Op::Global(global) => drop(summary.globals.insert(*global)),
-                Op::Memory { path, .. } => summary.globals.extend(module.paths[*path].variable),
-                Op::Stage(op, _) => {
-                    summary.is_method = true;
-                    summary.terminates |= matches!(op, StageOp::Discard | StageOp::Kill | StageOp::EmitMeshTasks);
-                }
-                Op::Group(group) if group.name != GroupOp::PROGRESS => {
-                    summary.waits = true;
-                    summary.waits_in_subgroup |= group.name != GroupOp::BARRIER;
-                }
-                Op::Call(id) => {
-                    let callee = &module.functions[*id];
-                    left_out = left_out.take().or_else(|| callee.left_out.clone());
-                    summary.callees.insert(*id);
-                    summary.is_method |= callee.summary.is_method;
-                    summary.waits |= callee.summary.waits;
-                    summary.waits_in_subgroup |= callee.summary.waits_in_subgroup;
-                    summary.terminates |= callee.summary.terminates;
-                }
-                _ => {}
+        walk_exprs(&module.functions[id].body, &mut |expr| {
+            if let (Op::Call(callee), None) = (&expr.op, &left_out) {
+                left_out = module.functions[*callee].left_out.clone();
             }
         });
-        summary.is_method |= !summary.globals.is_empty();
         let function = &mut module.functions[id];
         match left_out {
             Some(reason) => function.leave_out(reason),
             None => function.summary = summary,
         }
+    }
+}
+
+/// The summaries of its callees must be up to date.
+fn summary_of(function: &Function, module: &Module) -> Summary {
+    let mut summary = Summary::default();
+    walk_stmts(&function.body, &mut |stmt| {
+        if matches!(&stmt.kind, StmtKind::Assign(place, _) if place.root().as_local().is_none()) {
+            summary.effects = summary.effects | Effects::WRITES;
+        }
+    });
+    walk_exprs(&function.body, &mut |expr| add(&expr.op, &mut summary, module));
+    summary.is_method |= !summary.globals.is_empty();
+    summary
+}
+
+#[deny(clippy::wildcard_enum_match_arm)]
+fn add(op: &Op, summary: &mut Summary, module: &Module) {
+    summary.effects = summary.effects | module.effects(op);
+    match op {
+        Op::Global(global) => drop(summary.globals.insert(*global)),
+        Op::Memory { path, .. } => summary.globals.extend(module.paths[*path].variable),
+        Op::Stage(op, _) => {
+            summary.is_method = true;
+            summary.terminates |= op.properties().effect == StageEffect::Terminates;
+        }
+        Op::Group(group) if group.kind.properties().scope == GroupScope::Invocation => {}
+        Op::Group(group) => {
+            summary.waits = true;
+            summary.tracks_iterations |= group.kind.tracks_iterations();
+        }
+        Op::Call(id) => {
+            let callee = &module.functions[*id].summary;
+            summary.callees.insert(*id);
+            summary.is_method |= callee.is_method;
+            summary.waits |= callee.waits;
+            summary.tracks_iterations |= callee.tracks_iterations;
+            summary.terminates |= callee.terminates;
+        }
+        // These need nothing of the invocation but their operands.
+        Op::Literal(_) | Op::Zero | Op::Constant(_) | Op::Local(_) | Op::LoopLimit(_) => {}
+        Op::Part(_) | Op::Index { .. } | Op::Swizzle(_) | Op::Construct | Op::Splat | Op::Extend => {}
+        Op::Negate | Op::Not | Op::Binary(_) | Op::Select | Op::Conditional | Op::Convert | Op::Bitcast => {}
+        Op::Builtin(_) | Op::Workgroup | Op::Device | Op::MemoryBarrier | Op::Image(_) | Op::Combine | Op::ImageOf => {}
+        Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } | Op::Cover(_) => {}
+        Op::CancellationPoint | Op::Lanes(_) => {}
     }
 }

@@ -12,7 +12,7 @@ pub fn run(module: &mut Module) {
         let mut body = std::mem::take(&mut module.functions[id].body);
         expand_stmts(&mut body, &mut |stmt, out| {
             let at = stmt.at;
-            let writes = |op: &Op| matches!(op, Op::Memory { .. } | Op::Image(_)) && module.has_effect(op);
+            let writes = |op: &Op| module.access(op).is_some_and(|(access, _)| access.writes());
             let terminates =
                 contains(&stmt, &|op| matches!(op, Op::Call(callee) if module.functions[*callee].summary.terminates));
             if is_guarded && contains(&stmt, &writes) {

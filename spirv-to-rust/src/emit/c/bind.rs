@@ -107,7 +107,7 @@ impl Emitter<'_> {
 
     /// Writes `bind_buffer`, `bind_image`, `push_constants` and `release`.
     pub(super) fn binding_functions(&mut self, fields: &[(&Global, String, &str)]) {
-        let shader = format!("{}_Shader *shader", self.interface_prefix);
+        let shader = format!("{}_Shader *shader", self.interface.prefix);
         let mut by_binding: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for field in fields.iter().filter(|(global, ..)| global.space != Space::PushConstant) {
             by_binding.entry(field.0.binding).or_default().push(field);

@@ -1,8 +1,8 @@
 //! Expressions, and the one place that knows C's precedence.
 
 use super::names::{short, string};
-use super::types::{literal, number};
-use super::{Emitter, helpers};
+use super::types::{is_emulated, literal, number};
+use super::{Emitter, formulas, helpers};
 use crate::emit::code::{Code, code};
 use crate::ir::{Binary, Expr, Op, Scalar, Type};
 
@@ -92,14 +92,15 @@ impl Emitter<'_> {
         }
     }
 
+    #[deny(clippy::wildcard_enum_match_arm)]
     fn print(&mut self, expr: &Expr, is_place: bool) -> Printed {
         let Expr { op, args, ty, .. } = expr;
         match op {
-            &Op::Literal(bits) if *ty != helpers::F16 => self.literal(*ty, bits),
+            &Op::Literal(bits) if !is_emulated(*ty) => self.literal(*ty, bits),
             Op::Literal(_) | Op::Zero | Op::Construct => postfix(code!("(", self.ty(*ty), ")", self.initializer(expr))),
-            Op::Constant(id) => postfix(&self.constant_names[id.index()]),
+            Op::Constant(id) => postfix(&self.names.constants[id.index()]),
             Op::Local(id) => {
-                let local = &self.locals[id.index()];
+                let local = &self.function.locals[id.index()];
                 Printed(Code::from(&local.name), if local.is_pointer { Level::Pointee } else { Level::Postfix })
             }
             Op::Global(id) => postfix(self.global(*id)),
@@ -112,7 +113,9 @@ impl Emitter<'_> {
                 self.index(&args[0], checked, is_place)
             }
             Op::Binary(op) if args.iter().all(|arg| is_native(*op, arg.ty)) => self.binary(*op, &args[0], &args[1]),
-            Op::Negate if matches!(ty, Type::Scalar(Scalar::Float(32 | 64))) => self.unary("-", &args[0]),
+            Op::Negate if matches!(ty, Type::Scalar(Scalar::Float(kind)) if kind.is_primitive()) => {
+                self.unary("-", &args[0])
+            }
             Op::Not if *ty == Type::BOOL => self.unary("!", &args[0]),
             Op::Not if matches!(ty, Type::Scalar(scalar) if scalar.bits() >= 32) => self.unary("~", &args[0]),
             Op::Not if matches!(ty, Type::Scalar(_)) => self.unary(&format!("({})~", number(*ty)), &args[0]),
@@ -131,7 +134,7 @@ impl Emitter<'_> {
                 let receiver = callee.summary.is_method.then(|| Code::from("self"));
                 let pass = |(arg, by_ref)| if by_ref { self.address(arg) } else { self.expr(arg) };
                 let args = receiver.into_iter().chain(args.iter().zip(callee.by_ref()).map(pass)).collect();
-                postfix(call(&self.body_names[id], args))
+                postfix(call(&self.names.bodies[id], args))
             }
             Op::Combine => postfix(code!("(sr_sampled_image)", Code::list("{", self.exprs(args), "}"))),
             Op::ImageOf => self.print(&args[0], false).member("image"),
@@ -144,13 +147,26 @@ impl Emitter<'_> {
             | Op::Convert
             | Op::Bitcast
             | Op::Builtin(_) => postfix(call(self.helper(expr), self.exprs(args))),
-            _ => postfix(self.effect(expr)),
+            Op::Memory { op, path, at } => postfix(self.memory(expr, *op, *path, *at)),
+            Op::MemoryBarrier => postfix("sr_memory_barrier()"),
+            Op::Image(op) => postfix(self.image(expr, op)),
+            Op::Group(op) => postfix(self.group(expr, op)),
+            Op::Stage(op, at) => postfix(self.stage(*op, args, *at)),
+            Op::Report { check, variable, message, at } => postfix(self.report(*check, variable, message, *at, args)),
+            Op::WriteToReadOnly { variable, at } => {
+                postfix(call("sr_write_to_read_only", vec![string(variable).into(), self.site(*at).into()]))
+            }
+            Op::Print { format, at } => postfix(self.debug_printf(format, *at, args)),
+            Op::Cover(index) => postfix(format!("sr_cover(&{}[{index}])", self.names.coverage)),
+            Op::LoopLimit(limit) => postfix(format!("sr_loop_limit(UINT64_C({limit}))")),
+            Op::Workgroup | Op::Device => unreachable!("memory is printed with its access"),
+            Op::CancellationPoint | Op::Lanes(_) => unreachable!("C has neither threads nor lanes"),
         }
     }
 
     fn literal(&mut self, ty: Type, bits: u64) -> Printed {
         let scalar = ty.scalar().expect("a literal is a scalar");
-        if scalar.is_float() && crate::float::decode(scalar.bits(), bits).is_nan() {
+        if matches!(scalar, Scalar::Float(kind) if kind.decode(bits).is_nan()) {
             return self.print(&Expr::literal(Scalar::Uint(scalar.bits()), bits).bitcast(ty), false);
         }
         let is_negative = !matches!(scalar, Scalar::Uint(_)) && scalar.sign_extend(bits) < 0;
@@ -179,13 +195,8 @@ impl Emitter<'_> {
 
     fn binary(&mut self, op: Binary, left: &Expr, right: &Expr) -> Printed {
         use Binary::*;
-        let is_plain = || !right.any(&|part| self.may_fault(part) || matches!(part.op, Op::Call(_) | Op::Stage(..)));
-        let op = match op {
-            And if left.ty == Type::BOOL && is_plain() => AndThen,
-            Or if left.ty == Type::BOOL && is_plain() => OrElse,
-            Xor if left.ty == Type::BOOL => Ne,
-            _ => op,
-        };
+        // `^` would make an `int` of two `bool`s.
+        let op = if op == Xor && left.ty == Type::BOOL { Ne } else { op };
         let level = match op {
             Mul | Div | Rem => Level::Product,
             Add | Sub => Level::Sum,
@@ -240,16 +251,13 @@ impl Emitter<'_> {
 /// Whether C's operator on this type is defined for all values, and gives a value of the type.
 pub fn is_native(op: Binary, ty: Type) -> bool {
     match ty {
-        Type::Scalar(Scalar::Float(16)) => false,
-        Type::Scalar(Scalar::Int(_) | Scalar::Uint(8 | 16)) => {
-            !matches!(op, Binary::Add | Binary::Sub | Binary::Mul | Binary::Shl)
-        }
-        Type::Scalar(_) => true,
+        Type::Scalar(Scalar::Int(_) | Scalar::Uint(8 | 16)) => formulas::wrapping(op).is_none(),
+        Type::Scalar(scalar) => scalar.is_primitive(),
         _ => false,
     }
 }
 
 /// Whether a C cast converts as Rust's `as` does.
 fn is_cast(from: Type, to: Type) -> bool {
-    matches!(to, Type::Scalar(_)) && ![from, to].contains(&helpers::F16) && !(from.is_float() && to.is_integer())
+    matches!(to, Type::Scalar(_)) && !is_emulated(from) && !is_emulated(to) && !(from.is_float() && to.is_integer())
 }

@@ -1,17 +1,16 @@
 //! Small functions for what C has no operator for, written on first use.
 //!
-//! A vector's function calls its scalar's, and an `f16`'s calls the `float`'s. What is left is a
-//! row of [`super::formulas`].
+//! The function for a vector calls the one for its scalar, and the function for an `f16` calls the
+//! one for a `float`. All others are recipes of [`super::formulas`].
 
+use super::formulas::{self, Recipe};
 use super::names::short;
 use super::notation::{self, Formula, local};
-use super::types::number;
-use super::{Emitter, LocalName, formulas};
+use super::types::{is_emulated, number};
+use super::{Emitter, LocalName};
 use crate::emit::code::{Code, code};
-use crate::ir::{Binary, Expr, Op, Scalar, Type};
+use crate::ir::{Binary, Builtin, Expr, Op, Scalar, Signature, Type};
 
-pub const F16: Type = Type::Scalar(Scalar::Float(16));
-const F64: Type = Type::Scalar(Scalar::Float(64));
 const PARAMETERS: [&str; 4] = ["a", "b", "c", "d"];
 
 /// A small helper is always inlined. Doing that to a large one would only slow the compiler.
@@ -42,14 +41,15 @@ impl Emitter<'_> {
         name
     }
 
-    /// Helpers are named after types, and so may a prefix be: then they keep out of its way.
+    /// A helper's name starts with a type, such as `vec3_`. If the user's prefix is that type's name,
+    /// the helper gets another start, so that it can't clash with a public name.
     pub(super) fn private_name(&self, name: String) -> String {
         let is_public = name.strip_prefix(&self.prefix).is_some_and(|rest| rest.starts_with('_'));
         if is_public { format!("sr_own_{name}") } else { name }
     }
 
     fn write_helper(&mut self, size: Size, name: &str, result: &str, parameters: &str, body: Vec<Code>) {
-        if self.helper_names.insert(name.into()) {
+        if self.names.helpers.insert(name.into()) {
             let out = &mut self.parts.helpers;
             out.blank();
             let start = if size == Size::Small { "SR_INLINE" } else { "SR_LARGE" };
@@ -68,12 +68,14 @@ impl Emitter<'_> {
             return name;
         }
         let name = self.private_name(helper_name(expr));
-        if self.helper_names.contains(&name) {
+        if self.names.helpers.contains(&name) {
             return name;
         }
         let mut types: Vec<Type> = expr.args.iter().map(|arg| arg.ty).collect();
-        if matches!(expr.op, Op::Builtin("bit_field_extract" | "bit_field_insert")) {
-            types.iter_mut().rev().take(2).for_each(|ty| *ty = Type::U64);
+        if let Op::Builtin(builtin) = expr.op
+            && let Signature::BitField(values) = builtin.properties().signature
+        {
+            types[values..].fill(Type::U64);
         }
         let (parameters, body) = match definition(&expr.op, &types, expr.ty) {
             Definition::Text(parameters, lines) => (parameters, lines.into_iter().map(Code::from).collect()),
@@ -84,8 +86,8 @@ impl Emitter<'_> {
         };
         let parameters: Vec<_> =
             types.iter().zip(parameters).map(|(&ty, name)| format!("{} {name}", number(ty))).collect();
-        let converts_halves = types.iter().chain([&expr.ty]).any(|ty| ty.scalar() == F16.scalar());
-        let size = if converts_halves { Size::Large } else { Size::Small };
+        let is_primitive = types.iter().chain([&expr.ty]).all(|ty| ty.scalar().is_some_and(Scalar::is_primitive));
+        let size = if is_primitive { Size::Small } else { Size::Large };
         self.write_helper(size, &name, &number(expr.ty), &parameters.join(", "), body);
         name
     }
@@ -101,18 +103,22 @@ impl Emitter<'_> {
     /// Runs `print` in a function whose locals have these names.
     pub(super) fn with_locals<T>(&mut self, names: &[&str], print: impl FnOnce(&mut Self) -> T) -> T {
         let names = names.iter().map(|&name| LocalName { name: name.into(), is_pointer: false }).collect();
-        let outer = std::mem::replace(&mut self.locals, names);
+        let outer = std::mem::replace(&mut self.function.locals, names);
         let printed = print(self);
-        self.locals = outer;
+        self.function.locals = outer;
         printed
     }
 }
 
 /// The support header's function for `expr`, if it has one.
 fn support_function(expr: &Expr) -> Option<String> {
+    const F16: Type = Type::Scalar(Scalar::F16);
+    const F64: Type = Type::Scalar(Scalar::F64);
     Some(match (&expr.op, expr.args[0].ty, expr.ty) {
-        (Op::Builtin(name), Type::F32, _) if formulas::ELEMENTARY.contains(name) => format!("sr_{name}"),
-        (Op::Builtin(name), ..) if name.contains("ballot") => format!("sr_{name}"),
+        (Op::Builtin(builtin), operand, result) => match (recipe(&expr.op, operand, result)?, operand) {
+            (Recipe::Elementary, Type::F32) | (Recipe::Support, _) => format!("sr_{}", builtin.name()),
+            _ => return None,
+        },
         (Op::Convert, F16, Type::F32) => "sr_f16_to_f32".into(),
         (Op::Convert, Type::F32, F16) => "sr_f32_to_f16".into(),
         (Op::Convert, F64, F16) => "sr_f64_to_f16".into(),
@@ -124,7 +130,7 @@ fn support_function(expr: &Expr) -> Option<String> {
 
 fn operation(op: &Op) -> String {
     match op {
-        Op::Builtin(name) => name.to_string(),
+        Op::Builtin(builtin) => builtin.name().into(),
         Op::Swizzle(components) => components.iter().map(|&i| char::from(b"xyzw"[usize::from(i)])).collect(),
         Op::Binary(Binary::Div) => "over".into(),
         Op::Binary(Binary::Rem) => "rest".into(),
@@ -142,11 +148,27 @@ fn helper_name(expr: &Expr) -> String {
     match expr.op {
         Op::Convert => format!("{first}_to_{result}"),
         Op::Bitcast => format!("{first}_as_{result}"),
-        Op::Splat | Op::Builtin("select") => format!("{result}_{operation}"),
-        Op::Binary(_) | Op::Builtin("outer_product") if expr.args[1].ty != expr.args[0].ty => {
+        Op::Splat | Op::Builtin(Builtin::Select) => format!("{result}_{operation}"),
+        Op::Binary(_) | Op::Builtin(Builtin::OuterProduct) if expr.args[1].ty != expr.args[0].ty => {
             format!("{first}_{operation}_{}", short(expr.args[1].ty))
         }
         _ => format!("{first}_{operation}"),
+    }
+}
+
+/// The recipe for an operation whose first operand and result have these types.
+fn recipe(op: &Op, operand: Type, result: Type) -> Option<Recipe> {
+    let scalar = operand.scalar()?;
+    let length = match operand {
+        Type::Vector(_, length) | Type::Matrix { columns: length, .. } => length,
+        _ => 1,
+    };
+    match op {
+        Op::Builtin(builtin) => Some(formulas::of_builtin(*builtin, scalar, length)),
+        Op::Binary(op) => formulas::wrapping(*op),
+        Op::Negate => Some(formulas::NEGATION),
+        Op::Convert => result.scalar().map(formulas::saturating_conversion),
+        _ => None,
     }
 }
 
@@ -156,35 +178,31 @@ fn definition(op: &Op, types: &[Type], ty: Type) -> Definition {
     if let Some(result) = of_whole_values(op, &args, ty) {
         return formula(result);
     }
-    let name = operation(op);
-    let length = match types[0] {
-        Type::Vector(_, length) | Type::Matrix { columns: length, .. } => length,
-        _ => 1,
-    };
     let scalar = types[0].scalar().expect("operations are on numbers");
-    let from_table = |table, name: &str, scalar| {
-        let (parameters, text) = formulas::find(table, name)?;
-        let formula = notation::read(text, parameters.iter().copied().zip(types.iter().copied()).collect(), scalar);
-        Some(Definition::Formula(parameters, formula))
+    let from_notation = |parameters: &'static str, text| {
+        // The numbers in a formula are floats if either its operand or its result is.
+        let numbers = ty.scalar().filter(|_| !scalar.is_float() && ty.is_float()).unwrap_or(scalar);
+        let formula = notation::read(text, parameters.split(", ").zip(types.iter().copied()).collect(), numbers);
+        Definition::Formula(parameters.split(", ").collect(), formula)
     };
-    let numbers = if name.starts_with("unpack") { Scalar::F32 } else { scalar };
-    let whole = [format!("{name}{length}"), name.clone()]
-        .into_iter()
-        .find_map(|name| from_table(formulas::WHOLE, &name, numbers));
-    if let Some(definition) = whole {
-        return definition;
-    } else if *op == Op::Bitcast {
-        let lines = [&format!("{} value;", number(ty)), "memcpy(&value, &a, sizeof value);", "return value;"];
-        return Definition::Text(vec!["a"], lines.map(String::from).into());
-    } else if !matches!(ty, Type::Scalar(_)) {
-        return formula(part_by_part(op, &args, ty));
-    }
-    let row = from_table(formulas::COMPONENTWISE, &name, scalar);
-    let row = row.or_else(|| from_table(formulas::FLOAT, &name, scalar).filter(|_| scalar.is_float()));
-    match row {
-        Some(definition) => definition,
-        None if types[0] == F16 || ty == F16 => formula(through_a_wider_float(op, args, ty)),
-        None => primitive(op, &name, scalar, ty),
+    match recipe(op, types[0], ty) {
+        Some(Recipe::Whole(parameters, text)) => from_notation(parameters, text),
+        _ if *op == Op::Bitcast => {
+            let lines = [&format!("{} value;", number(ty)), "memcpy(&value, &a, sizeof value);", "return value;"];
+            Definition::Text(vec!["a"], lines.map(String::from).into())
+        }
+        _ if !matches!(ty, Type::Scalar(_)) => formula(part_by_part(op, &args, ty)),
+        Some(Recipe::Component(parameters, text)) => from_notation(parameters, text),
+        _ if is_emulated(types[0]) || is_emulated(ty) => formula(through_a_wider_float(op, args, ty)),
+        Some(Recipe::Text(parameters, text)) => {
+            let own = ty.scalar().filter(|_| *op == Op::Convert).unwrap_or(scalar);
+            Definition::Text(parameters.split(", ").collect(), vec![format!("return {};", fill_in(text, own))])
+        }
+        Some(Recipe::Elementary) => {
+            let parameters = &PARAMETERS[..types.len()];
+            Definition::Text(parameters.into(), vec![format!("return {}({});", operation(op), parameters.join(", "))])
+        }
+        Some(Recipe::Support | Recipe::Structural) | None => unreachable!("C has no {op:?} for {scalar:?}"),
     }
 }
 
@@ -198,11 +216,12 @@ fn of_whole_values(op: &Op, args: &[Expr], ty: Type) -> Option<Expr> {
         (Op::Splat, ..) => vec![first.clone(); parts],
         (Op::Extend, ..) => [first.split(), vec![last.clone()]].concat(),
         (Op::Swizzle(components), ..) => components.iter().map(|&i| first.clone().swizzle(&[i])).collect(),
-        (Op::Builtin("transpose"), ..) => {
+        (Op::Builtin(Builtin::Transpose), ..) => {
             let row = |i| Expr::join(first.split().into_iter().map(|column| column.swizzle(&[i])).collect(), part_type);
             (0..parts as u8).map(row).collect()
         }
-        (Op::Builtin("outer_product"), ..) | (Op::Binary(Binary::Mul), Type::Matrix { .. }, Type::Matrix { .. }) => {
+        (Op::Builtin(Builtin::OuterProduct), ..)
+        | (Op::Binary(Binary::Mul), Type::Matrix { .. }, Type::Matrix { .. }) => {
             last.split().into_iter().map(|part| times(first, part, part_type)).collect()
         }
         (Op::Binary(Binary::Mul), Type::Matrix { .. }, Type::Vector(..)) => {
@@ -213,7 +232,7 @@ fn of_whole_values(op: &Op, args: &[Expr], ty: Type) -> Option<Expr> {
         (Op::Binary(Binary::Mul), Type::Vector(..), Type::Matrix { .. }) => last
             .split()
             .into_iter()
-            .map(|column| Expr::builtin("dot", vec![first.clone(), column], part_type))
+            .map(|column| Expr::builtin(Builtin::Dot, vec![first.clone(), column], part_type))
             .collect(),
         _ => return None,
     };
@@ -222,6 +241,10 @@ fn of_whole_values(op: &Op, args: &[Expr], ty: Type) -> Option<Expr> {
 
 /// The same operation on each component or column. A scalar operand serves them all.
 fn part_by_part(op: &Op, args: &[Expr], ty: Type) -> Expr {
+    let op = match (op, ty.scalar()) {
+        (Op::Binary(op), Some(Scalar::Bool)) => &Op::Binary(op.short_circuiting().unwrap_or(*op)),
+        _ => op,
+    };
     let operands: Vec<Vec<Expr>> = args.iter().map(Expr::split).collect();
     let part = |(i, zero): (usize, Expr)| {
         Expr::new(op.clone(), operands.iter().map(|parts| parts[i.min(parts.len() - 1)].clone()).collect(), zero.ty)
@@ -231,54 +254,25 @@ fn part_by_part(op: &Op, args: &[Expr], ty: Type) -> Expr {
 
 fn through_a_wider_float(op: &Op, args: Vec<Expr>, ty: Type) -> Expr {
     // A `float` would round these twice.
-    let wider = if matches!(op, Op::Builtin("fma" | "ldexp")) { Scalar::Float(64) } else { Scalar::F32 };
+    let wider = if matches!(op, Op::Builtin(Builtin::Fma | Builtin::Ldexp)) { Scalar::F64 } else { Scalar::F32 };
     let scalar = ty.scalar().expect("the result is a scalar");
     let mut args: Vec<Expr> =
-        args.into_iter().map(|arg| if arg.ty == F16 { arg.convert(wider) } else { arg }).collect();
+        args.into_iter().map(|arg| if is_emulated(arg.ty) { arg.convert(wider) } else { arg }).collect();
     match op {
         Op::Convert => args.remove(0).convert(wider).convert(scalar),
-        _ => Expr::new(op.clone(), args, if ty == F16 { Type::Scalar(wider) } else { ty }).convert(scalar),
+        _ => Expr::new(op.clone(), args, if is_emulated(ty) { Type::Scalar(wider) } else { ty }).convert(scalar),
     }
 }
 
-/// An operation on an integer, a `float` or a `double` that is written in C.
-fn primitive(op: &Op, name: &str, scalar: Scalar, ty: Type) -> Definition {
-    let elementary;
-    let (parameters, text) = match scalar {
-        _ if *op == Op::Convert => (vec!["x"], saturating_conversion(ty)),
-        Scalar::Float(_) if formulas::ELEMENTARY.contains(&name) => {
-            let parameters = if matches!(name, "atan2" | "pow") { vec!["a", "b"] } else { vec!["a"] };
-            elementary = format!("{name}({})", parameters.join(", "));
-            (parameters, &*elementary)
-        }
-        _ => {
-            let tables: &[_] = match scalar {
-                Scalar::Float(_) => &[formulas::NATIVE_FLOAT],
-                Scalar::Int(_) => &[formulas::INTEGER, formulas::SIGNED],
-                _ => &[formulas::INTEGER, formulas::UNSIGNED],
-            };
-            let row = tables.iter().find_map(|table| formulas::find(table, name));
-            row.unwrap_or_else(|| unreachable!("the C target has no `{name}` for {scalar:?}"))
-        }
-    };
-    let own = if *op == Op::Convert { ty.scalar().unwrap_or(scalar) } else { scalar };
-    let (bits, is_signed) = (own.bits(), matches!(own, Scalar::Int(_)));
-    let text = text
-        .replace("$T", &number(Type::Scalar(own)))
+/// The text of a [`Recipe::Text`] for one type.
+fn fill_in(text: &str, scalar: Scalar) -> String {
+    let (bits, is_signed) = (scalar.bits(), matches!(scalar, Scalar::Int(_)));
+    text.replace("$T", &number(Type::Scalar(scalar)))
         .replace("$U", &format!("uint{bits}_t"))
         .replace("$W", &format!("uint{}_t", bits.max(32)))
         .replace("$N", &bits.to_string())
         .replace("$SIGNED", &is_signed.to_string())
         .replace("$MAX", &format!("{}INT{bits}_MAX", if is_signed { "" } else { "U" }))
         .replace("$LIMIT", &format!("0x1p{}f", bits - u8::from(is_signed)))
-        .replace("$F", if bits == 32 { "f" } else { "" });
-    Definition::Text(parameters, vec![format!("return {text};")])
-}
-
-/// From a float to the integer type `to`. NaN gives zero.
-fn saturating_conversion(to: Type) -> &'static str {
-    match to {
-        Type::Scalar(Scalar::Int(_)) => "x >= $LIMIT ? $MAX : x >= -$LIMIT ? ($T)x : x < 0 ? -$MAX - 1 : 0",
-        _ => "x >= $LIMIT ? $MAX : x > 0 ? ($T)x : 0",
-    }
+        .replace("$F", if scalar == Scalar::F32 { "f" } else { "" })
 }

@@ -27,28 +27,37 @@ fn results(stage: Option<Stage>) -> &'static [(&'static str, &'static str)] {
     }
 }
 
+/// The names of an interface's functions that its runs call.
+pub struct Initializers {
+    pub init_input: String,
+    /// Sets up an `Invocation`.
+    pub start: String,
+}
+
 impl<'m> Emitter<'m> {
     pub(super) fn global(&self, id: Id<Global>) -> String {
         let (_, holder) = holder(self.module.globals[id].space).expect("workgroup memory is reached through paths");
-        format!("self->{holder}{}", self.global_fields[&id])
+        format!("self->{holder}{}", self.interface.fields[&id])
     }
 
     /// The current interface's globals in one struct, with the names of their fields.
     pub(super) fn fields_of(&self, name: &str) -> Vec<(Id<Global>, &'m Global, String)> {
         let globals = self
             .interface
+            .ir
             .iter()
             .flat_map(|interface| &interface.globals)
             .map(|&(id, _)| (id, &self.module.globals[id]));
         let own = globals.filter(|(_, global)| holder(global.space).is_some_and(|holder| holder.0 == name));
-        own.map(|(id, global)| (id, global, self.global_fields[&id].clone())).collect()
+        own.map(|(id, global)| (id, global, self.interface.fields[&id].clone())).collect()
     }
 
-    pub(super) fn write_interface(&mut self, interface: &'m Interface) {
-        self.interface = Some(interface);
+    pub(super) fn write_interface(&mut self, index: usize) {
+        let interface = &self.module.interfaces[index];
+        self.interface.ir = Some(interface);
         self.structs(interface);
         self.parts.declarations.blank();
-        self.initializers(interface);
+        let initializers = self.initializers(interface);
         let names = |id| interface.globals.iter().find(|global| global.0 == id).map_or("", |global| &global.1);
         let bound = self
             .fields_of("Shader")
@@ -66,15 +75,15 @@ impl<'m> Emitter<'m> {
         }
         let methods = std::mem::replace(&mut self.parts.declarations, declarations);
         if let Some(entry) = entry {
-            self.runs(interface, entry, run_names);
+            self.runs(index, entry, &initializers, run_names);
         }
         self.parts.declarations.blank();
         self.parts.declarations.append(methods);
     }
 
     fn structs(&mut self, interface: &'m Interface) {
-        let prefix = self.interface_prefix.clone();
-        self.global_fields.clear();
+        let prefix = self.interface.prefix.clone();
+        self.interface.fields.clear();
         for name in ["Shader", "Input", "Output", "Private"] {
             let mut scope = Scope::default();
             let results = results(interface.entry.as_ref().map(|entry| entry.stage).filter(|_| name == "Output"));
@@ -85,10 +94,10 @@ impl<'m> Emitter<'m> {
                 if holder(global.space).is_some_and(|holder| holder.0 == name) {
                     let field = scope.claim_field(wanted, &self.prefix);
                     if let Some(entry) = interface.entry.as_ref().filter(|_| name == "Output") {
-                        self.outputs.insert((entry.name.clone(), wanted.clone()), field.clone());
+                        self.names.outputs.insert((entry.name.clone(), wanted.clone()), field.clone());
                     }
                     members.push(format!("{} {field};{}", self.ty(global.ty), place_in_pipeline(global)));
-                    self.global_fields.insert(*id, field);
+                    self.interface.fields.insert(*id, field);
                 }
             }
             self.define_struct(&format!("{prefix}_{name}"), [members, last].concat());
@@ -117,24 +126,24 @@ impl<'m> Emitter<'m> {
         }
     }
 
-    fn initializers(&mut self, interface: &Interface) {
-        let prefix = self.interface_prefix.clone();
-        for (name, variable, about) in [
+    fn initializers(&mut self, interface: &Interface) -> Initializers {
+        let prefix = self.interface.prefix.clone();
+        let [_, init_input] = [
             ("Shader", "shader", "Starts a shader with nothing bound."),
             ("Input", "input", "Sets an input to its defaults: zeros, but for such as a front face."),
-        ] {
+        ]
+        .map(|(name, variable, about)| {
             let mut out = Writer::default();
             out.line(format!("memset({variable}, 0, sizeof *{variable});"));
             self.assign_initial_values(&mut out, name, &format!("{variable}->"));
-            let function = self.public_function(
+            self.public_function(
                 about,
                 "void",
                 &format!("init_{variable}"),
                 &format!("{prefix}_{name} *{variable}"),
                 out,
-            );
-            self.init_input_name = function;
-        }
+            )
+        });
 
         let mut out = Writer::default();
         out.line(format!("memset(self, 0, offsetof({prefix}_Invocation, shader));"));
@@ -161,7 +170,7 @@ impl<'m> Emitter<'m> {
             }
         }
         let both = format!("{prefix}_Invocation *self, const {prefix}_Shader *shader");
-        self.start_name = self.private_function(
+        let start = self.private_function(
             "void",
             "start",
             &format!("{both}, const {prefix}_Input *input, const sr_ids *ids"),
@@ -172,13 +181,14 @@ impl<'m> Emitter<'m> {
         let mut out = Writer::default();
         out.line(format!("sr_ids ids = sr_ids_alone((sr_uvec3){{{x}, {y}, {z}}});"));
         out.line("memset(self, 0, sizeof *self);");
-        out.line(format!("{}(self, shader, NULL, &ids);", self.start_name));
+        out.line(format!("{start}(self, shader, NULL, &ids);"));
         let about = "Starts an invocation on its own, for calling helpers. It keeps a pointer to the shader.";
         self.public_function(about, "void", "init_invocation", &both, out);
+        Initializers { init_input, start }
     }
 
     pub(super) fn private_function(&mut self, result: &str, name: &str, parameters: &str, body: Writer) -> String {
-        let name = self.file_scope.claim(&format!("{}_{name}_here", self.interface_prefix));
+        let name = self.names.scope.claim(&format!("{}_{name}_here", self.interface.prefix));
         self.write_function(head(&format!("static inline {result} {name}"), parameters), body);
         name
     }
@@ -191,7 +201,7 @@ impl<'m> Emitter<'m> {
         parameters: &str,
         body: Writer,
     ) -> String {
-        let name = self.file_scope.claim(&format!("{}_{name}", self.interface_prefix));
+        let name = self.names.scope.claim(&format!("{}_{name}", self.interface.prefix));
         self.declare_and_write(about, &format!("{result} {name}"), parameters, body);
         name
     }

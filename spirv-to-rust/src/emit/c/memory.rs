@@ -2,14 +2,14 @@
 //! and operation, whose fast path is one comparison.
 
 use super::Emitter;
-use super::effects::copy_out;
 use super::expr::call;
 use super::helpers::Size;
 use super::names::{short, words};
 use super::notation::local;
+use super::resources::copy_out;
 use super::types::number;
 use crate::emit::code::Code;
-use crate::ir::{Atomic, Binary, Expr, Id, Location, MemoryOp, Op, Path, Scalar, Type};
+use crate::ir::{Atomic, Binary, Builtin, Expr, Id, Location, MemoryOp, Op, Path, Scalar, Type};
 
 impl Emitter<'_> {
     pub(super) fn memory(&mut self, expr: &Expr, op: MemoryOp, id: Id<Path>, at: Location) -> Code {
@@ -112,8 +112,8 @@ fn combined(atomic: Atomic, ty: Type) -> Expr {
         Atomic::Min | Atomic::Max => {
             let wins = value.clone().compare(if atomic == Atomic::Min { Binary::Lt } else { Binary::Gt }, old.clone());
             // SPV_EXT_shader_atomic_float_min_max: a number wins over a NaN.
-            let is_nan = Expr::builtin("is_nan", vec![old.clone()], ty.with_scalar(Scalar::Bool));
-            return if ty.is_float() { wins.binary(Binary::Or, is_nan) } else { wins }.select(value, old);
+            let is_nan = Expr::builtin(Builtin::IsNan, vec![old.clone()], ty.with_scalar(Scalar::Bool));
+            return if ty.is_float() { wins.binary(Binary::OrElse, is_nan) } else { wins }.select(value, old);
         }
         Atomic::Add => Binary::Add,
         Atomic::Sub => Binary::Sub,

@@ -1,17 +1,16 @@
 //! C11 from the IR: a header and a source file for each module, and one support header for all.
 
 mod bind;
-mod effects;
 mod expr;
 mod formulas;
 mod functions;
 mod helpers;
 mod interface;
 mod lines;
-mod loops;
 mod memory;
 mod names;
 mod notation;
+mod resources;
 mod runs;
 mod source;
 mod statics;
@@ -23,7 +22,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::code::{Code, Writer, code};
 use crate::error::Result;
-use crate::ir::{Function, Global, Id, Interface, Module, Struct, Type, walk_exprs};
+use crate::ir::{CPlan, Function, Global, Id, Interface, Module, Struct, Type};
 use names::{Scope, comment, string};
 pub use source::CSource;
 use source::SUPPORT_NAME;
@@ -45,82 +44,63 @@ struct LocalName {
     is_pointer: bool,
 }
 
-struct Emitter<'m> {
-    module: &'m Module,
-    prefix: String,
-    parts: Parts,
-    needs_library: bool,
-    /// The functions that can reach a fault.
-    faulting: HashSet<Id<Function>>,
+/// The names at file scope that have been handed out so far.
+#[derive(Default)]
+struct Names {
+    scope: Scope,
+    types: HashMap<Type, String>,
+    fields: HashMap<Id<Struct>, Vec<String>>,
+    constants: Vec<String>,
+    coverage: String,
+    /// The static function for each of the shader's.
+    bodies: HashMap<Id<Function>, String>,
+    helpers: HashSet<String>,
+    /// Statics and helpers that are written once for each key.
+    shared: HashMap<String, String>,
     outputs: source::Outputs,
+}
 
-    file_scope: Scope,
-    type_names: HashMap<Type, String>,
-    field_names: HashMap<Id<Struct>, Vec<String>>,
-    constant_names: Vec<String>,
-    coverage_name: String,
-    body_names: HashMap<Id<Function>, String>,
-    helper_names: HashSet<String>,
-    shared_names: HashMap<String, String>,
+/// The interface that is being written. Free functions are written before any.
+#[derive(Default)]
+struct CurrentInterface<'m> {
+    ir: Option<&'m Interface>,
+    prefix: String,
+    fields: HashMap<Id<Global>, String>,
+}
 
-    /// Of the interface that is being written.
-    interface: Option<&'m Interface>,
-    interface_prefix: String,
-    global_fields: HashMap<Id<Global>, String>,
-    init_input_name: String,
-    start_name: String,
-
-    /// Of the function that is being written.
-    function_name: String,
+/// The function that is being written.
+#[derive(Default)]
+struct CurrentFunction {
+    name: String,
     locals: Vec<LocalName>,
 }
 
-pub fn emit(module: &Module, prefix: Option<&str>) -> Result<CSource> {
+struct Emitter<'m> {
+    module: &'m Module,
+    plan: &'m CPlan,
+    prefix: String,
+    parts: Parts,
+    names: Names,
+    interface: CurrentInterface<'m>,
+    function: CurrentFunction,
+}
+
+pub fn emit(module: &Module, plan: &CPlan, prefix: Option<&str>) -> Result<CSource> {
     let prefix = prefix.map_or_else(|| Ok(names::default_prefix(&module.name)), names::checked_prefix)?;
-    let mut emitter = Emitter::new(module, prefix);
+    let (parts, names, interface, function) = Default::default();
+    let mut emitter = Emitter { module, plan, prefix, parts, names, interface, function };
     emitter.write_module();
     Ok(emitter.finish())
 }
 
-impl<'m> Emitter<'m> {
-    fn new(module: &'m Module, prefix: String) -> Self {
-        Emitter {
-            module,
-            prefix,
-            parts: Parts::default(),
-            needs_library: false,
-            faulting: HashSet::new(),
-            outputs: HashMap::new(),
-            file_scope: Scope::default(),
-            type_names: HashMap::new(),
-            field_names: HashMap::new(),
-            constant_names: Vec::new(),
-            coverage_name: String::new(),
-            body_names: HashMap::new(),
-            helper_names: HashSet::new(),
-            shared_names: HashMap::new(),
-            interface: None,
-            interface_prefix: String::new(),
-            global_fields: HashMap::new(),
-            init_input_name: String::new(),
-            start_name: String::new(),
-            function_name: String::new(),
-            locals: Vec::new(),
-        }
-    }
-
+impl Emitter<'_> {
     fn write_module(&mut self) {
         let module = self.module;
         let prefixes = interface_prefixes(module, &self.prefix);
         for prefix in &prefixes {
             for name in ["Shader", "Input", "InputAt", "Output", "Private", "Invocation"] {
-                self.file_scope.claim(&format!("{prefix}_{name}"));
+                self.names.scope.claim(&format!("{prefix}_{name}"));
             }
-        }
-        for &id in &module.callees_first {
-            let mut may_fault = false;
-            walk_exprs(&module.functions[id].body, &mut |expr| may_fault |= self.may_fault(expr));
-            self.faulting.extend(may_fault.then_some(id));
         }
         self.constants();
         self.coverage();
@@ -129,10 +109,10 @@ impl<'m> Emitter<'m> {
         for &id in module.callees_first.iter().filter(|&&id| !module.functions[id].summary.is_method) {
             self.function(id, module.functions[id].specialized.is_none() && !module.is_entry_point(id));
         }
-        reserved.iter().for_each(|name| self.file_scope.release(name));
-        for (interface, prefix) in module.interfaces.iter().zip(prefixes) {
-            self.interface_prefix = prefix;
-            self.write_interface(interface);
+        reserved.iter().for_each(|name| self.names.scope.release(name));
+        for (index, prefix) in prefixes.into_iter().enumerate() {
+            self.interface.prefix = prefix;
+            self.write_interface(index);
         }
     }
 
@@ -140,7 +120,7 @@ impl<'m> Emitter<'m> {
     fn reserve_interface_names(&mut self, prefixes: &[String]) -> Vec<String> {
         let mut names = Vec::new();
         for (interface, prefix) in self.module.interfaces.iter().zip(prefixes) {
-            self.interface_prefix = prefix.clone();
+            self.interface.prefix = prefix.clone();
             names.extend(interface.entry.iter().flat_map(|entry| self.claim_run_names(entry.stage)));
             let common = [
                 "init_shader",
@@ -151,25 +131,17 @@ impl<'m> Emitter<'m> {
                 "push_constants",
                 "release",
             ];
-            names.extend(common.map(|name| self.file_scope.claim(&format!("{prefix}_{name}"))));
+            names.extend(common.map(|name| self.names.scope.claim(&format!("{prefix}_{name}"))));
         }
         names
     }
 
     /// A scalar is a macro, so that it can size an array.
     fn constants(&mut self) {
-        let mut values: Vec<crate::ir::Expr> = Vec::new();
-        for constant in self.module.constants.values() {
-            let name = self.file_scope.claim(&format!("{}_{}", self.prefix.to_uppercase(), constant.name));
-            // C's constants can't be made of other constants.
-            let mut value = constant.value.clone();
-            value.rewrite(&mut |part| {
-                if let crate::ir::Op::Constant(earlier) = part.op {
-                    *part = values[earlier.index()].clone();
-                }
-            });
-            let (ty, initializer) = (self.ty(value.ty), self.initializer(&value));
-            if matches!(value.ty, Type::Scalar(_)) && value.ty != helpers::F16 {
+        for (constant, value) in self.module.constants.values().zip(&self.plan.constants) {
+            let name = self.names.scope.claim(&format!("{}_{}", self.prefix.to_uppercase(), constant.name));
+            let (ty, initializer) = (self.ty(value.ty), self.initializer(value));
+            if matches!(value.ty, Type::Scalar(_)) && !types::is_emulated(value.ty) {
                 let text = initializer.flat();
                 let text = if text.starts_with(['-', '(']) { format!("({text})") } else { text };
                 self.parts.declarations.line(format!("#define {name} {text}"));
@@ -177,8 +149,7 @@ impl<'m> Emitter<'m> {
                 self.parts.declarations.line(format!("extern const {ty} {name};"));
                 self.parts.constants.line(code!(format!("const {ty} {name} = "), initializer, ";"));
             }
-            self.constant_names.push(name);
-            values.push(value);
+            self.names.constants.push(name);
         }
     }
 
@@ -187,8 +158,8 @@ impl<'m> Emitter<'m> {
         if module.covered.is_empty() {
             return;
         }
-        self.coverage_name = self.file_scope.claim(&format!("{}_coverage", self.prefix));
-        let declaration = format!("sr_line_count {}[{}]", self.coverage_name, module.covered.len());
+        self.names.coverage = self.names.scope.claim(&format!("{}_coverage", self.prefix));
+        let declaration = format!("sr_line_count {}[{}]", self.names.coverage, module.covered.len());
         let entry = |at: &crate::ir::Location| {
             let file = at.source_line().map_or(&module.name, |(file, _)| &module.sources[file as usize].name);
             Code::from(format!("{{{}, {}, 0}}", string(file), at.line))
@@ -203,7 +174,8 @@ impl<'m> Emitter<'m> {
     }
 
     fn finish(self) -> CSource {
-        let Emitter { module, prefix, parts, needs_library, outputs, .. } = self;
+        let Emitter { module, plan: &CPlan { needs_library, .. }, prefix, parts, names: Names { outputs, .. }, .. } =
+            self;
         let origin = comment(&format!("Translated from {} by spirv-to-rust. Don't edit it.", module.name));
         let guard = format!("SR_TRANSLATED_{prefix}_H");
 
@@ -248,7 +220,7 @@ impl<'m> Emitter<'m> {
     }
 }
 
-/// With several entry points, each one's names go on with its own.
+/// The prefix of each interface. With several entry points, it includes the entry point's name.
 fn interface_prefixes(module: &Module, prefix: &str) -> Vec<String> {
     let mut scope = Scope::default();
     let own = |interface: &Interface| match &interface.entry {

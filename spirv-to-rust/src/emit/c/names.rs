@@ -121,11 +121,11 @@ pub fn short(ty: Type) -> String {
         Scalar::Bool => "bool".into(),
         Scalar::Int(bits) => format!("i{bits}"),
         Scalar::Uint(bits) => format!("u{bits}"),
-        Scalar::Float(bits) => format!("f{bits}"),
+        Scalar::Float(kind) => kind.name().into(),
     };
     let start = match scalar {
         Scalar::F32 => "",
-        Scalar::Float(64) => "d",
+        Scalar::F64 => "d",
         Scalar::Bool | Scalar::I32 | Scalar::U32 => &own[..1],
         _ => &own,
     };

@@ -5,7 +5,8 @@
 //! for parts, and a scalar type's name for a conversion. Only those tables are ever read, so a
 //! mistake is a panic.
 
-use crate::ir::{Binary, Expr, Id, Op, Scalar, Type};
+use super::names::short;
+use crate::ir::{Binary, Builtin, Expr, Id, Op, Scalar, Signature, Type};
 
 /// Operators, from the loosest to the tightest.
 const OPERATORS: [&[Binary]; 5] = {
@@ -134,18 +135,16 @@ impl Reader {
             return local(index, self.locals[index].1);
         }
         let value = name.parse().expect("a formula's word is a local or a number");
-        Expr::literal(self.scalar, crate::float::encode(self.scalar.bits(), value))
+        Expr::float(Type::Scalar(self.scalar), value)
     }
 }
 
-fn call(name: &'static str, mut args: Vec<Expr>) -> Expr {
+fn call(name: &str, mut args: Vec<Expr>) -> Expr {
     let ty = args[0].ty;
     let scalar = ty.scalar().expect("formulas are about numbers");
     let named = |name: &str| {
-        let bits = name.get(1..)?.parse().ok()?;
-        [("i", Scalar::Int(bits)), ("u", Scalar::Uint(bits)), ("f", Scalar::Float(bits))]
-            .into_iter()
-            .find_map(|(letter, scalar)| name.starts_with(letter).then_some(scalar))
+        let types = [Scalar::Int(8), Scalar::Uint(8), Scalar::Int(16), Scalar::Uint(16), Scalar::F16, Scalar::F32];
+        types.into_iter().find(|&scalar| short(Type::Scalar(scalar)) == name)
     };
     if let Some(to) = named(name) {
         return args.remove(0).convert(to);
@@ -156,10 +155,13 @@ fn call(name: &'static str, mut args: Vec<Expr>) -> Expr {
         "zero" => Expr::zero(ty),
         "word" => args.remove(0).bitcast(Type::U32),
         "extend" => Expr::new(Op::Extend, args, Type::Vector(scalar, 4)),
-        "dot" | "length" | "determinant" => Expr::builtin(name, args, Type::Scalar(scalar)),
         _ => {
+            let builtin = *Builtin::ALL.iter().find(|it| it.name() == name).expect("a formula calls a builtin");
+            if let Signature::Reduction(_) = builtin.properties().signature {
+                return Expr::builtin(builtin, args, Type::Scalar(scalar));
+            }
             let components = ty.shape().map_or(1, |shape| shape.1);
-            Expr::builtin(name, args.into_iter().map(|arg| arg.splat(components)).collect(), ty)
+            Expr::builtin(builtin, args.into_iter().map(|arg| arg.splat(components)).collect(), ty)
         }
     }
 }

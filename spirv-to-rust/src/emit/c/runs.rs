@@ -2,10 +2,10 @@
 
 use super::Emitter;
 use super::bind::{Direction, Transfer, plus};
+use super::interface::Initializers;
 use super::names::string;
-use super::stmt::LARGEST_ON_STACK;
 use crate::emit::code::{Code, Writer, code};
-use crate::ir::{Check, EntryPoint, Interface, Layout, Space, Stage};
+use crate::ir::{EntryPoint, Interface, Layout, Space, Stage};
 
 /// A way to run a stage. In its text `$` is the prefix, and `#` the invocations of a group.
 struct Run {
@@ -100,11 +100,12 @@ impl Emitter<'_> {
     pub(super) fn claim_run_names(&mut self, stage: Stage) -> Vec<String> {
         runs_of(stage)
             .iter()
-            .map(|run| self.file_scope.claim(&format!("{}_{}", self.interface_prefix, run.name)))
+            .map(|run| self.names.scope.claim(&format!("{}_{}", self.interface.prefix, run.name)))
             .collect()
     }
 
-    pub(super) fn runs(&mut self, interface: &Interface, entry: &EntryPoint, names: Vec<String>) {
+    pub(super) fn runs(&mut self, index: usize, entry: &EntryPoint, initializers: &Initializers, names: Vec<String>) {
+        let interface = &self.module.interfaces[index];
         if let Some(reason) = &self.module.functions[entry.function].left_out {
             for name in names {
                 self.parts
@@ -115,14 +116,14 @@ impl Emitter<'_> {
         } else if names.is_empty() {
             return;
         }
-        let prefix = self.interface_prefix.clone();
+        let prefix = self.interface.prefix.clone();
         if entry.stage == Stage::Fragment {
             self.parts.types.blank();
             self.parts.types.line(format!(
                 "typedef void {prefix}_InputAt(void *context, uint32_t x, uint32_t y, {prefix}_Input *input);"
             ));
         }
-        let program = self.program(interface, entry);
+        let program = self.program(interface, entry, initializers, self.plan.static_invocations[index]);
         let filled = |text: &str| text.replace('$', &prefix).replace('#', &entry.local_size[0].to_string());
         for (run, name) in runs_of(entry.stage).iter().zip(names) {
             let start = [format!(".program = &{program}"), ".shader = shader".into()];
@@ -138,12 +139,17 @@ impl Emitter<'_> {
     }
 
     /// Writes the `sr_program`, and gives its name.
-    fn program(&mut self, interface: &Interface, entry: &EntryPoint) -> String {
+    fn program(
+        &mut self,
+        interface: &Interface,
+        entry: &EntryPoint,
+        initializers: &Initializers,
+        is_static: bool,
+    ) -> String {
         let main = &self.module.functions[entry.function];
-        // The checks of workgroup memory are the library's.
-        self.needs_library |= interface.workgroup.bytes > 0 && self.module.checks.contains(&Check::Uninitialized);
-        let invoke = self.invoke(interface, entry, main.summary.waits);
-        let (begin_group, end_group) = (self.begin_group(interface, entry), self.end_group(interface, entry));
+        let invoke = self.invoke(interface, entry, &initializers.start, is_static);
+        let (begin_group, end_group) =
+            (self.begin_group(interface, entry, &initializers.init_input), self.end_group(interface, entry));
         let take_turns = (!main.summary.waits).then(|| {
             let mut out = Writer::default();
             out.line(format!("sr_take_turns(run, {invoke});"));
@@ -169,14 +175,14 @@ impl Emitter<'_> {
             ranges.len().to_string(),
             format!(
                 "{} + sizeof({}_Invocation)",
-                self.stack_estimates()[entry.function.index()].min(1 << 31),
-                self.interface_prefix
+                self.plan.frames[entry.function.index()].stack_bytes.min(1 << 31),
+                self.interface.prefix
             ),
             main.summary.waits.to_string(),
             interface.subgroup_barriers.to_string(),
             entry.derivative_quads.to_string(),
         ];
-        let [info_name, name] = ["INFO", "PROGRAM"].map(|name| self.file_scope.claim(name));
+        let [info_name, name] = ["INFO", "PROGRAM"].map(|name| self.names.scope.claim(name));
         let functions = [Some(info_name.clone()), Some(invoke), begin_group, end_group, take_turns];
         let functions = functions.map(|function| Code::from(function.unwrap_or("NULL".into())));
         let out = &mut self.parts.interface;
@@ -192,17 +198,11 @@ impl Emitter<'_> {
         name
     }
 
-    fn invoke(&mut self, interface: &Interface, entry: &EntryPoint, waits: bool) -> String {
-        let prefix = &self.interface_prefix;
-        let own =
-            interface.globals.iter().map(|&(id, _)| &self.module.globals[id]).filter(|global| !global.space.is_bound());
-        let is_large = own.map(|global| self.module.types.bytes(global.ty)).sum::<u64>() > 2 * LARGEST_ON_STACK;
+    fn invoke(&mut self, interface: &Interface, entry: &EntryPoint, start: &str, is_static: bool) -> String {
+        let prefix = &self.interface.prefix;
         let mut out = Writer::default();
-        out.line(format!(
-            "{}{prefix}_Invocation self[1];",
-            if is_large && !waits { "static SR_THREAD_LOCAL " } else { "" }
-        ));
-        out.line(format!("{}(self, run->shader, run->inputs ? sr_input(run, ids) : NULL, ids);", self.start_name));
+        out.line(format!("{}{prefix}_Invocation self[1];", if is_static { "static SR_THREAD_LOCAL " } else { "" }));
+        out.line(format!("{start}(self, run->shader, run->inputs ? sr_input(run, ids) : NULL, ids);"));
         if entry.stage != Stage::Compute {
             out.line("self->state = sr_state_in(run, ids);");
         } else {
@@ -212,7 +212,7 @@ impl Emitter<'_> {
             out.line("self->workgroup = run->workgroup;");
         }
         let receiver = if self.module.functions[entry.function].summary.is_method { "self" } else { "" };
-        out.line(format!("{}({receiver});", self.body_names[&entry.function]));
+        out.line(format!("{}({receiver});", self.names.bodies[&entry.function]));
         let outputs = format!("(({prefix}_Output *)run->outputs)");
         match entry.stage {
             Stage::Compute | Stage::Geometry => {}
@@ -241,8 +241,8 @@ impl Emitter<'_> {
         }
     }
 
-    fn begin_group(&mut self, interface: &Interface, entry: &EntryPoint) -> Option<String> {
-        let prefix = self.interface_prefix.clone();
+    fn begin_group(&mut self, interface: &Interface, entry: &EntryPoint, init_input: &str) -> Option<String> {
+        let prefix = self.interface.prefix.clone();
         let mut out = Writer::default();
         if entry.stage == Stage::Fragment {
             let mut ask = Writer::default();
@@ -252,7 +252,7 @@ impl Emitter<'_> {
                 ask.line("if (sr_is_padding(run, i)) continue;");
             }
             ask.line(format!("{prefix}_Input *input = ({prefix}_Input *)run->inputs + i;"));
-            ask.line(format!("{}(input);", self.init_input_name));
+            ask.line(format!("{init_input}(input);"));
             ask.line("uint32_t x = run->ids.workgroup_id.x + i % 2, y = run->ids.workgroup_id.y + i / 2;");
             ask.line(format!("(({prefix}_InputAt *)run->callback)(run->context, x, y, input);"));
             ask.close("}");
@@ -277,7 +277,7 @@ impl Emitter<'_> {
         };
         let mut out = Writer::default();
         out.line("if (!run->outputs) return;");
-        out.line(format!("{0}_Output *output = ({0}_Output *)run->outputs + run->number;", self.interface_prefix));
+        out.line(format!("{0}_Output *output = ({0}_Output *)run->outputs + run->number;", self.interface.prefix));
         counts.iter().for_each(|&line| out.line(line));
         if let Some(layout) = &interface.workgroup.shared_output {
             self.transfer_shared_outputs(&mut out, layout, Direction::FromBytes);

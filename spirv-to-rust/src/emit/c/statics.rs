@@ -23,11 +23,11 @@ pub fn status(check: Check) -> Option<&'static str> {
 impl Emitter<'_> {
     /// The one name for whatever `key` stands for, and whether it is new.
     pub(super) fn shared_name(&mut self, key: String, wanted: &str) -> (String, bool) {
-        if let Some(name) = self.shared_names.get(&key) {
+        if let Some(name) = self.names.shared.get(&key) {
             return (name.clone(), false);
         }
-        let name = self.file_scope.claim(wanted);
-        self.shared_names.insert(key, name.clone());
+        let name = self.names.scope.claim(wanted);
+        self.names.shared.insert(key, name.clone());
         (name, true)
     }
 
@@ -54,7 +54,7 @@ impl Emitter<'_> {
         match at.source_line() {
             Some((_, line)) => self.define_static("sr_site", &format!("LINE_{line}"), format!("{source}, {line}")),
             None => {
-                let fields = format!("{source}, {}, {}", at.word, string(&self.function_name));
+                let fields = format!("{source}, {}, {}", at.word, string(&self.function.name));
                 self.define_static("sr_site", &format!("WORD_{}", at.word), fields)
             }
         }

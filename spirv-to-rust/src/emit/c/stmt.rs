@@ -2,31 +2,28 @@
 
 use std::collections::BTreeSet;
 
+use super::Emitter;
 use super::names::Scope;
 use super::types::literal;
-use super::{Emitter, loops};
 use crate::emit::code::{Code, Writer, code};
-use crate::ir::{Binary, Body, Case, Expr, Label, Op, Stmt, StmtKind};
-
-/// Larger locals would endanger the caller's stack.
-pub const LARGEST_ON_STACK: u64 = 64 * 1024;
+use crate::ir::{Binary, Body, CFrame, Case, Expr, ForLoop, Id, Label, Local, Op, Stmt, StmtKind};
 
 pub struct BodyWriter<'e, 'm> {
     pub emitter: &'e mut Emitter<'m>,
     pub out: Writer,
-    /// Whether large locals may be static. Nothing recurses, so they may unless the function waits.
-    runs_alone: bool,
+    frame: &'m CFrame,
     /// The variables that are visible. None hides another, since a C initializer would see the new one.
     scope: Scope,
-    /// The loops around the current statement, each with the block that fills its body, and as `None` the switches.
+    /// The loops and switches around the current statement. A switch is `None`, and a loop has its own
+    /// label and that of the block which ends its body, if there is one.
     enclosing: Vec<Option<(Label, Option<Label>)>>,
     /// The labels that a `goto` has used.
     targets: BTreeSet<String>,
 }
 
 impl<'e, 'm> BodyWriter<'e, 'm> {
-    pub fn new(emitter: &'e mut Emitter<'m>, out: Writer, scope: Scope, runs_alone: bool) -> Self {
-        Self { emitter, out, runs_alone, scope, enclosing: Vec::new(), targets: BTreeSet::new() }
+    pub fn new(emitter: &'e mut Emitter<'m>, out: Writer, scope: Scope, frame: &'m CFrame) -> Self {
+        Self { emitter, out, frame, scope, enclosing: Vec::new(), targets: BTreeSet::new() }
     }
 
     pub fn body(&mut self, body: &[Stmt]) {
@@ -37,8 +34,11 @@ impl<'e, 'm> BodyWriter<'e, 'm> {
     fn statements(&mut self, mut body: &[Stmt]) {
         while let Some(stmt) = body.first() {
             self.out.locate(Some(stmt.at));
-            if let Some((local, value)) = loops::counter(body) {
-                let start = self.declaration(local.index(), value);
+            if let [Stmt { kind: StmtKind::Let(local, value), .. }, Stmt { kind: StmtKind::Loop { label, .. }, .. }, ..] =
+                body
+                && self.for_loop(*label).declares_counter
+            {
+                let start = self.declaration(*local, value);
                 self.repeat(&body[1], Some(start));
                 self.end_scope(&body[..1]);
                 body = &body[2..];
@@ -52,8 +52,8 @@ impl<'e, 'm> BodyWriter<'e, 'm> {
     fn end_scope(&mut self, body: &[Stmt]) {
         for stmt in body {
             if let StmtKind::Let(local, _) = stmt.kind {
-                // Taken, so that the name is given back once.
-                self.scope.release(&std::mem::take(&mut self.emitter.locals[local.index()].name));
+                // A loop's counter comes here twice, and by then its name may be another local's.
+                self.scope.release(&std::mem::take(&mut self.emitter.function.locals[local.index()].name));
             }
         }
         self.out.locate(None);
@@ -72,7 +72,7 @@ impl<'e, 'm> BodyWriter<'e, 'm> {
         let innermost = self.enclosing.iter().rev().find_map(|&around| around);
         match &stmt.kind {
             StmtKind::Let(local, value) => {
-                let code = code!(self.declaration(local.index(), value), ";");
+                let code = code!(self.declaration(*local, value), ";");
                 self.line(stmt, code);
             }
             StmtKind::Assign(place, value) => {
@@ -116,11 +116,11 @@ impl<'e, 'm> BodyWriter<'e, 'm> {
         }
     }
 
-    fn declaration(&mut self, local: usize, value: &Expr) -> Code {
-        let name = self.scope.claim_variable(&self.emitter.locals[local].name, &self.emitter.prefix);
+    fn declaration(&mut self, local: Id<Local>, value: &Expr) -> Code {
+        let name = self.scope.claim_variable(&self.emitter.function.locals[local.index()].name, &self.emitter.prefix);
         let ty = self.emitter.ty(value.ty);
-        self.emitter.locals[local].name = name.clone();
-        if self.emitter.module.types.bytes(value.ty) <= LARGEST_ON_STACK || !self.runs_alone {
+        self.emitter.function.locals[local.index()].name = name.clone();
+        if !self.frame.static_locals.contains(&local) {
             return code!(ty, " ", name, " = ", self.emitter.initializer(value));
         }
         self.out.line(format!("static SR_THREAD_LOCAL {ty} {name};"));
@@ -138,25 +138,34 @@ impl<'e, 'm> BodyWriter<'e, 'm> {
         code!(self.emitter.place(place), " ", operator, "= ", self.emitter.expr(value))
     }
 
+    fn for_loop(&self, label: Label) -> ForLoop {
+        self.frame.for_loops.get(&label).copied().unwrap_or_default()
+    }
+
     /// A loop, with the declaration of its counter.
     fn repeat(&mut self, stmt: &Stmt, start: Option<Code>) {
         let StmtKind::Loop { label, condition, body } = &stmt.kind else { unreachable!("the statement is a loop") };
-        let parts = loops::split(stmt, *label, body);
+        let (rest, steps) = body.split_at(body.len() - self.for_loop(*label).steps);
+        // A jump to the end of a block that comes last is a `continue`.
+        let (first, block) = match rest {
+            [first @ .., Stmt { kind: StmtKind::Block { label, body }, .. }] => (first, Some((*label, body))),
+            _ => (rest, None),
+        };
         let step = |step: &Stmt| self.assignment(step.exprs()[0], step.exprs()[1]);
-        let steps = parts.steps.iter().map(step).reduce(|first, second| code!(first, ", ", second));
+        let steps = steps.iter().map(step).reduce(|first, second| code!(first, ", ", second));
         let head = match (condition.as_ref().map(|condition| self.emitter.expr(condition)), steps) {
             (Some(test), Some(steps)) => code!("for (", start.unwrap_or("".into()), "; ", test, "; ", steps, ") {"),
             (Some(test), None) => code!("while (", test, ") {"),
             (None, _) => "for (;;) {".into(),
         };
         self.out.open(Self::fitted(stmt, head));
-        self.enclosing.push(Some((*label, parts.block.map(|block| block.0))));
-        self.statements(parts.start);
-        if let Some((label, body)) = parts.block {
+        self.enclosing.push(Some((*label, block.map(|block| block.0))));
+        self.statements(first);
+        if let Some((label, body)) = block {
             self.body(body);
             self.label(format!("end_{}", label.0));
         }
-        self.end_scope(parts.start);
+        self.end_scope(first);
         self.enclosing.pop();
         self.label(format!("next_{}", label.0));
         self.out.close("}");

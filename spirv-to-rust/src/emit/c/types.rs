@@ -2,8 +2,7 @@
 
 use super::Emitter;
 use super::names::{Scope, short};
-use crate::float;
-use crate::ir::{Id, Scalar, Struct, Type};
+use crate::ir::{FloatKind, Id, Scalar, Struct, Type};
 
 /// The name of a number type.
 pub fn number(ty: Type) -> String {
@@ -12,9 +11,14 @@ pub fn number(ty: Type) -> String {
         Type::Scalar(Scalar::Int(bits)) => format!("int{bits}_t"),
         Type::Scalar(Scalar::Uint(bits)) => format!("uint{bits}_t"),
         Type::F32 => "float".into(),
-        Type::Scalar(Scalar::Float(64)) => "double".into(),
+        Type::Scalar(Scalar::F64) => "double".into(),
         _ => format!("sr_{}", short(ty)),
     }
+}
+
+/// Whether this is a float that C lacks. The support header has a struct for it, and computes in a wider float.
+pub fn is_emulated(ty: Type) -> bool {
+    matches!(ty, Type::Scalar(scalar) if !scalar.is_primitive())
 }
 
 /// The initializer of the support header's `sr_type`.
@@ -27,7 +31,8 @@ pub fn description(ty: Type) -> String {
         Scalar::Bool => ("SR_BOOL", 1),
         Scalar::Int(bits) => ("SR_INT", bits / 8),
         Scalar::Uint(bits) => ("SR_UINT", bits / 8),
-        Scalar::Float(bits) => ("SR_FLOAT", bits / 8),
+        // The header tells these apart by their size.
+        Scalar::Float(kind @ (FloatKind::F16 | FloatKind::F32 | FloatKind::F64)) => ("SR_FLOAT", kind.bits() / 8),
     };
     format!("{{{number}, {bytes}, {rows}, {columns}}}")
 }
@@ -50,15 +55,15 @@ pub fn literal(scalar: Scalar, bits: u64) -> String {
                 _ => digits,
             }
         }
-        Scalar::Float(16) => format!("{{{bits:#06x} /* {:?} */}}", float::decode(16, bits) as f32),
-        Scalar::Float(width) => {
-            let value = float::decode(width, bits);
+        Scalar::F16 => format!("{{{bits:#06x} /* {:?} */}}", FloatKind::F16.decode(bits) as f32),
+        Scalar::Float(kind @ (FloatKind::F32 | FloatKind::F64)) => {
+            let value = kind.decode(bits);
             let sign = if signed < 0 { "-" } else { "" };
-            let widened = if width == 64 { "(double)" } else { "" };
-            match width {
+            let widened = if kind == FloatKind::F64 { "(double)" } else { "" };
+            match kind {
                 _ if value.is_nan() => format!("{sign}{widened}NAN"),
                 _ if value.is_infinite() => format!("{sign}{widened}INFINITY"),
-                32 => format!("{:?}f", value as f32),
+                FloatKind::F32 => format!("{:?}f", value as f32),
                 _ => format!("{value:?}"),
             }
         }
@@ -77,7 +82,7 @@ impl Emitter<'_> {
             Type::Array(_) | Type::Struct(_) => {}
             _ => return number(ty),
         }
-        if let Some(name) = self.type_names.get(&ty) {
+        if let Some(name) = self.names.types.get(&ty) {
             return name.clone();
         }
         let types = &self.module.types;
@@ -100,9 +105,9 @@ impl Emitter<'_> {
                 }
             }
         };
-        let name = self.file_scope.claim(&format!("{}_{wanted}", self.prefix));
+        let name = self.names.scope.claim(&format!("{}_{wanted}", self.prefix));
         self.define_struct(&name, members);
-        self.type_names.insert(ty, name.clone());
+        self.names.types.insert(ty, name.clone());
         name
     }
 
@@ -118,7 +123,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn field_names(&mut self, id: Id<Struct>) -> &[String] {
-        self.field_names.entry(id).or_insert_with(|| {
+        self.names.fields.entry(id).or_insert_with(|| {
             let mut scope = Scope::default();
             let fields = self.module.types.structs[id].fields.iter();
             fields.map(|field| scope.claim_field(&field.name, &self.prefix)).collect()

@@ -1,9 +1,9 @@
 //! Expressions. Only this file knows Rust's precedence.
 
-use super::call;
 use super::function::{FunctionPrinter, is_shared};
+use super::{call, string};
 use crate::emit::code::{Code, code};
-use crate::ir::{Binary, Expr, Function, Op, Scalar, Type};
+use crate::ir::{Binary, Builtin, Expr, Function, Op, Scalar, Signature, Type};
 
 /// From the loosest to the tightest. A cast is put lowest so that it gets parentheses beside any
 /// operator: `a as u32 < b` doesn't parse.
@@ -81,54 +81,65 @@ impl FunctionPrinter<'_> {
         self.value_in(expr, false)
     }
 
+    #[deny(clippy::wildcard_enum_match_arm)]
     pub fn value_in(&self, expr: &Expr, is_inferred: bool) -> Printed {
         if let Some(printed) = self.value_in_lanes(expr) {
             return printed;
         }
         let (ty, args) = (expr.ty, &expr.args[..]);
         let postfix = |code: Code| Printed::new(code, Postfix);
-        match (&expr.op, ty) {
-            (&Op::Literal(bits), Type::Scalar(scalar)) => {
-                let is_negative =
-                    matches!(scalar, Scalar::Int(_) | Scalar::Float(32..)) && scalar.sign_extend(bits) < 0;
-                Printed::new(
-                    self.printer.literal(scalar, bits, is_inferred),
-                    if is_negative { Prefix } else { Postfix },
-                )
+        match &expr.op {
+            &Op::Literal(bits) => {
+                let scalar = ty.scalar().expect("a literal is a scalar");
+                let has_sign = scalar.is_primitive() && matches!(scalar, Scalar::Int(_) | Scalar::Float(_));
+                let precedence = if has_sign && scalar.sign_extend(bits) < 0 { Prefix } else { Postfix };
+                Printed::new(self.printer.literal(scalar, bits, is_inferred), precedence)
             }
-            (Op::Zero, _) => postfix(self.printer.zero(ty, false)),
-            (Op::Constant(_) | Op::Local(_) | Op::Global(_) | Op::Part(_) | Op::Index { .. } | Op::ImageOf, _) => {
-                if self.module.types.is_copy(ty) {
-                    self.place(expr)
-                } else {
-                    self.base(expr).method("clone", vec![])
-                }
+            Op::Zero => postfix(self.printer.zero(ty, false)),
+            Op::Constant(_) | Op::Local(_) | Op::Global(_) | Op::Part(_) | Op::Index { .. } | Op::ImageOf => {
+                if self.module.types.is_copy(ty) { self.place(expr) } else { self.base(expr).method("clone", vec![]) }
             }
-            (Op::Swizzle(components), _) => {
+            Op::Swizzle(components) => {
                 let name: String = components.iter().map(|&index| COMPONENTS[usize::from(index)]).collect();
                 self.base(&args[0]).method(&name, vec![])
             }
-            (Op::Construct, _) => self.construct(expr, is_inferred),
-            (Op::Splat, _) => postfix(call(format!("{}::splat", self.printer.ty(ty)), vec![self.inferred(&args[0])])),
-            (Op::Extend, _) => self.base(&args[0]).method("extend", vec![self.inferred(&args[1])]),
-            (Op::Negate, Type::Scalar(Scalar::Int(_) | Scalar::Uint(_))) => {
+            Op::Construct => self.construct(expr, is_inferred),
+            Op::Splat => postfix(call(format!("{}::splat", self.printer.ty(ty)), vec![self.inferred(&args[0])])),
+            Op::Extend => self.base(&args[0]).method("extend", vec![self.inferred(&args[1])]),
+            Op::Negate if matches!(ty, Type::Scalar(scalar) if scalar.is_integer()) => {
                 self.value(&args[0]).method("wrapping_neg", vec![])
             }
-            (Op::Negate, _) => Printed::new(code!["-", self.value(&args[0]).at_least(Postfix)], Prefix),
-            (Op::Not, _) => Printed::new(code!["!", self.value(&args[0]).at_least(Postfix)], Prefix),
-            (Op::Binary(op), _) => self.binary(*op, &args[0], &args[1]),
-            (Op::Select | Op::Conditional, _) => {
+            Op::Negate => Printed::new(code!["-", self.value(&args[0]).at_least(Postfix)], Prefix),
+            Op::Not => Printed::new(code!["!", self.value(&args[0]).at_least(Postfix)], Prefix),
+            Op::Binary(op) => self.binary(*op, &args[0], &args[1]),
+            Op::Select | Op::Conditional => {
                 let [a, b] = [1, 2].map(|arm| self.value_in(&args[arm], is_inferred || arm == 2).code);
                 Printed::new(Code::choice(self.condition(&args[0]), a, b), Braces)
             }
-            (Op::Convert, _) => self.convert(&args[0], ty),
-            (Op::Bitcast, _) => postfix(call(
+            Op::Convert => self.convert(&args[0], ty),
+            Op::Bitcast => postfix(call(
                 format!("{}::<{}>", self.rt("bitcast"), self.printer.ty(ty)),
                 vec![self.value(&args[0]).code],
             )),
-            (Op::Builtin(name), _) => postfix(call(self.rt(name), self.generic_arguments(name, args))),
-            (Op::Call(callee), _) => self.call(&self.module.functions[*callee], args),
-            _ => postfix(self.resource_operation(expr)),
+            Op::Builtin(builtin) => postfix(call(self.rt(builtin.name()), self.generic_arguments(*builtin, args))),
+            Op::Call(callee) => self.call(&self.module.functions[*callee], args),
+            Op::Memory { op, path, at } => postfix(self.memory(*op, "", *path, *at, args)),
+            Op::Workgroup => postfix("self.workgroup".into()),
+            Op::Device => postfix(call(self.rt("device"), vec![self.inferred(&args[0])])),
+            Op::MemoryBarrier => postfix(call(self.rt("memory_barrier"), vec![])),
+            Op::Image(image) => postfix(self.image(image, args, ty)),
+            Op::Combine => self.value(&args[0]).method("sampled", vec![self.value(&args[1]).code]),
+            Op::Group(group) => postfix(call(self.rt(group.kind.name()), self.group_arguments(group, args))),
+            Op::Stage(op, at) => postfix(self.stage(*op, *at, args)),
+            Op::Report { check, variable, message, at } => postfix(self.report(*check, variable, message, *at, args)),
+            Op::WriteToReadOnly { variable, at } => {
+                postfix(call(self.rt("write_to_read_only"), vec![string(variable), self.site(*at)]))
+            }
+            Op::Print { format, at } => postfix(self.debug_printf(format, *at, args)),
+            Op::Cover(line) => postfix(format!("{}.hit({line})", self.printer.coverage()).into()),
+            Op::LoopLimit(limit) => postfix(format!("{}({limit})", self.rt("loop_limit")).into()),
+            Op::CancellationPoint => postfix(call(self.rt("cancellation_point"), vec![])),
+            Op::Lanes(op) => self.lane_operation(*op, expr),
         }
     }
 
@@ -172,7 +183,7 @@ impl FunctionPrinter<'_> {
             (&Op::Part(index), Some(Type::Vector(..))) => code![whole(), format!(".{}", COMPONENTS[index as usize])],
             (Op::Part(index), _) => code![whole(), format!("[{index}]")],
             (Op::Index { name, at }, Some(ty)) => {
-                let (index, name, site) = (self.value(&expr.args[1]).code, super::string(name), self.site(*at));
+                let (index, name, site) = (self.value(&expr.args[1]).code, string(name), self.site(*at));
                 match self.module.types.part_count(ty) {
                     Some(length) => {
                         let check = match expr.args.get(2) {
@@ -222,7 +233,7 @@ impl FunctionPrinter<'_> {
     }
 
     fn convert(&self, operand: &Expr, to: Type) -> Printed {
-        let is_primitive = |ty| matches!(ty, Type::Scalar(scalar) if scalar != Scalar::Float(16));
+        let is_primitive = |ty| matches!(ty, Type::Scalar(scalar) if scalar.is_primitive());
         let (value, ty) = (self.value(operand), self.printer.ty(to));
         if is_primitive(operand.ty) && is_primitive(to) {
             let needed = if value.precedence == Cast { Cast } else { Prefix };
@@ -232,9 +243,10 @@ impl FunctionPrinter<'_> {
     }
 
     /// The arguments of a generic function, in which one of each type says it for the others.
-    fn generic_arguments(&self, name: &str, args: &[Expr]) -> Vec<Code> {
+    fn generic_arguments(&self, builtin: Builtin, args: &[Expr]) -> Vec<Code> {
         // A bit field's offset and count each have a type of their own.
-        let alike = if name.starts_with("bit_field") { &args[..args.len() - 2] } else { args };
+        let alike =
+            if let Signature::BitField(values) = builtin.properties().signature { &args[..values] } else { args };
         let is_inferred = |index: usize, arg: &Expr| match (arg.as_literal(), alike.get(index)) {
             (None, _) => false,
             (Some(bits), None) => bits < 0x80,

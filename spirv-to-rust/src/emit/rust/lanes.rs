@@ -33,7 +33,6 @@ impl FunctionPrinter<'_> {
         let values = |args: &[Expr]| args.iter().map(|arg| self.value(arg).code).collect::<Vec<_>>();
         let varying = || printer.ty_as(expr.ty, true);
         let code = match (&expr.op, expr.ty) {
-            (Op::Lanes(op), _) => return Some(self.lane_operation(op, expr)),
             _ if !expr.is_varying => return None,
             (Op::Binary(op), _) => return Some(self.value(&args[0]).infix(*op, self.value_in(&args[1], true))),
             (Op::Negate, _) => {
@@ -56,41 +55,58 @@ impl FunctionPrinter<'_> {
             }
             (Op::Convert, _) => call(format!("{}::<{}>", self.rt("convert"), varying()), values(args)),
             (Op::Bitcast, _) => call(format!("lanes::bitcast::<{}>", varying()), values(args)),
-            (Op::Group(group), _) => call(format!("self.state.{}", group.name), self.group_arguments(group, args)),
+            (Op::Group(group), _) => {
+                call(format!("self.state.{}", group.kind.name()), self.group_arguments(group, args))
+            }
             _ => return None,
         };
         Some(Printed::new(code, Precedence::Postfix))
     }
 
-    fn lane_operation(&self, op: &LaneOp, expr: &Expr) -> Printed {
+    pub(super) fn lane_operation(&self, op: LaneOp, expr: &Expr) -> Printed {
         let args = &expr.args[..];
         let values = |args: &[Expr]| args.iter().map(|arg| self.value(arg).code).collect();
+        let function = |name: &str| call(format!("lanes::{name}"), values(args));
+        let method = |name: &str| self.base(&args[0]).method(name, values(&args[1..])).code;
         let code = match op {
-            LaneOp::Spread if args[0].op == Op::Zero => format!("lanes::zero::<{}>()", self.printer.ty(expr.ty)).into(),
-            LaneOp::Spread => call("lanes::splat", values(args)),
-            LaneOp::Function(name) => call(format!("lanes::{name}"), values(args)),
-            LaneOp::Method(name) => return self.base(&args[0]).method(name, values(&args[1..])),
+            LaneOp::Broadcast if args[0].op == Op::Zero => {
+                format!("lanes::zero::<{}>()", self.printer.ty(expr.ty)).into()
+            }
+            LaneOp::Broadcast => function("splat"),
+            LaneOp::Any => method("any"),
+            LaneOp::Blend => method("choose"),
+            LaneOp::FirstActive => method("first"),
+            LaneOp::AssumeUniform => method("shared"),
+            LaneOp::Extract => method("lane"),
+            LaneOp::Insert => method("set_lane"),
+            LaneOp::DivByLiteral => method("div_by"),
+            LaneOp::RemByLiteral => method("rem_by"),
+            LaneOp::Builtin(builtin) => function(builtin.name()),
             LaneOp::EachLane => {
                 let name = if expr.ty == Type::Void { "for_each" } else { "collect" };
-                return self.base(&args[0]).method(name, vec![code!["|lane| ", self.value(&args[1]).code]]);
+                self.base(&args[0]).method(name, vec![code!["|lane| ", self.value(&args[1]).code]]).code
             }
-            LaneOp::Apart => self.apart(&args[0]),
-            LaneOp::Turn => "lane".into(),
+            LaneOp::CurrentLane => "lane".into(),
+            LaneOp::BlameFirstActive => method("lead"),
             LaneOp::Access { op, path, at } => {
-                self.memory(*op, if expr.is_varying { "_lanes" } else { "_once" }, *path, *at, args)
+                self.memory(op, if expr.is_varying { "_lanes" } else { "_once" }, path, at, args)
             }
+            LaneOp::UniformIndex => function("same"),
+            LaneOp::VaryingIndex => function("each"),
+            LaneOp::Outlined => self.outlined(&args[0]),
+            LaneOp::BlockBreak => function("seam"),
         };
         Printed::new(code, Precedence::Postfix)
     }
 
-    fn apart(&self, operation: &Expr) -> Code {
+    fn outlined(&self, operation: &Expr) -> Code {
         let function = match operation.op {
             Op::Lanes(LaneOp::Access { op, path, at }) => return self.memory(op, "_apart", path, at, &operation.args),
             Op::Binary(Binary::And) => "lanes::BitAnd::bitand".into(),
             Op::Binary(Binary::Or) => "lanes::BitOr::bitor".into(),
             Op::Binary(Binary::Xor) => "lanes::BitXor::bitxor".into(),
             Op::Binary(op) => format!("lanes::{op:?}::{}", format!("{op:?}").to_lowercase()),
-            Op::Builtin(name) => self.rt(name),
+            Op::Builtin(builtin) => self.rt(builtin.name()),
             _ => self.printer.lanes_type("Mask") + "::choose",
         };
         let operands = operation.args.iter().map(|operand| self.borrowed(operand));

@@ -2,8 +2,7 @@
 
 use super::{Printer, call};
 use crate::emit::code::{Code, code};
-use crate::float;
-use crate::ir::{Expr, Op, Scalar, Type};
+use crate::ir::{Expr, FloatKind, Op, Scalar, Type};
 use crate::names;
 
 impl Printer<'_> {
@@ -15,13 +14,13 @@ impl Printer<'_> {
             Scalar::Int(_) => scalar.sign_extend(bits).to_string(),
             Scalar::Uint(_) if bits > 0xffff || bits >= 0xff && (bits + 1).is_power_of_two() => format!("{bits:#x}"),
             Scalar::Uint(_) => bits.to_string(),
-            Scalar::Float(width) => match float::decode(width, bits) {
-                value if value.is_nan() => return format!("{ty}::from_bits({bits:#x})"),
-                f64::INFINITY => return format!("{ty}::INFINITY"),
-                f64::NEG_INFINITY => return format!("{ty}::NEG_INFINITY"),
-                value if width == 16 => return format!("f16::from_f32_const({:?})", value as f32),
-                value if width == 32 => format!("{:?}", value as f32),
-                value => format!("{value:?}"),
+            Scalar::Float(kind) => match (kind.decode(bits), kind) {
+                (value, _) if value.is_nan() => return format!("{ty}::from_bits({bits:#x})"),
+                (f64::INFINITY, _) => return format!("{ty}::INFINITY"),
+                (f64::NEG_INFINITY, _) => return format!("{ty}::NEG_INFINITY"),
+                (value, FloatKind::F16) => return format!("f16::from_f32_const({:?})", value as f32),
+                (value, FloatKind::F32) => format!("{:?}", value as f32),
+                (value, FloatKind::F64) => format!("{value:?}"),
             },
         };
         if is_inferred { digits } else { format!("{digits}_{ty}") }

@@ -38,7 +38,7 @@ impl FunctionPrinter<'_> {
             && wrapping(op, place.ty).is_none()
             && [place.ty, right.ty].iter().all(|ty| ty.shape().is_some());
         // Taking an element of a vector or a matrix borrows it before the right side runs.
-        let indexes = place.any(&|step| matches!(step.op, Op::Index { .. }) || matches!(step.ty, Type::Matrix { .. }));
+        let indexes = place.is_indexed() || place.any(&|step| matches!(step.ty, Type::Matrix { .. }));
         let root = place.root();
         let overlaps = right.any(&|part| part == root);
         has_operator && !(indexes && overlaps) && (root.as_local().is_some() || !self.module.calls_method(right))
@@ -219,7 +219,7 @@ impl BodyPrinter<'_> {
         match &stmt.kind {
             StmtKind::Let(id, value) => code![self.declaration(*id), " = ", f.inferred(value)],
             StmtKind::Assign(place, value) => f.assignment(place, value),
-            StmtKind::Eval(call) if matches!(call.op, Op::Call(_)) || f.module.has_effect(&call.op) => {
+            StmtKind::Eval(call) if matches!(call.op, Op::Call(_)) || f.module.effects(&call.op).writes => {
                 f.value(call).code
             }
             StmtKind::Eval(value) => code!["let _ = ", f.value(value).code],

@@ -69,17 +69,6 @@ fn columns(value: &Expr) -> Vec<Expr> {
     if let Type::Matrix { .. } = value.ty { value.split() } else { vec![value.clone()] }
 }
 
-/// A float in each component of a scalar or a vector.
-fn float(ty: Type, value: f64) -> Expr {
-    let (scalar, components) = ty.shape().expect("only scalars and vectors are compared");
-    Expr::literal(scalar, crate::float::encode(scalar.bits(), value)).splat(components)
-}
-
-/// The runtime's function `name` of one operand, with the operand's type.
-fn apply(name: &'static str, operand: &Expr) -> Expr {
-    Expr::builtin(name, vec![operand.clone()], operand.ty)
-}
-
 /// The source's name for a place, if its variable has one.
 fn name_of(place: &Expr, function: &Function, module: &Module) -> Option<String> {
     (!function.describe(place.root(), module).is_empty()).then(|| function.describe(place, module))

@@ -1,52 +1,29 @@
 //! Which operations can make a NaN or an infinity from finite operands.
 
-use super::{apply, columns, float};
-use crate::ir::{Binary, Expr, Op, Scalar};
+use super::columns;
+use crate::ir::{Binary, Builtin, Expr, Op, Range, Scalar, Type};
 
-/// The functions whose result is finite whenever their operands are, and one that only reads bits.
-const HARMLESS: [&str; 30] = [
-    "abs",
-    "atan",
-    "atan2",
-    "ceil",
-    "clamp",
-    "cos",
-    "face_forward",
-    "floor",
-    "fract",
-    "frexp_significand",
-    "max",
-    "min",
-    "modf_fract",
-    "nclamp",
-    "nmax",
-    "nmin",
-    "radians",
-    "round",
-    "round_even",
-    "select",
-    "sign",
-    "sin",
-    "step",
-    "transpose",
-    "trunc",
-    "unpack_half2x16",
-    "unpack_snorm2x16",
-    "unpack_snorm4x8",
-    "unpack_unorm2x16",
-    "unpack_unorm4x8",
-];
-
+#[deny(clippy::wildcard_enum_match_arm)]
 pub fn can_make(operation: &Expr) -> bool {
-    let Some(Scalar::Float(bits)) = operation.ty.scalar() else { return false };
+    let Some(Scalar::Float(kind)) = operation.ty.scalar() else { return false };
     match operation.op {
         Op::Binary(_) => true,
-        Op::Builtin(name) => !HARMLESS.contains(&name),
+        Op::Builtin(builtin) => builtin.properties().range == Range::Unbounded,
         Op::Convert => match operation.args[0].ty.scalar() {
-            Some(Scalar::Float(from)) => from > bits,
-            _ => bits == 16,
+            Some(Scalar::Float(from)) => kind.max_exponent() < from.max_exponent(),
+            // An integer has at most 64 bits.
+            _ => kind.max_exponent() <= 64,
         },
-        _ => false,
+        // These only pass on a value or its bits.
+        Op::Literal(_) | Op::Zero | Op::Constant(_) | Op::Local(_) | Op::Global(_) | Op::Call(_) => false,
+        Op::Part(_) | Op::Index { .. } | Op::Swizzle(_) | Op::Construct | Op::Splat | Op::Extend => false,
+        Op::Negate | Op::Select | Op::Conditional | Op::Bitcast => false,
+        // The operands of these are not all at hand to be tested.
+        Op::Memory { .. } | Op::Image(_) | Op::Group(_) | Op::Lanes(_) => false,
+        // These give no float.
+        Op::Not | Op::Workgroup | Op::Device | Op::MemoryBarrier | Op::Combine | Op::ImageOf | Op::Stage(..) => false,
+        Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } => false,
+        Op::Cover(_) | Op::LoopLimit(_) | Op::CancellationPoint => false,
     }
 }
 
@@ -54,12 +31,13 @@ pub fn can_make(operation: &Expr) -> bool {
 pub fn are_finite(values: &[Expr]) -> Expr {
     let floats = values.iter().filter(|value| value.ty.is_float() && !is_finite_literal(value)).flat_map(columns);
     floats
-        .map(|value| apply("abs", &value).compare(Binary::Lt, float(value.ty, f64::INFINITY)).reduce("all"))
+        .map(|value| {
+            value.apply(Builtin::Abs).compare(Binary::Lt, Expr::float(value.ty, f64::INFINITY)).reduce(Builtin::All)
+        })
         .reduce(|all, next| all.binary(Binary::And, next))
         .unwrap_or(Expr::bool(true))
 }
 
 fn is_finite_literal(value: &Expr) -> bool {
-    let literal = value.as_literal().zip(value.ty.scalar());
-    literal.is_some_and(|(bits, scalar)| crate::float::decode(scalar.bits(), bits).is_finite())
+    matches!((&value.op, value.ty), (&Op::Literal(bits), Type::Scalar(Scalar::Float(kind))) if kind.decode(bits).is_finite())
 }

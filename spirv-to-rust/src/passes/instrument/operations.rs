@@ -2,8 +2,8 @@
 
 use super::{hold, name_of, non_finite, report, undefined};
 use crate::ir::{
-    Body, Check, Expr, Function, Id, Local, Location, MemoryOp, Module, Op, Stmt, StmtKind, Type, expand_stmts,
-    walk_stmts,
+    Body, Builtin, Check, Expr, Function, Id, Local, Location, MemoryOp, Module, Op, Scalar, Stmt, StmtKind, Type,
+    expand_stmts, walk_stmts,
 };
 use std::collections::HashMap;
 
@@ -67,20 +67,20 @@ impl Guard<'_> {
         }
         // The checks repeat the operands.
         for operand in &mut operation.args {
-            if operand.may_fault() || self.module.changes_anything(operand) {
+            if !self.module.is_speculatable(operand) {
                 hold(operand, self.function, self.at, self.out);
             }
         }
         let (spelling, mut values) = (spell(operation), operation.args.clone());
         for (condition, reason) in watches_operands.then(|| undefined::hazards(operation)).into_iter().flatten() {
             let fault = self.report(Check::Undefined, &format!("`{spelling}` {reason}"), values.clone());
-            self.out.push(self.when(condition.reduce("any"), fault));
+            self.out.push(self.when(condition.reduce(Builtin::Any), fault));
         }
         if watches_result {
             let operands_are_finite = non_finite::are_finite(&values);
             hold(operation, self.function, self.at, self.out);
             values.push(operation.clone());
-            let is_half = operation.ty.scalar().is_some_and(|scalar| scalar.bits() == 16);
+            let is_half = operation.ty.scalar() == Some(Scalar::F16);
             let message = format!("`{spelling}` gives {{}}{}", if is_half { " at 16 bits" } else { "" });
             let fault = self.when(operands_are_finite, self.report(Check::Nan, &message, values));
             self.out.push(self.when(non_finite::are_finite(std::slice::from_ref(operation)).not(), fault));
@@ -100,11 +100,11 @@ impl Guard<'_> {
 fn spell(operation: &Expr) -> String {
     let symbol = match operation.op {
         Op::Binary(op) => op.symbol(),
-        Op::Builtin("div") => "/",
-        Op::Builtin("rem" | "modulo") if operation.ty.is_integer() => "%",
-        Op::Builtin("shl") => "<<",
-        Op::Builtin("shr") => ">>",
-        Op::Builtin(name) => return format!("{name}({})", vec!["{}"; operation.args.len()].join(", ")),
+        Op::Builtin(Builtin::Div) => "/",
+        Op::Builtin(Builtin::Rem | Builtin::Modulo) if operation.ty.is_integer() => "%",
+        Op::Builtin(Builtin::Shl) => "<<",
+        Op::Builtin(Builtin::Shr) => ">>",
+        Op::Builtin(builtin) => return format!("{}({})", builtin.name(), vec!["{}"; operation.args.len()].join(", ")),
         _ => {
             let scalar = operation.ty.scalar().map_or(Type::Void, Type::Scalar);
             return format!("{{}} as {}", crate::names::type_name(scalar, &Default::default()));

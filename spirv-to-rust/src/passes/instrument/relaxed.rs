@@ -5,7 +5,7 @@
 //! widened again.
 
 use super::hold;
-use crate::ir::{Expr, Function, Location, Module, Op, Scalar, Stmt, StmtKind, Type, expand_stmts};
+use crate::ir::{Builtin, Expr, Function, Location, Module, Op, Scalar, Stmt, StmtKind, Type, expand_stmts};
 
 pub fn run(function: &mut Function, module: &Module) {
     let mut body = std::mem::take(&mut function.body);
@@ -43,11 +43,11 @@ impl Narrower<'_> {
         let narrow = match wide {
             Scalar::I32 => Scalar::Int(16),
             Scalar::U32 => Scalar::Uint(16),
-            _ => Scalar::Float(16),
+            _ => Scalar::F16,
         };
         let is_f32 = |operand: &Expr| operand.ty.scalar() == Some(Scalar::F32);
         let is_arithmetic =
-            matches!(value.op, Op::Binary(_) | Op::Builtin(_)) && value.op != Op::Builtin("quantize_to_f16");
+            matches!(value.op, Op::Binary(_) | Op::Builtin(_)) && value.op != Op::Builtin(Builtin::QuantizeToF16);
         // Integer operands stay whole: `bitCount` and `unpackHalf2x16` give less precision than they take.
         if !(is_arithmetic && wide == Scalar::F32 && value.args.iter().any(is_f32)) {
             return self.convert(value, narrow);

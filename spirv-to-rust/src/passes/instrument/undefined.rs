@@ -1,65 +1,68 @@
 //! The operands for which SPIR-V and GLSL.std.450 leave an operation's result undefined.
 
-use super::{apply, float};
 use crate::ir::Binary::{self, *};
-use crate::ir::{Expr, Op, Scalar, Type};
+use crate::ir::{Builtin, Domain, Expr, FloatKind, Op, Scalar, Type};
 
 /// A `bool` or a vector of them, and what to say of the operation if any is true.
 type Hazard = (Expr, &'static str);
 
 pub fn hazards(operation: &Expr) -> Vec<Hazard> {
-    let name = match (&operation.op, &operation.args[..]) {
-        (Op::Builtin(name), _) => *name,
+    match (&operation.op, &operation.args[..]) {
+        (Op::Builtin(builtin), operands) => outside(builtin.properties().domain, operands),
         (Op::Convert, [x]) if x.ty.is_float() && operation.ty.is_integer() => {
-            return vec![(fits(x, operation.ty).not(), "is out of the integer's range")];
+            vec![(fits(x, operation.ty).not(), "is out of the integer's range")]
         }
-        _ => return vec![],
-    };
-    let hazard = match (name, &operation.args[..]) {
-        ("div" | "rem" | "modulo", [x, y]) => {
-            return [(is(y, Eq, 0), "divides by zero")].into_iter().chain(division_overflow(x, y)).collect();
+        _ => vec![],
+    }
+}
+
+/// The ways in which the operands can lie outside the domain.
+#[deny(clippy::wildcard_enum_match_arm)]
+fn outside(domain: Domain, operands: &[Expr]) -> Vec<Hazard> {
+    let (x, last) = (&operands[0], &operands[operands.len() - 1]);
+    let hazard = match domain {
+        Domain::Everywhere => return vec![],
+        Domain::NonZeroDivisor => {
+            return [(is(last, Eq, 0), "divides by zero")].into_iter().chain(division_overflow(x, last)).collect();
         }
-        ("pow", [x, y]) => {
-            let zero = is(x, Eq, 0).binary(And, is(y, Le, 0));
+        Domain::RealPower => {
+            let zero = is(x, Eq, 0).binary(And, is(last, Le, 0));
             return vec![(is(x, Lt, 0), "has a negative base"), (zero, "raises zero to a power that isn't positive")];
         }
-        ("shl" | "shr", [x, count]) => {
+        Domain::ShiftWithinWidth => {
             // Lowering gives the count the value's type, which may be too narrow for it.
-            let count = unsigned(if count.op == Op::Convert { &count.args[0] } else { count });
+            let count = unsigned(if last.op == Op::Convert { &last.args[0] } else { last });
             (is(&count, Ge, width(x)), "shifts by the width of the type or more")
         }
-        ("bit_field_extract" | "bit_field_insert", [x, .., offset, count]) => {
-            let [offset, count] = [offset, count].map(|operand| unsigned(operand).convert(Scalar::Uint(64)));
+        Domain::FieldWithinWidth => {
+            let field = [&operands[operands.len() - 2], last];
+            let [offset, count] = field.map(|operand| unsigned(operand).convert(Scalar::Uint(64)));
             let parts = [&offset, &count, &offset.clone().binary(Add, count.clone())].map(|it| is(it, Gt, width(x)));
             let [offset, count, end] = parts;
             (offset.binary(Or, count).binary(Or, end), "reaches past the width of the type")
         }
-        ("sqrt", [x]) => (is(x, Lt, 0), "has a negative operand"),
-        ("inverse_sqrt" | "log" | "log2", [x]) => (is(x, Le, 0), "has an operand that isn't positive"),
-        ("asin" | "acos", [x]) => (is(&apply("abs", x), Gt, 1), "has an operand beyond ±1"),
-        ("atanh", [x]) => (is(&apply("abs", x), Ge, 1), "has an operand at or beyond ±1"),
-        ("acosh", [x]) => (is(x, Lt, 1), "has an operand below 1"),
-        ("atan2", [y, x]) => (is(y, Eq, 0).binary(And, is(x, Eq, 0)), "has no direction"),
-        ("normalize", [x]) => (is(x, Eq, 0).reduce("all"), "has no direction"),
-        ("clamp" | "nclamp", [_, low, high]) => (low.clone().compare(Gt, high.clone()), "has its bounds inverted"),
-        ("smoothstep", [low, high, _]) => (low.clone().compare(Ge, high.clone()), "has edges that don't rise"),
-        ("frexp_significand", [x]) => {
-            (apply("abs", x).compare(Lt, float(x.ty, f64::INFINITY)).not(), "has an operand that isn't finite")
+        Domain::NotNegative => (is(x, Lt, 0), "has a negative operand"),
+        Domain::Positive => (is(x, Le, 0), "has an operand that isn't positive"),
+        Domain::UpToOne => (is(&x.apply(Builtin::Abs), Gt, 1), "has an operand beyond ±1"),
+        Domain::BelowOne => (is(&x.apply(Builtin::Abs), Ge, 1), "has an operand at or beyond ±1"),
+        Domain::FromOne => (is(x, Lt, 1), "has an operand below 1"),
+        Domain::NotBothZero => (is(x, Eq, 0).binary(And, is(last, Eq, 0)), "has no direction"),
+        Domain::NonZeroVector => (is(x, Eq, 0).reduce(Builtin::All), "has no direction"),
+        Domain::OrderedBounds => (operands[1].clone().compare(Gt, last.clone()), "has its bounds inverted"),
+        Domain::RisingEdges => (x.clone().compare(Ge, operands[1].clone()), "has edges that don't rise"),
+        Domain::Finite => {
+            let is_finite = x.apply(Builtin::Abs).compare(Lt, Expr::float(x.ty, f64::INFINITY));
+            (is_finite.not(), "has an operand that isn't finite")
         }
-        ("ldexp", [x, exponent]) => {
-            let most = match width(x) {
-                16 => 16,
-                32 => 128,
-                _ => 1024,
-            };
-            let most = Expr::literal(Scalar::I32, most).splat(x.ty.shape().map_or(1, |shape| shape.1));
-            (exponent.clone().compare(Gt, most), "has an exponent beyond the range of the type")
+        Domain::ExponentInRange => {
+            let Some((Scalar::Float(kind), components)) = x.ty.shape() else { return vec![] };
+            let most = Expr::literal(Scalar::I32, kind.max_exponent() as u64).splat(components);
+            (last.clone().compare(Gt, most), "has an exponent beyond the range of the type")
         }
-        ("inverse", [matrix]) => {
-            let scalar = matrix.ty.scalar().map_or(Type::Void, Type::Scalar);
-            (is(&Expr::builtin("determinant", vec![matrix.clone()], scalar), Eq, 0), "has a singular matrix")
+        Domain::Invertible => {
+            let scalar = x.ty.scalar().map_or(Type::Void, Type::Scalar);
+            (is(&Expr::builtin(Builtin::Determinant, vec![x.clone()], scalar), Eq, 0), "has a singular matrix")
         }
-        _ => return vec![],
     };
     vec![hazard]
 }
@@ -89,8 +92,9 @@ fn fits(x: &Expr, integer: Type) -> Expr {
         Some(Scalar::Int(bits)) => (-(2f64.powi(i32::from(bits) - 1)), 2f64.powi(i32::from(bits) - 1)),
         scalar => (0.0, 2f64.powi(scalar.map_or(0, Scalar::bits).into())),
     };
-    // Both bounds are exact from 32 bits on.
-    let whole = apply("trunc", &x.clone().convert(Scalar::Float(width(x).max(32) as u8)));
+    // Both bounds are exact in an `f32`, but may be too large for a narrower float.
+    let is_wide = matches!(x.ty.scalar(), Some(Scalar::Float(kind)) if kind.contains(FloatKind::F32));
+    let whole = if is_wide { x.clone() } else { x.clone().convert(Scalar::F32) }.apply(Builtin::Trunc);
     let ty = whole.ty;
-    whole.clone().compare(Ge, float(ty, least)).binary(And, whole.compare(Lt, float(ty, end)))
+    whole.clone().compare(Ge, Expr::float(ty, least)).binary(And, whole.compare(Lt, Expr::float(ty, end)))
 }

@@ -1,34 +1,9 @@
 //! A rough count of the operations on lanes in a piece of code.
 
-use crate::ir::{Binary, Expr, LaneOp, Op, Stmt, StmtKind, Type, walk_stmts};
+use crate::ir::{Binary, Expr, LaneOp, LaneSupport, Op, Stmt, StmtKind, Type, walk_stmts};
 
-/// The functions that take an instruction or two for each component.
-const CHEAP: [&str; 21] = [
-    "abs",
-    "all",
-    "any",
-    "ceil",
-    "clamp",
-    "dot",
-    "equal",
-    "floor",
-    "fma",
-    "fract",
-    "greater_than",
-    "greater_than_equal",
-    "less_than",
-    "less_than_equal",
-    "max",
-    "min",
-    "mix",
-    "not_equal",
-    "select",
-    "shl",
-    "shr",
-];
-
-/// Of what is left to a call, or to a long sequence.
-const DEAR: usize = 8;
+/// The cost, for each component, of what the runtime does by a call or a long sequence.
+const CALL: usize = 8;
 
 pub fn of_body(body: &[Stmt]) -> usize {
     let mut cost = 0;
@@ -41,19 +16,26 @@ pub fn of_body(body: &[Stmt]) -> usize {
     cost
 }
 
-/// Without its operands.
+/// The cost of the operation itself, without its operands.
+#[deny(clippy::wildcard_enum_match_arm)]
 pub fn of_operation(expr: &Expr) -> usize {
+    use LaneOp::*;
     let width = || expr.args.iter().map(|arg| scalars(arg.ty)).max().unwrap_or(1);
     match &expr.op {
         Op::Binary(Binary::Div | Binary::Rem) => 4 * width(),
-        Op::Binary(_) | Op::Negate | Op::Not | Op::Select | Op::Convert | Op::Bitcast => width(),
-        Op::Builtin(name) if CHEAP.contains(name) => width(),
-        Op::Builtin(_) => DEAR * width(),
-        Op::Lanes(LaneOp::Spread | LaneOp::Turn | LaneOp::Apart) => 0,
-        Op::Lanes(LaneOp::Method("choose")) => width(),
-        Op::Lanes(LaneOp::Method(_) | LaneOp::Function(_)) => 1,
-        Op::Lanes(_) | Op::Index { .. } | Op::Call(_) | Op::Memory { .. } | Op::Image(_) | Op::Group(_) => 2 * DEAR,
-        _ => 0,
+        Op::Binary(_) | Op::Negate | Op::Not | Op::Select | Op::Conditional | Op::Convert | Op::Bitcast => width(),
+        Op::Builtin(builtin) if builtin.properties().lanes == LaneSupport::Cheap => width(),
+        Op::Builtin(_) => CALL * width(),
+        Op::Index { .. } | Op::Call(_) | Op::Memory { .. } | Op::Image(_) | Op::Group(_) => 2 * CALL,
+        Op::Lanes(Broadcast | CurrentLane | Outlined) => 0,
+        Op::Lanes(Blend) => width(),
+        Op::Lanes(Any | FirstActive | AssumeUniform | Extract | Insert | DivByLiteral | RemByLiteral) => 1,
+        Op::Lanes(Builtin(_) | BlameFirstActive | UniformIndex | VaryingIndex | BlockBreak) => 1,
+        Op::Lanes(EachLane | Access { .. }) => 2 * CALL,
+        Op::Literal(_) | Op::Zero | Op::Constant(_) | Op::Local(_) | Op::Global(_) | Op::LoopLimit(_) => 0,
+        Op::Part(_) | Op::Swizzle(_) | Op::Construct | Op::Splat | Op::Extend => 0,
+        Op::Workgroup | Op::Device | Op::MemoryBarrier | Op::Combine | Op::ImageOf | Op::Stage(..) => 0,
+        Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } | Op::Cover(_) | Op::CancellationPoint => 0,
     }
 }
 
@@ -62,6 +44,6 @@ fn scalars(ty: Type) -> usize {
         Type::Void | Type::Scalar(_) => 1,
         Type::Vector(_, components) => components.into(),
         Type::Matrix { columns, rows, .. } => usize::from(columns * rows),
-        _ => 4 * DEAR,
+        _ => 4 * CALL,
     }
 }

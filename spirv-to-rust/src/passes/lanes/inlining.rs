@@ -2,8 +2,8 @@
 
 use super::cost;
 use crate::ir::{
-    Body, Expr, Function, Id, InLanes, LaneOp, MemoryOp, Module, Op, Scalar, StmtKind, Type, rewrite_bodies,
-    rewrite_exprs, walk_exprs,
+    Body, Builtin, Expr, Function, Id, InLanes, LaneOp, LaneSupport, MemoryOp, Module, Op, Scalar, StmtKind, Type,
+    rewrite_bodies, rewrite_exprs, walk_exprs,
 };
 use std::collections::HashMap;
 
@@ -12,8 +12,7 @@ use std::collections::HashMap;
 const INLINED_COST: usize = 120;
 const INLINED_COST_OF_ONE_CALL: usize = 600;
 
-/// The transcendentals that the runtime can inline, and on how many components in all they are.
-const INLINABLE: [&str; 6] = ["sin", "cos", "exp", "exp2", "log", "log2"];
+/// A shader gets the inlined transcendentals if it applies them to no more components than this in all.
 const INLINED_COMPONENTS: u32 = 48;
 
 /// Straight code gets a seam each time that it has cost this much. LLVM's time for one basic block
@@ -38,8 +37,8 @@ fn inline_transcendentals(callees_first: &[Id<Function>], module: &mut Module) {
     }
     for &id in callees_first.iter().filter(|_| components <= INLINED_COMPONENTS) {
         rewrite_exprs(&mut module.functions[id].body, &mut |expr| {
-            if let Some((name, _)) = inlinable(expr) {
-                expr.op = Op::Lanes(LaneOp::Function(name));
+            if let Some((builtin, _)) = inlinable(expr) {
+                expr.op = Op::Lanes(LaneOp::Builtin(builtin));
             }
         });
     }
@@ -58,7 +57,7 @@ fn set_apart(callees_first: &[Id<Function>], module: &mut Module) {
                     spent += cost::of_operation(expr);
                     if spent > COST_IN_LINE && can_be_apart(expr) {
                         let ty = expr.ty;
-                        *expr = Expr::new(Op::Lanes(LaneOp::Apart), vec![expr.take()], ty).varying();
+                        *expr = Expr::lanes(LaneOp::Outlined, vec![expr.take()], ty).varying();
                     }
                 }
             });
@@ -79,7 +78,7 @@ fn can_be_apart(expr: &Expr) -> bool {
     let is_plain = |arg: &Expr| arg.is_varying && arg.ty.scalar().is_some();
     match expr.op {
         Op::Lanes(LaneOp::Access { op, .. }) => expr.is_varying && matches!(op, MemoryOp::Load | MemoryOp::Store),
-        Op::Binary(_) | Op::Builtin(_) | Op::Lanes(LaneOp::Method("choose")) => {
+        Op::Binary(_) | Op::Builtin(_) | Op::Lanes(LaneOp::Blend) => {
             expr.args.len() <= 3 && expr.args.iter().all(is_plain) && cost::of_operation(expr) > 1
         }
         _ => false,
@@ -90,7 +89,7 @@ fn add_seams(body: &mut Body) {
     let mut straight = 0;
     for stmt in std::mem::take(body) {
         if straight > COST_BETWEEN_SEAMS {
-            body.push(StmtKind::Eval(Expr::new(Op::Lanes(LaneOp::Function("seam")), vec![], Type::Void)).at(stmt.at));
+            body.push(StmtKind::Eval(Expr::lanes(LaneOp::BlockBreak, vec![], Type::Void)).at(stmt.at));
             straight = 0;
         }
         straight = match stmt.exprs().last() {
@@ -102,10 +101,10 @@ fn add_seams(body: &mut Body) {
     }
 }
 
-fn inlinable(expr: &Expr) -> Option<(&'static str, u32)> {
+fn inlinable(expr: &Expr) -> Option<(Builtin, u32)> {
     match (&expr.op, expr.ty.shape()?) {
-        (Op::Builtin(name), (Scalar::F32, count)) if expr.is_varying && INLINABLE.contains(name) => {
-            Some((name, count.into()))
+        (&Op::Builtin(builtin), (Scalar::F32, count)) if expr.is_varying => {
+            (builtin.properties().lanes == LaneSupport::Inlinable).then_some((builtin, count.into()))
         }
         _ => None,
     }

@@ -11,8 +11,8 @@ use super::liveness::Target;
 use super::uniformity::Facts;
 use super::widen::{Twins, Widener, any, complement};
 use crate::ir::{
-    Binary, Body, Case, Expr, Function, InLanes, Label, LaneOp, Local, Location, Op, Stmt, StmtKind, Type, exits,
-    free_label, walk_stmts,
+    Binary, Body, Builtin, Case, Expr, Function, InLanes, Label, LaneOp, Local, Location, Op, Stmt, StmtKind, Type,
+    exits, free_label, walk_stmts,
 };
 
 /// An arm up to this cost runs without asking whether any lane wants it: a branch that can't be
@@ -197,7 +197,7 @@ impl Masker<'_> {
         let (module, mut is_harmless) = (self.widener.facts.module(), true);
         walk_stmts(body, &mut |stmt| {
             is_harmless &= !matches!(stmt.kind, StmtKind::Loop { .. })
-                && stmt.exprs().into_iter().all(|expr| !expr.may_fault() && !module.changes_anything(expr));
+                && stmt.exprs().into_iter().all(|expr| module.is_speculatable(expr));
         });
         is_harmless
     }
@@ -209,8 +209,8 @@ impl Masker<'_> {
         for case in cases {
             let mut chosen: Option<Expr> = None;
             for &bits in &case.values {
-                let value = Expr::new(Op::Literal(bits), vec![], selector.ty).spread();
-                let equal = Expr::builtin("equal", vec![selector.clone(), value], Type::BOOL).varying();
+                let value = Expr::new(Op::Literal(bits), vec![], selector.ty).broadcast();
+                let equal = Expr::builtin(Builtin::Equal, vec![selector.clone(), value], Type::BOOL).varying();
                 chosen = Some(self.either(chosen, equal));
             }
             if let Some(chosen) = chosen {
@@ -218,7 +218,7 @@ impl Masker<'_> {
                 self.arm(chosen, &case.body);
             }
         }
-        self.arm(matched.map_or_else(|| Expr::bool(true).spread(), complement), default);
+        self.arm(matched.map_or_else(|| Expr::bool(true).broadcast(), complement), default);
     }
 
     fn either(&mut self, first: Option<Expr>, second: Expr) -> Expr {
@@ -255,7 +255,7 @@ fn drop_final_exits(body: &mut Body, label: Label) {
         StmtKind::If { condition, then, otherwise } => {
             drop_final_exits(then, label);
             drop_final_exits(otherwise, label);
-            let tests_mask = matches!(&condition.args[..], [test] if test.op == Op::Lanes(LaneOp::Method("any")));
+            let tests_mask = matches!(&condition.args[..], [test] if test.op == Op::Lanes(LaneOp::Any));
             tests_mask && then.is_empty() && otherwise.is_empty()
         }
         _ => false,

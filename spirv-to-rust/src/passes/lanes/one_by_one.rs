@@ -1,14 +1,14 @@
 //! What can't be done for all lanes at once: it is done for each lane, or for each value of an index.
 
 use super::reshape::hold;
-use super::widen::{Widener, any, complement, method, with_args};
-use crate::ir::{Binary, Expr, LaneOp, Op, StmtKind, Type};
+use super::widen::{Widener, any, complement, with_args};
+use crate::ir::{Binary, Builtin, Expr, LaneOp, Op, StmtKind, Type};
 
 /// An array up to this length is accessed once for each index that occurs, not once for each lane.
 const FEW_ELEMENTS: u32 = 12;
 
 fn turn() -> Expr {
-    Expr::new(Op::Lanes(LaneOp::Turn), vec![], Type::U32)
+    Expr::lanes(LaneOp::CurrentLane, vec![], Type::U32)
 }
 
 impl Widener<'_> {
@@ -18,7 +18,7 @@ impl Widener<'_> {
             return self.for_each_index(place, |this, place| this.assign(&place, value, true));
         }
         let args = vec![self.place_in_lane(place), turn(), self.in_lane(value)];
-        let store = self.each_lane(method("set_lane", args, Type::Void));
+        let store = self.each_lane(Expr::lanes(LaneOp::Insert, args, Type::Void));
         self.push(StmtKind::Eval(store));
     }
 
@@ -77,7 +77,7 @@ impl Widener<'_> {
             self.for_each_index(place, |this, place| this.evaluate(&complete(place)));
             return Expr::zero(Type::Void);
         }
-        let result = self.variable(Expr::zero(ty).spread());
+        let result = self.variable(Expr::zero(ty).broadcast());
         self.for_each_index(place, |this, place| this.assign(&result, &complete(place), true));
         result
     }
@@ -93,8 +93,9 @@ impl Widener<'_> {
         let (indices, rest) = (step.args[1].clone(), self.variable(self.mask.clone()));
         let (label, outer) = (self.new_label(), std::mem::take(&mut self.out));
 
-        step.args[1] = self.hold(method("first", vec![rest.clone(), indices.clone()], indices.ty));
-        let equal = Expr::builtin("equal", vec![indices, step.args[1].clone().spread()], Type::BOOL).varying();
+        step.args[1] = self.hold(Expr::lanes(LaneOp::FirstActive, vec![rest.clone(), indices.clone()], indices.ty));
+        let equal =
+            Expr::builtin(Builtin::Equal, vec![indices, step.args[1].clone().broadcast()], Type::BOOL).varying();
         let alike = self.hold(rest.clone().binary(Binary::And, equal));
         let mask = std::mem::replace(&mut self.mask, alike);
         write(self, place);
@@ -123,7 +124,7 @@ impl Widener<'_> {
 
     fn each_lane(&mut self, scalar: Expr) -> Expr {
         let ty = scalar.ty;
-        Expr::new(Op::Lanes(LaneOp::EachLane), vec![self.mask.clone(), scalar], ty).varying()
+        Expr::lanes(LaneOp::EachLane, vec![self.mask.clone(), scalar], ty).varying()
     }
 
     pub fn lane_by_lane(&mut self, expr: &Expr) -> Expr {
@@ -141,7 +142,7 @@ impl Widener<'_> {
             return self.operation_in_lane(expr);
         }
         let place = self.place_in_lane(expr);
-        if place.is_varying { method("lane", vec![place, turn()], expr.ty) } else { place }
+        if place.is_varying { Expr::lanes(LaneOp::Extract, vec![place, turn()], expr.ty) } else { place }
     }
 
     /// The place that the lane whose turn it is reaches. It is varying if its root is.

@@ -12,7 +12,7 @@ use crate::ir::{
 use crate::names::snake_case;
 use crate::passes::declare::mark_mutable;
 
-/// What emitters call `LaneOp::Turn`.
+/// What emitters call `LaneOp::CurrentLane`.
 const TURN: &str = "lane";
 
 pub fn run(scalar: &Function, module: &Module) -> Function {
@@ -80,7 +80,7 @@ impl Splitter<'_> {
             _ => stmt.exprs_mut().into_iter().for_each(|expr| self.hold_calls(expr)),
         }
         match &mut stmt.kind {
-            StmtKind::Assign(place, value) if is_indexed(place) || self.module.changes_anything(value) => {
+            StmtKind::Assign(place, value) if place.is_indexed() || self.module.changes_anything(value) => {
                 self.hold(value);
                 self.hold_indices(place);
             }
@@ -127,7 +127,7 @@ impl Splitter<'_> {
         let Op::Call(callee) = call.op else { return Body::new() };
         let mut copies_back = Body::new();
         for (arg, by_ref) in call.args.iter_mut().zip(self.module.functions[callee].by_ref()) {
-            if by_ref && is_indexed(arg) {
+            if by_ref && arg.is_indexed() {
                 self.hold_indices(arg);
                 let place = arg.clone();
                 self.hold(arg);
@@ -136,8 +136,4 @@ impl Splitter<'_> {
         }
         copies_back
     }
-}
-
-fn is_indexed(place: &Expr) -> bool {
-    place.any(&|step| matches!(step.op, Op::Index { .. }))
 }

@@ -8,17 +8,11 @@
 //! A function has one version for gangs, in which a parameter is varying if any call makes it so.
 
 use super::liveness::{Liveness, Point, StmtId, Target};
-use crate::ir::{
-    BuiltIn, EntryPoint, Expr, Function, Global, Id, ImageAction, Local, MemoryOp, Module, Op, Space, Stage, Stmt,
-    StmtKind, walk_exprs,
-};
+use crate::ir::{BuiltIn, EntryPoint, Expr, Function, Global, Id, Local, Module, Op, Space, Stage, Stmt, StmtKind};
 use std::collections::{HashMap, HashSet};
 
 /// How many lanes a gang has.
 const WIDTH: u32 = 16;
-
-/// The builtins that ask for the invocation's place in its subgroup.
-const LANE_DEPENDENT: [&str; 3] = ["inverse_ballot", "ballot_inclusive_bit_count", "ballot_exclusive_bit_count"];
 
 pub struct Uniformity<'a> {
     module: &'a Module,
@@ -26,9 +20,6 @@ pub struct Uniformity<'a> {
     varying_globals: HashSet<Id<Global>>,
     /// Of the functions that are called in lanes.
     functions: HashMap<Id<Function>, Findings>,
-    /// The functions for which one scalar call can stand in for all lanes that agree on the
-    /// arguments, each with whether it may fault.
-    pure: HashMap<Id<Function>, bool>,
 }
 
 #[derive(Default)]
@@ -62,7 +53,6 @@ impl<'a> Uniformity<'a> {
             entry,
             varying_globals: module.globals.iter().filter(|(_, global)| varies(global)).map(|(id, _)| id).collect(),
             functions: HashMap::from([(entry.function, Findings::default())]),
-            pure: pure_functions(functions),
         };
         let liveness: Vec<_> = functions.iter().map(|(_, function)| Liveness::find(function)).collect();
         // Nothing ever becomes uniform again, so this ends.
@@ -91,24 +81,6 @@ impl<'a> Uniformity<'a> {
     }
 }
 
-fn pure_functions(callees_first: &[(Id<Function>, Function)]) -> HashMap<Id<Function>, bool> {
-    let mut pure = HashMap::new();
-    for (id, function) in callees_first {
-        let summary = &function.summary;
-        let (mut is_pure, mut may_fault) = (!(summary.is_method || summary.has_effect), false);
-        walk_exprs(&function.body, &mut |expr| match &expr.op {
-            Op::Builtin(name) => is_pure &= !LANE_DEPENDENT.contains(name),
-            Op::Call(callee) => {
-                is_pure &= pure.contains_key(callee);
-                may_fault |= pure.get(callee) == Some(&true);
-            }
-            op => may_fault |= matches!(op, Op::Index { .. } | Op::Memory { .. } | Op::Image(_)),
-        });
-        pure.extend(is_pure.then_some((*id, may_fault)));
-    }
-    pure
-}
-
 impl<'a> Facts<'a> {
     pub fn module(self) -> &'a Module {
         self.all.module
@@ -129,12 +101,7 @@ impl<'a> Facts<'a> {
             Op::Call(callee) => {
                 !self.is_scalar_call(expr) && self.all.functions.get(callee).is_some_and(|callee| callee.result_varies)
             }
-            Op::Builtin(name) if LANE_DEPENDENT.contains(name) => true,
-            Op::Memory { op: MemoryOp::Atomic(_) | MemoryOp::CompareExchange, .. } => true,
-            Op::Image(image) if matches!(image.action, ImageAction::Atomic(_) | ImageAction::CompareExchange) => true,
-            Op::Group(_) | Op::Stage(..) | Op::Report { .. } | Op::WriteToReadOnly { .. } => true,
-            Op::Print { .. } | Op::Cover(_) => true,
-            _ => expr.args.iter().any(|arg| self.varies(arg)),
+            op => self.module().effects(op).is_per_invocation || expr.args.iter().any(|arg| self.varies(arg)),
         }
     }
 
@@ -151,15 +118,13 @@ impl<'a> Facts<'a> {
         }
     }
 
+    /// Whether one call of the scalar function can stand in for those of all lanes.
     pub fn is_scalar_call(self, call: &Expr) -> bool {
         let Op::Call(callee) = call.op else { return false };
-        self.all.pure.contains_key(&callee)
-            && self.all.module.lent(call).next().is_none()
+        let summary = &self.module().functions[callee].summary;
+        !(summary.is_method || summary.effects.writes || summary.effects.is_per_invocation)
+            && self.all.module.passed_by_ref(call).next().is_none()
             && !call.args.iter().any(|arg| self.varies(arg))
-    }
-
-    pub fn may_fault(self, scalar_callee: Id<Function>) -> bool {
-        self.all.pure[&scalar_callee]
     }
 
     pub fn local_varies(self, local: Id<Local>) -> bool {

@@ -4,16 +4,13 @@
 use super::reshape::hold;
 use super::uniformity::Facts;
 use crate::ir::{
-    Binary, Body, Expr, Function, GroupOp, Id, ImageAction, ImageOp, Label, LaneOp, Location, MemoryOp, Op, Scalar,
-    Stage, StageOp, StmtKind, Type,
+    Binary, Body, Builtin, Expr, Function, GroupKind, Id, ImageOp, ImageOperand, Label, LaneOp, LaneSupport, Location,
+    MemoryOp, Op, OperandInLanes, Scalar, Signature, Stage, StageEffect, StmtKind, TexelsInLanes, Type,
 };
 use std::collections::HashMap;
 
 /// The version for gangs of each function that has one.
 pub type Twins = HashMap<Id<Function>, Id<Function>>;
-
-/// The operands of an image instruction that the runtime takes as lanes.
-const LANE_OPERANDS: [&str; 8] = ["at", "texel", "grad", "lod", "bias", "min_lod", "compare", "level"];
 
 pub struct Widener<'a> {
     pub facts: Facts<'a>,
@@ -28,13 +25,8 @@ pub struct Widener<'a> {
     pub out: Body,
 }
 
-/// A uniform result of the runtime's method `name` on the first operand.
-pub fn method(name: &'static str, args: Vec<Expr>, ty: Type) -> Expr {
-    Expr::new(Op::Lanes(LaneOp::Method(name)), args, ty)
-}
-
 pub fn any(mask: &Expr) -> Expr {
-    method("any", vec![mask.clone()], Type::BOOL)
+    Expr::lanes(LaneOp::Any, vec![mask.clone()], Type::BOOL)
 }
 
 pub fn complement(mask: Expr) -> Expr {
@@ -66,7 +58,7 @@ impl Widener<'_> {
 
     pub fn evaluate(&mut self, expr: &Expr) {
         // The subgroups of a render are quads, which lie within a gang.
-        let is_progress = matches!(&expr.op, Op::Group(group) if group.name == GroupOp::PROGRESS);
+        let is_progress = matches!(&expr.op, Op::Group(group) if group.kind == GroupKind::Progress);
         if !(is_progress && self.facts.stage() == Stage::Fragment) {
             let value = self.value(expr);
             // A loop over descriptors leaves nothing more to be done.
@@ -83,7 +75,7 @@ impl Widener<'_> {
         let place = self.value(place);
         let mut value = self.value_as(value, place.is_varying);
         if is_blended {
-            value = method("choose", vec![self.mask.clone(), value, place.clone()], place.ty).varying();
+            value = Expr::lanes(LaneOp::Blend, vec![self.mask.clone(), value, place.clone()], place.ty).varying();
         }
         self.push(StmtKind::Assign(place, value));
     }
@@ -91,26 +83,27 @@ impl Widener<'_> {
     /// The value, spread if it must be varying.
     pub fn value_as(&mut self, expr: &Expr, is_varying: bool) -> Expr {
         let value = self.value(expr);
-        if is_varying { value.spread() } else { value }
+        if is_varying { value.broadcast() } else { value }
     }
 
     fn values_as(&mut self, exprs: &[Expr], is_varying: bool) -> Vec<Expr> {
         exprs.iter().map(|expr| self.value_as(expr, is_varying)).collect()
     }
 
+    #[deny(clippy::wildcard_enum_match_arm)]
     pub fn value(&mut self, expr: &Expr) -> Expr {
         if let Some(value) = self.on_each_descriptor(expr) {
             return value;
         }
-        let varies = self.facts.varies(expr);
+        let (args, ty, varies) = (&expr.args[..], expr.ty, self.facts.varies(expr));
         match &expr.op {
             Op::Part(_) if self.facts.is_shared_coordinate(expr) => {
-                let coordinate = with_args(expr, self.values_as(&expr.args, true), true);
-                method("shared", vec![coordinate], expr.ty)
+                let coordinate = with_args(expr, self.values_as(args, true), true);
+                Expr::lanes(LaneOp::AssumeUniform, vec![coordinate], ty)
             }
             Op::Part(_) | Op::Index { .. } if self.is_scattered(expr) => self.gather(expr),
             Op::Index { .. } => {
-                let mut args = self.values_as(&expr.args, false);
+                let mut args = self.values_as(args, false);
                 match self.facts.module().types.part_count(args[0].ty) {
                     Some(_) => args.push(self.mask.clone()),
                     None => self.lead(),
@@ -121,53 +114,80 @@ impl Widener<'_> {
             Op::Memory { op, .. } => self.memory(expr, *op),
             Op::Image(image) if varies => self.image(expr, image),
             Op::Image(_) => self.once(expr),
-            Op::Stage(StageOp::IsHelper | StageOp::IsKilled | StageOp::IsTerminated, _) => expr.clone().varying(),
+            Op::Stage(op, _) if op.properties().effect == StageEffect::Query => expr.clone().varying(),
             Op::Group(_) | Op::Stage(..) => {
-                let mut args = self.values_as(&expr.args, true);
+                let mut args = self.values_as(args, true);
                 args.push(self.mask.clone());
                 with_args(expr, args, true)
             }
-            _ if varies => self.varying_operation(expr),
-            _ => with_args(expr, self.values_as(&expr.args, false), false),
-        }
-    }
+            _ if !varies => with_args(expr, self.values_as(args, false), false),
 
-    fn varying_operation(&mut self, expr: &Expr) -> Expr {
-        let (args, ty) = (&expr.args[..], expr.ty);
-        let (op, spread) = match expr.op {
-            Op::Binary(op) if op.is_comparison() => (Op::Builtin(op.comparison_builtin()), args.len()),
-            Op::Binary(Binary::Shl | Binary::Shr) => (expr.op.clone(), 1),
-            Op::Binary(Binary::Div) if ty.is_integer() => (Op::Lanes(LaneOp::Method("div_by")), 1),
-            Op::Binary(Binary::Rem) => (Op::Lanes(LaneOp::Method("rem_by")), 1),
-            Op::Select if self.facts.varies(&args[0]) => (Op::Lanes(LaneOp::Method("choose")), args.len()),
+            Op::Binary(op) => match (op, op.componentwise_comparison()) {
+                (_, Some(comparison)) => self.for_all_lanes(Op::Builtin(comparison), expr, args.len()),
+                (Binary::Shl | Binary::Shr, _) => self.for_all_lanes(expr.op.clone(), expr, 1),
+                (Binary::Div, _) if ty.is_integer() => self.for_all_lanes(Op::Lanes(LaneOp::DivByLiteral), expr, 1),
+                (Binary::Rem, _) => self.for_all_lanes(Op::Lanes(LaneOp::RemByLiteral), expr, 1),
+                _ => self.for_all_lanes(expr.op.clone(), expr, args.len()),
+            },
+            Op::Select if self.facts.varies(&args[0]) => self.for_all_lanes(Op::Lanes(LaneOp::Blend), expr, args.len()),
             Op::Select => {
                 let args = vec![self.value(&args[0]), self.value_as(&args[1], true), self.value_as(&args[2], true)];
-                return with_args(expr, args, true);
+                with_args(expr, args, true)
             }
-            Op::Builtin(name) if name.contains("pack_") => (Op::Lanes(LaneOp::Function(name)), args.len()),
-            Op::Builtin(name) if name.contains("ballot") => return self.lane_by_lane(expr),
-            Op::Builtin(name) if name.starts_with("bit_field") => match args.split_at(args.len() - 2) {
-                (_, field) if field.iter().any(|arg| self.facts.varies(arg)) => return self.lane_by_lane(expr),
-                (values, _) => (expr.op.clone(), values.len()),
-            },
+            Op::Builtin(builtin) => self.builtin(*builtin, expr),
+            // The runtime's types for lanes have these as its scalar types do.
+            Op::Literal(_)
+            | Op::Zero
+            | Op::Constant(_)
+            | Op::Local(_)
+            | Op::Global(_)
+            | Op::LoopLimit(_)
+            | Op::Part(_)
+            | Op::Swizzle(_)
+            | Op::Construct
+            | Op::Splat
+            | Op::Extend
+            | Op::Negate
+            | Op::Not
+            | Op::Convert
+            | Op::Bitcast
+            | Op::Workgroup
+            | Op::Device
+            | Op::MemoryBarrier => self.for_all_lanes(expr.op.clone(), expr, args.len()),
             Op::Combine
             | Op::ImageOf
             | Op::Report { .. }
             | Op::WriteToReadOnly { .. }
             | Op::Print { .. }
-            | Op::Cover(_) => {
-                return self.lane_by_lane(expr);
+            | Op::Cover(_) => self.lane_by_lane(expr),
+            Op::Conditional | Op::CancellationPoint | Op::Lanes(_) => unreachable!("later passes make {:?}", expr.op),
+        }
+    }
+
+    /// `op` on the operands of `expr`, of which the first `varying` are broadcast if they are uniform.
+    fn for_all_lanes(&mut self, op: Op, expr: &Expr, varying: usize) -> Expr {
+        let args = expr.args.iter().enumerate().map(|(position, arg)| self.value_as(arg, position < varying)).collect();
+        Expr::new(op, args, expr.ty).varying()
+    }
+
+    fn builtin(&mut self, builtin: Builtin, call: &Expr) -> Expr {
+        let properties = builtin.properties();
+        // Lanes take the offset and the count of a bit field only as uniform values.
+        let varying = if let Signature::BitField(values) = properties.signature { values } else { call.args.len() };
+        match properties.lanes {
+            _ if call.args[varying..].iter().any(|arg| self.facts.varies(arg)) => self.lane_by_lane(call),
+            LaneSupport::Cheap | LaneSupport::Costly | LaneSupport::Inlinable => {
+                self.for_all_lanes(Op::Builtin(builtin), call, varying)
             }
-            _ => (expr.op.clone(), args.len()),
-        };
-        let args = args.iter().enumerate().map(|(position, arg)| self.value_as(arg, position < spread)).collect();
-        Expr::new(op, args, ty).varying()
+            LaneSupport::Separate => self.for_all_lanes(Op::Lanes(LaneOp::Builtin(builtin)), call, varying),
+            LaneSupport::Scalarized | LaneSupport::LaneDependent => self.lane_by_lane(call),
+        }
     }
 
     fn call(&mut self, call: &Expr, callee: Id<Function>) -> Expr {
         let facts = self.facts;
         if facts.is_scalar_call(call) {
-            return match facts.may_fault(callee) {
+            return match facts.module().effects(&call.op).may_fault {
                 true => self.once(call),
                 false => with_args(call, self.values_as(&call.args, false), false),
             };
@@ -196,34 +216,31 @@ impl Widener<'_> {
         let mut args = vec![memory];
         for index in indices {
             let index = self.value(&index.clone().convert(Scalar::U32));
-            let kind = if index.is_varying { "each" } else { "same" };
-            args.push(if varies {
-                Expr::new(Op::Lanes(LaneOp::Function(kind)), vec![index], Type::U32)
-            } else {
-                index
-            });
+            let kind = if index.is_varying { LaneOp::VaryingIndex } else { LaneOp::UniformIndex };
+            args.push(if varies { Expr::lanes(kind, vec![index], Type::U32) } else { index });
         }
         args.extend(self.values_as(operands, varies));
         args.push(self.mask.clone());
         Expr { op: Op::Lanes(LaneOp::Access { op, path, at }), args, ty: expr.ty, is_varying: varies }
     }
 
-    /// Puts the uniform operands first, then the mask as the operand `lanes`, then the varying ones.
+    /// Puts the uniform operands first, then the mask, then the varying ones.
     fn image(&mut self, expr: &Expr, image: &ImageOp) -> Expr {
         let facts = self.facts;
         let mut rest = &expr.args[1..];
-        let operands =
-            image.operands.iter().map(|&name| (name, rest.split_off(..ImageOp::arity(name)).unwrap_or_default()));
-        let (varying, uniform): (Vec<_>, Vec<_>) = operands.partition(|(name, values)| {
-            matches!(*name, "at" | "texel") || values.iter().any(|value| facts.varies(value))
+        let operands = (image.operands.iter())
+            .map(|&operand| (operand, rest.split_off(..operand.properties().arity).unwrap_or_default()));
+        let (varying, uniform): (Vec<_>, Vec<_>) = operands.partition(|(operand, values)| {
+            operand.properties().lanes == OperandInLanes::Varying || values.iter().any(|value| facts.varies(value))
         });
         let texel = facts.module().image_uses[image.image].shape.texel;
-        let has_lanes = match image.action {
-            ImageAction::Texel("sample" | "gather") => texel == Scalar::F32,
-            ImageAction::Texel(_) | ImageAction::Write => texel.bits() == 32,
-            _ => false,
+        let has_lanes = match image.action.properties().lanes {
+            TexelsInLanes::Never => false,
+            TexelsInLanes::Floats => texel == Scalar::F32,
+            TexelsInLanes::Words => texel.bits() == 32,
         };
-        if !has_lanes || facts.varies(&expr.args[0]) || varying.iter().any(|(name, _)| !LANE_OPERANDS.contains(name)) {
+        let must_be_uniform = |(operand, _): &(ImageOperand, _)| operand.properties().lanes == OperandInLanes::Uniform;
+        if !has_lanes || facts.varies(&expr.args[0]) || varying.iter().any(must_be_uniform) {
             return self.lane_by_lane(expr);
         }
         let mut args = vec![self.value(&expr.args[0])];
@@ -231,8 +248,8 @@ impl Widener<'_> {
         args.push(self.mask.clone());
         varying.iter().for_each(|(_, values)| args.extend(self.values_as(values, true)));
         args.extend(self.values_as(rest, true));
-        let names = |operands: Vec<(&'static str, &[Expr])>| operands.into_iter().map(|(name, _)| name).collect();
-        let operands = [names(uniform), vec!["lanes"], names(varying)].concat();
+        let kinds = |operands: Vec<(ImageOperand, &[Expr])>| operands.into_iter().map(|(kind, _)| kind).collect();
+        let operands = [kinds(uniform), vec![ImageOperand::ActiveLanes], kinds(varying)].concat();
         Expr::new(Op::Image(Box::new(ImageOp { operands, ..image.clone() })), args, expr.ty).varying()
     }
 
@@ -245,6 +262,6 @@ impl Widener<'_> {
 
     /// Makes an active lane the one that a fault names.
     fn lead(&mut self) {
-        self.push(StmtKind::Eval(method("lead", vec![self.mask.clone()], Type::Void)));
+        self.push(StmtKind::Eval(Expr::lanes(LaneOp::BlameFirstActive, vec![self.mask.clone()], Type::Void)));
     }
 }

@@ -11,7 +11,7 @@
 mod shadows;
 mod suspects;
 
-use crate::ir::{Expr, Function, Id, Module, Op, Type};
+use crate::ir::{Builtin, Expr, Function, Id, Module, Op, Type};
 use std::collections::HashMap;
 
 pub fn run(module: &mut Module) {
@@ -51,12 +51,17 @@ fn is_aggregate(ty: Type, module: &Module) -> bool {
 }
 
 /// Whether the operation only moves this operand, or parts of it, into its result.
+#[deny(clippy::wildcard_enum_match_arm)]
 fn copies(op: &Op, position: usize) -> bool {
     match op {
         Op::Part(_) | Op::Swizzle(_) | Op::Construct | Op::Splat | Op::Extend => true,
         Op::Index { .. } => position == 0,
-        Op::Select | Op::Builtin("select") => position > 0,
-        _ => false,
+        Op::Select | Op::Conditional | Op::Builtin(Builtin::Select) => position > 0,
+        Op::Literal(_) | Op::Zero | Op::Constant(_) | Op::Local(_) | Op::Global(_) | Op::LoopLimit(_) => false,
+        Op::Negate | Op::Not | Op::Binary(_) | Op::Convert | Op::Bitcast | Op::Builtin(_) | Op::Call(_) => false,
+        Op::Memory { .. } | Op::Workgroup | Op::Device | Op::MemoryBarrier | Op::Group(_) | Op::Stage(..) => false,
+        Op::Image(_) | Op::Combine | Op::ImageOf | Op::CancellationPoint | Op::Lanes(_) => false,
+        Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } | Op::Cover(_) => false,
     }
 }
 

@@ -3,7 +3,7 @@
 use super::super::{columns, name_of, report};
 use super::{Twins, copies, is_aggregate, is_data, sources, suspects, twin_of};
 use crate::ir::{
-    Binary, Body, Check, Expr, Function, Id, Label, Local, Location, Module, Op, Scalar, Stmt, StmtKind, Type,
+    Binary, Body, Builtin, Check, Expr, Function, Id, Label, Local, Location, Module, Op, Scalar, Stmt, StmtKind, Type,
     free_label,
 };
 use std::collections::HashMap;
@@ -163,7 +163,7 @@ impl Pass<'_> {
     }
 
     fn check(&self, value: &Expr, shadow: &Expr) -> Stmt {
-        let is_unset = columns(shadow).into_iter().map(|column| column.convert(Scalar::Bool).reduce("any"));
+        let is_unset = columns(shadow).into_iter().map(|column| column.convert(Scalar::Bool).reduce(Builtin::Any));
         let is_unset = is_unset.reduce(|any, next| any.binary(Binary::Or, next)).unwrap_or(Expr::bool(false));
         let (message, values) = match value.ty {
             Type::Vector(..) => (
