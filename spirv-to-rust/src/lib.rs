@@ -24,6 +24,8 @@ mod emit;
 mod error;
 mod extension;
 mod files;
+#[cfg(feature = "validate-ir")]
+mod inspect;
 mod ir;
 mod limits;
 mod lower;

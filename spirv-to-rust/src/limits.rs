@@ -26,7 +26,7 @@ pub const STRUCT_BYTES: Limit =
     Limit { what: "the size in bytes of a struct, without its arrays over 16 KiB,", most: 32 << 20 };
 pub const VARIABLE_BYTES: Limit = Limit { what: "the size of a variable in bytes", most: 256 << 20 };
 pub const WORKGROUP_BYTES: Limit = Limit { what: "the size of workgroup memory in bytes", most: 64 << 20 };
-/// The runtime lends no more stacks than this at once.
+/// The runtime has no more stacks than this in use at once.
 pub const WORKGROUP_SIZE: Limit = Limit { what: "the number of invocations in a workgroup", most: 8192 };
 pub const ENTRY_POINTS: Limit = Limit { what: "the number of entry points", most: 256 };
 pub const SOURCE_LINE: Limit = Limit { what: "a line number", most: 1 << 20 };

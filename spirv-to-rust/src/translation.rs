@@ -23,7 +23,7 @@ pub struct Translation {
 impl Translation {
     pub(crate) fn new(mut module: Module, options: &Translator) -> Translation {
         let lanes = options.lanes.then(|| passes::lanes::run(&module));
-        passes::polish(&mut module);
+        passes::raise(&mut module);
         Translation { module, lanes, options: options.clone() }
     }
 

@@ -1,7 +1,6 @@
 //! Trees of text, and the one printer that lays them out for every target.
 //!
-//! It is not prettyplease because C needs it too, each line must keep its place in the shader's
-//! source, and parsing Rust would add syn to every user's build.
+//! It is not prettyplease because C needs it too, and each line must keep its place in the shader's source.
 
 use crate::ir::Location;
 
@@ -32,7 +31,7 @@ pub struct Code {
 enum Node {
     Text(String),
     Join(Vec<Code>),
-    /// A `Join` whose lists of braces break together.
+    /// An `if` and its arms. If one arm breaks onto lines of its own, both do.
     Arms(Vec<Code>),
     List {
         open: &'static str,

@@ -9,8 +9,8 @@ pub struct Function {
     pub source_name: String,
     /// The name in generated code, set by `names::assign`.
     pub name: String,
-    /// Set on a private copy of another function, made for calls that pass pointers into the
-    /// variables named here, or for what else these words say. Its `name` extends the original's.
+    /// Set on a private copy of another function. These words say what it is for, such as the variables
+    /// that its calls pass pointers into, and its `name` is the original's followed by them.
     pub specialized: Option<String>,
     pub params: Vec<Id<Local>>,
     pub result: Type,

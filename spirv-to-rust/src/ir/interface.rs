@@ -19,8 +19,8 @@ pub struct Global {
     /// The location and the component.
     pub location: Option<(u32, u32)>,
     pub built_in: Option<BuiltIn>,
-    /// Of what lies in bytes; for an array of uniform blocks, of one. A buffer's is in its type, and
-    /// a uniform that is in no block has none.
+    /// The layout of a uniform block, of push constants or of workgroup memory. For an array of blocks
+    /// it is one block's. A storage buffer has its layout in its type instead.
     pub layout: Option<Arc<Layout>>,
     pub image: Option<ImageShape>,
     pub readable: bool,
@@ -115,9 +115,11 @@ pub struct EntryPoint {
     pub stage: Stage,
     /// Takes and gives nothing. If it is left out, the entry point can't be run.
     pub function: Id<Function>,
-    /// Of a tessellation control shader: its output vertices. Of a geometry shader: its instances.
+    /// The size of a workgroup. In x, a tessellation control shader has its number of output vertices,
+    /// and a geometry shader its number of instances.
     pub local_size: [u32; 3],
-    /// The size of a workgroup as the module has it. Where no run could have that, `local_size` is 1.
+    /// The size of a workgroup as the module has it. If that is zero or past the limit, the entry point
+    /// is left out and `local_size` is 1.
     pub declared_size: Option<[u32; 3]>,
     /// OpenGL's window coordinates: y counts up from the bottom row.
     pub origin_lower_left: bool,

@@ -2,10 +2,12 @@
 
 use super::{Arena, Expr, Function, Global, Id, ImageUse, Interface, Path, Types};
 pub use crate::sources::SourceFile;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 #[derive(Clone, Debug, Default)]
 pub struct Module {
+    pub phase: Phase,
     /// The name of the `.spv` file, without its folder.
     pub name: String,
     /// The folder that the file was read from, where its source may be too.
@@ -15,8 +17,8 @@ pub struct Module {
     pub sources: Vec<SourceFile>,
     pub types: Types,
     pub constants: Arena<Constant>,
-    /// Those that `Global::scheduler_id` knows are a `u32` or a vector of them, whatever the
-    /// module declares. `FragCoord` is a vector of four `f32`.
+    /// The built-in inputs that the scheduler sets have the runtime's types, whatever the module
+    /// declares: `FragCoord` is four `f32`s, and those of `Global::scheduler_id` are made of `u32`s.
     pub globals: Arena<Global>,
     pub functions: Arena<Function>,
     /// Every function after all that it calls. There is no recursion.
@@ -43,9 +45,39 @@ impl Module {
         self.globals[variable?].shared_binding.as_deref()
     }
 
+    /// A function, and all that it calls at any depth. It needs summaries.
+    pub fn reachable(&self, root: Option<Id<Function>>) -> BTreeSet<Id<Function>> {
+        let (mut found, mut pending) = (BTreeSet::new(), Vec::from_iter(root));
+        while let Some(id) = pending.pop() {
+            if found.insert(id) {
+                pending.extend(&self.functions[id].summary.callees);
+            }
+        }
+        found
+    }
+
     pub fn is_entry_point(&self, function: Id<Function>) -> bool {
         self.interfaces.iter().flat_map(|interface| &interface.entry).any(|entry| entry.function == function)
     }
+}
+
+/// How far the passes have brought a module. Each phase keeps the promises of those before it, but
+/// `Lanes` and `Raised` are alternatives. `inspect::validate` checks all that is said here.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Phase {
+    /// Locals are only assigned, never declared. Summaries may be out of date, and group operations have no steps.
+    #[default]
+    Lowered,
+    /// Each group operation has a step of its own.
+    Ordered,
+    /// Each local but the parameters has one `Let`, in whose scope all its uses lie. Summaries are up to date.
+    Declared,
+    /// Items have their names, interfaces their members, and each local that is written is `mutable`. Every target starts here.
+    Prepared,
+    /// A copy of a prepared module, to which functions for gangs have been added: see `ir::lanes`.
+    Lanes,
+    /// For scalar targets: `&&`, `||`, `?:` and `while` have been recovered, and so may occur.
+    Raised,
 }
 
 /// A specialization constant, or a constant array or struct.

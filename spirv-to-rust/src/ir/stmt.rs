@@ -16,8 +16,7 @@ pub struct Stmt {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum StmtKind {
-    /// Declares a local, visible to the end of the body. Lowering only assigns, and
-    /// `passes::declare` makes these; from then on each local but the parameters has exactly one.
+    /// Declares a local, visible to the end of the body. These occur from `Phase::Declared` on.
     Let(Id<Local>, Expr),
     /// A place, and its new value.
     Assign(Expr, Expr),
@@ -34,8 +33,8 @@ pub enum StmtKind {
         cases: Vec<Case>,
         default: Body,
     },
-    /// Repeats until a jump leaves it. Only `passes::polish` sets a `condition`, which is tested
-    /// before each iteration.
+    /// Repeats until a jump leaves it. A `condition` is tested before each iteration, and occurs
+    /// only in `Phase::Raised`.
     Loop {
         label: Label,
         condition: Option<Expr>,

@@ -177,12 +177,13 @@ pub struct Field {
 /// How the host sees a storage buffer.
 #[derive(Clone, Debug)]
 pub struct Buffer {
-    /// A struct has one layout as the content, and one as an element of it. All else is in std430.
+    /// A struct has one layout as a buffer's whole content, and one as the element of an array that is.
+    /// Any other content is laid out by std430.
     pub content: Type,
     pub layout: Arc<Layout>,
 }
 
-/// What would take a walk of the whole type to find out.
+/// Facts about a type that are cached, since finding them takes a walk of all its parts.
 #[derive(Clone, Copy, Debug, Default)]
 struct Facts {
     bytes: u64,

@@ -12,7 +12,7 @@ use crate::ir::{self, Binary, Check, Expr, Layout, Scalar, StmtKind, Type};
 use crate::read::Instruction;
 use rspirv::spirv::{MemoryAccess, Op};
 
-/// The bits of a memory operand that one more word follows, in the order of those words.
+/// The flags of a memory operand that each add a word to it. The words come in the order of the flags.
 const WITH_WORD: MemoryAccess = MemoryAccess::ALIGNED
     .union(MemoryAccess::MAKE_POINTER_AVAILABLE)
     .union(MemoryAccess::MAKE_POINTER_VISIBLE)
@@ -66,8 +66,8 @@ impl Builder<'_, '_> {
     }
 }
 
-/// The lower half of the address, with those offsets and strides that `counts`. Every buffer starts
-/// at a multiple of 2³².
+/// The low 32 bits of the address, which are the offset since every buffer starts at a multiple of 2³².
+/// It adds only the offsets and strides that `counts` accepts.
 fn offset_in_buffer(bytes: &Bytes, counts: impl Fn(u32) -> bool) -> Expr {
     let strided = bytes.dims.iter().zip(&bytes.indices).filter(|(dim, _)| counts(dim.stride));
     let steps =

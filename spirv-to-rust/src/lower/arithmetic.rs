@@ -218,7 +218,7 @@ impl Builder<'_, '_> {
         let (ty, scalar) = (a.ty, a.ty.scalar().ok_or_else(mismatch)?);
         let parts = match op {
             Op::IAddCarry => {
-                let sum = self.hold(a.clone().binary(Binary::Add, b));
+                let sum = self.materialize(a.clone().binary(Binary::Add, b));
                 [sum.clone(), sum.compare(Binary::Lt, a).convert(scalar)]
             }
             Op::ISubBorrow => [a.clone().binary(Binary::Sub, b.clone()), a.compare(Binary::Lt, b).convert(scalar)],

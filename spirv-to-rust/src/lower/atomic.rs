@@ -1,4 +1,5 @@
-//! Atomic instructions (3.3.18). Each has the widest scope; an order becomes memory barriers.
+//! Atomic instructions (3.3.18). Each is atomic for the whole device, whatever its scope, and its
+//! acquire and release semantics become memory barriers.
 
 use super::builder::{Builder, Class, mismatch};
 use super::pointer::Target;
@@ -9,7 +10,7 @@ use rspirv::spirv::{MemorySemantics, Op};
 
 impl Builder<'_, '_> {
     pub(super) fn atomic(&mut self, op: Op, inst: &Instruction) -> Result<bool> {
-        // `None` is compare-and-exchange, and no class means any number.
+        // Compare-and-exchange has no `Atomic`, and an instruction without a class takes any number.
         let (atomic, class) = match op {
             Op::AtomicLoad => (Some(Atomic::Load), None),
             Op::AtomicStore | Op::AtomicExchange => (Some(Atomic::Exchange), None),
@@ -69,8 +70,8 @@ impl Builder<'_, '_> {
         if op == Op::AtomicStore {
             self.push(StmtKind::Eval(old));
         } else {
-            let old = self.hold(old);
-            self.define_light(inst, old)?;
+            let old = self.materialize(old);
+            self.define_inline(inst, old)?;
         }
         if order.intersects(MemorySemantics::ACQUIRE | both) {
             self.perform(ir::Op::MemoryBarrier, vec![]);

@@ -17,13 +17,13 @@ pub struct Value {
     pub form: Form,
 }
 
-/// Every expression in here is cheap to repeat, and gives the same each time.
+/// What an id of a function stands for. Every expression in it is cheap to repeat, and gives the same each time.
 #[derive(Clone)]
 pub enum Form {
-    /// Of a pointer type, this is an address.
+    /// A value. If the id has a pointer type, the value is a `u64` address.
     Expr(Expr),
     Pointer(Target),
-    /// An image and a sampler, kept apart so that a lookup needn't make a handle.
+    /// An image and a sampler, kept separate so that a lookup needn't make a handle.
     Combined(Expr, Expr),
 }
 
@@ -89,7 +89,7 @@ impl<'l, 'a> Builder<'l, 'a> {
     /// Lowers an instruction that is no part of control flow.
     pub fn instruction(&mut self, inst: &Instruction) -> Result<()> {
         self.at = inst.at;
-        self.lowering.spend(1)?;
+        self.lowering.count_work(1)?;
         let op = inst.op.ok_or_else(|| inst.unsupported())?;
         // Each family answers `false` to an opcode that is not its own.
         let lowered = self.memory(op, inst)?
@@ -187,8 +187,8 @@ impl<'l, 'a> Builder<'l, 'a> {
         Ok(std::mem::replace(&mut self.body, outer))
     }
 
-    /// Evaluates the expression now, and gives one that is cheap to repeat.
-    pub fn hold(&mut self, value: Expr) -> Expr {
+    /// Evaluates the expression here, into a temporary unless it is constant. The result is cheap to repeat.
+    pub fn materialize(&mut self, value: Expr) -> Expr {
         if matches!(value.op, ir::Op::Literal(_) | ir::Op::Zero | ir::Op::Constant(_)) {
             return value;
         }
@@ -224,7 +224,7 @@ impl<'l, 'a> Builder<'l, 'a> {
     }
 
     /// As `define`, but a small value that is only made of other results is repeated at each use.
-    pub fn define_light(&mut self, inst: &Instruction, value: Expr) -> Result<()> {
+    pub fn define_inline(&mut self, inst: &Instruction, value: Expr) -> Result<()> {
         let mut size = 0;
         value.walk(&mut |_| size += 1);
         let is_named = !self.lowering.spirv.annotations.name(inst.id).is_empty();

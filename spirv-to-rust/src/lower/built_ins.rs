@@ -19,7 +19,7 @@ fn floats(values: &[f32], ty: Type) -> Expr {
     Expr::join(values.iter().map(|value| Expr::literal(Scalar::F32, value.to_bits().into())).collect(), ty)
 }
 
-/// The type of a built-in input that each run sets.
+/// The type that the runtime has for a built-in input, if its scheduler sets that input.
 pub fn scheduled_type(built_in: BuiltIn) -> Option<Type> {
     let input = Global { built_in: Some(built_in), ..Global::new(Space::Input, Type::Void) };
     match built_in {

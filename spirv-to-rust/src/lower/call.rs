@@ -24,7 +24,7 @@ pub struct Instances {
     pending: VecDeque<(Id<Function>, usize, Binding)>,
 }
 
-/// What a call fixes about its callee.
+/// The pointers that a call passes and that the callee is specialised on.
 #[derive(Debug, Default)]
 struct Binding {
     /// The first parameters, which stand for the caller's locals in `targets`.
@@ -34,7 +34,7 @@ struct Binding {
 }
 
 impl Instances {
-    /// The function `id` as it is when nothing is fixed.
+    /// The version of the function `id` that is specialised on no pointer.
     pub fn plain(&self, id: u32) -> Option<Id<Function>> {
         self.known.get(&(*self.indices.get(&id)?, format!("{:?}", Binding::default()))).copied()
     }
@@ -166,7 +166,7 @@ impl Lowering<'_> {
     }
 }
 
-/// How a parameter is passed when nothing is fixed about it.
+/// How a parameter is passed, unless the function is specialised on it.
 #[derive(PartialEq)]
 enum Passing {
     Value(Type),
@@ -238,7 +238,7 @@ impl Builder<'_, '_> {
                 (Passing::Address, Form::Expr(_)) => args.push(self.operand_as(inst, position + 1, Type::U64)?),
                 (Passing::Handle(ty), Form::Pointer(Target::Place(place))) if place.ty == ty => args.push(place),
                 (Passing::Reference(ty), Form::Pointer(Target::Place(place))) if is_alone && place.ty == ty => {
-                    // glslang never passes one of the source's own variables, whatever its name.
+                    // glslang always passes a copy, which it calls `param`. So that name can't be the source's here.
                     let spirv = self.lowering.spirv;
                     if let Some(local) = place.as_local().filter(|_| spirv.generator == Generator::Glslang) {
                         self.function.locals[local].is_argument =
@@ -268,8 +268,8 @@ impl Builder<'_, '_> {
             self.push(StmtKind::Eval(call));
             return Ok(());
         }
-        let result = self.hold(call);
-        self.define_light(inst, result)
+        let result = self.materialize(call);
+        self.define_inline(inst, result)
     }
 
     fn name_targets(&self, binding: &Binding) -> String {

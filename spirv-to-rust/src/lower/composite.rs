@@ -3,8 +3,8 @@
 use super::arithmetic::transpose;
 use super::builder::{Builder, Class, Form, mismatch};
 use super::extended::saturate_to_i32;
-use super::source_names::Wrapper;
 use super::types::SpvType;
+use super::wrappers::Wrapper;
 use crate::error::{Error, Result, ensure};
 use crate::ir::{self, Expr, Scalar, StmtKind, Type};
 use crate::read::Instruction;
@@ -21,20 +21,20 @@ impl Builder<'_, '_> {
             Op::CopyObject | Op::ExpectKHR => {
                 let value = self.value(inst.word(0)?)?;
                 match value.form {
-                    Form::Expr(expr) => self.define_light(inst, expr)?,
+                    Form::Expr(expr) => self.define_inline(inst, expr)?,
                     form => self.bind(inst, form)?,
                 }
             }
             Op::CopyLogical => {
                 let value = self.operand(inst, 0)?;
-                self.define_light(inst, value)?;
+                self.define_inline(inst, value)?;
             }
             Op::CompositeConstruct | Op::CompositeConstructReplicateEXT => {
                 let ty = self.lowering.ty(inst.ty)?;
                 let mut parts = inst.operands.iter().map(|&id| self.expr(id)).collect::<Result<Vec<_>>>()?;
                 if op == Op::CompositeConstructReplicateEXT {
                     let count = self.types().part_count(ty.ty).ok_or_else(mismatch)?;
-                    self.lowering.spend(count.into())?;
+                    self.lowering.count_work(count.into())?;
                     parts = vec![self.operand(inst, 0)?; count as usize];
                 }
                 let value = self.construct(&ty, parts)?;
@@ -43,7 +43,7 @@ impl Builder<'_, '_> {
             Op::CompositeExtract => {
                 let whole = self.operand(inst, 0)?;
                 let part = self.follow(whole, inst.word(0)?, inst.rest(1))?;
-                self.define_light(inst, part)?;
+                self.define_inline(inst, part)?;
             }
             Op::CompositeInsert => self.insert(inst)?,
             Op::VectorShuffle => self.shuffle(inst)?,
@@ -84,7 +84,7 @@ impl Builder<'_, '_> {
             parts = parts.iter().flat_map(Expr::split).collect();
         }
         ensure!(self.types().part_count(ty.ty) == Some(parts.len() as u32), "the constituents don't fill the type");
-        self.lowering.spend(parts.len() as u64)?;
+        self.lowering.count_work(parts.len() as u64)?;
         let mut coerced = Vec::with_capacity(parts.len());
         for (index, part) in parts.into_iter().enumerate() {
             coerced.push(self.coerce(part, self.types().part(ty.ty, index as u32).ok_or_else(mismatch)?)?);
@@ -183,7 +183,7 @@ impl Builder<'_, '_> {
             ensure!(index < count.into(), "index {index} is out of range");
             let mut components = self.operand_as(inst, 1, ty)?.split();
             components[index as usize] = self.operand_as(inst, 0, Type::Scalar(scalar))?;
-            return self.define_light(inst, Expr::join(components, ty));
+            return self.define_inline(inst, Expr::join(components, ty));
         }
         let value = self.operand(inst, 0)?;
         let copy = self.define_copy(inst, 1)?;
@@ -206,7 +206,7 @@ impl Builder<'_, '_> {
             };
             picked.push(self.coerce(component, Type::Scalar(scalar))?);
         }
-        self.define_light(inst, vector_or_composite(picked, ty))
+        self.define_inline(inst, vector_or_composite(picked, ty))
     }
 }
 

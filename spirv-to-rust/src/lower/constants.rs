@@ -85,7 +85,7 @@ impl Lowering<'_> {
         });
         let mut size = 0;
         value.walk(&mut |_| size += 1);
-        self.spend(size)?;
+        self.count_work(size)?;
         Ok(value)
     }
 
@@ -104,14 +104,15 @@ impl Lowering<'_> {
         }
     }
 
-    /// If specialization constants decide one of `ids`, makes an error about its size cost only the
-    /// functions that use it. Pipelines always set such constants, so their defaults needn't make sense.
+    /// Turns an error about the size of one of `ids` into one that only leaves out the functions that
+    /// use it, if specialization constants decide that size.
+    /// Pipelines always set such constants, so their defaults needn't make sense.
     pub(super) fn blame_constants(&self, ids: &[u32], error: Error) -> Error {
         let setting = |(id, name): (u32, &str)| match self.constant_integer(id) {
             Ok(value) => format!("{name} = {value}"),
             Err(_) => name.into(),
         };
-        let settings: Vec<String> = self.specializations.behind(ids).into_iter().map(setting).collect();
+        let settings: Vec<String> = self.specializations.deciding(ids).into_iter().map(setting).collect();
         if settings.is_empty() {
             return error;
         }

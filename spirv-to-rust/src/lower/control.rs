@@ -15,7 +15,7 @@ impl Builder<'_, '_> {
         if source.blocks.is_empty() {
             return Err(Error::unsupported("a function that is imported from another module"));
         }
-        self.lowering.spend(source.blocks.len() as u64)?;
+        self.lowering.count_work(source.blocks.len() as u64)?;
         let instructions = || source.params.iter().chain(source.blocks.iter().flat_map(|block| &block.instructions));
         let types: HashMap<u32, u32> = instructions().map(|inst| (inst.id, inst.ty)).collect();
         let is_wide = |id| {
@@ -71,7 +71,7 @@ impl Tree<'_, '_, '_> {
     }
 
     fn declare_phi(&mut self, phi: &Instruction, block: u32) -> Result<()> {
-        self.builder.lowering.spend(phi.operands.len() as u64)?;
+        self.builder.lowering.count_work(phi.operands.len() as u64)?;
         let local = self.builder.local_for(phi, self.builder.result_type(phi)?)?;
         for &[value, from] in phi.operands.as_chunks().0 {
             self.edges.entry((from, block)).or_default().push((local, value));
@@ -117,7 +117,7 @@ impl Tree<'_, '_, '_> {
     /// Writes a block inside a labeled statement for each follower, and gives the block that goes next.
     fn with_followers(&mut self, index: usize, followers: &[usize], depth: usize) -> Result<Option<usize>> {
         let Some(&first) = followers.first() else { return self.block(index, depth) };
-        // The first labeled statement usually dissolves, so it isn't counted.
+        // `passes::jumps` usually removes the first labeled statement, so that one isn't counted.
         let depth = depth + followers.len() - 1;
         limits::NESTING.check(depth as u64)?;
         self.ahead.extend(followers.iter().rev());
@@ -174,16 +174,16 @@ impl Tree<'_, '_, '_> {
                 return Ok(None);
             }
             Some(Op::Return) => ensure!(result == Type::Void, "the function must give a value"),
-            // It has no successor, so a pixel that goes on as a helper skips the rest of its construct.
+            // `OpKill` has no successor. If the pixel goes on as a helper, it does so at the next merge block.
             Some(Op::Kill) => {
-                builder.signal(StageOp::Kill, inst)?;
+                builder.stage_operation(StageOp::Kill, inst)?;
                 if let Some(&merge) = self.ahead.iter().rfind(|&&block| self.cfg.nodes[block].is_merge) {
                     builder.push(StmtKind::Exit(Label(merge as u32)));
                     return Ok(None);
                 }
             }
-            Some(Op::TerminateInvocation) => builder.signal(StageOp::Discard, inst)?,
-            Some(Op::EmitMeshTasksEXT) => builder.signal(StageOp::EmitMeshTasks, inst)?,
+            Some(Op::TerminateInvocation) => builder.stage_operation(StageOp::Discard, inst)?,
+            Some(Op::EmitMeshTasksEXT) => builder.stage_operation(StageOp::EmitMeshTasks, inst)?,
             Some(Op::Unreachable) => builder.report(Check::Unreachable, "the shader reached OpUnreachable"),
             None if inst.opcode == Instruction::ABORT => {
                 builder.report(Check::Assertion, "the shader aborted (OpAbortKHR)")
@@ -222,7 +222,8 @@ impl Tree<'_, '_, '_> {
             let value = self.builder.coerce(value, place.ty)?;
             if value != place {
                 let is_stale = value.any(&|part| part.as_local().is_some_and(|local| assigned.contains(&local)));
-                assignments.push(StmtKind::Assign(place, if is_stale { self.builder.hold(value) } else { value }));
+                assignments
+                    .push(StmtKind::Assign(place, if is_stale { self.builder.materialize(value) } else { value }));
                 assigned.insert(phi);
             }
         }

@@ -35,9 +35,9 @@ impl Builder<'_, '_> {
 
     /// Converts to the nearest float, and moves to its neighbour if that was the wrong way.
     fn round_toward(&mut self, mode: FPRoundingMode, exact: Expr, to: Scalar) -> Expr {
-        let nearest = self.hold(exact.clone().convert(to));
-        let back = self.hold(nearest.clone().convert(exact.ty.scalar().unwrap_or(to)));
-        let too_large = self.hold(back.apply(Builtin::Abs).compare(Binary::Gt, exact.apply(Builtin::Abs)));
+        let nearest = self.materialize(exact.clone().convert(to));
+        let back = self.materialize(nearest.clone().convert(exact.ty.scalar().unwrap_or(to)));
+        let too_large = self.materialize(back.apply(Builtin::Abs).compare(Binary::Gt, exact.apply(Builtin::Abs)));
         let is_wrong = match mode {
             FPRoundingMode::RTP => back.compare(Binary::Lt, exact),
             FPRoundingMode::RTN => back.compare(Binary::Gt, exact),
@@ -77,7 +77,7 @@ impl Builder<'_, '_> {
                     .part_count(to)
                     .is_some_and(|count| self.types().part_count(value.ty) == Some(count)) =>
             {
-                let value = self.hold(value);
+                let value = self.materialize(value);
                 self.build_parts(to, &mut |builder, index, ty| {
                     let part = builder.part_at(value.clone(), index)?;
                     builder.coerce(part, ty)
@@ -87,7 +87,8 @@ impl Builder<'_, '_> {
         }
     }
 
-    /// Makes a composite from its parts. `make` gets an index, a literal but in a long array, and a type.
+    /// Makes a composite from its parts. `make` gets each part's index and type. The index is a
+    /// literal, unless the parts are those of a long array and so are made in a loop.
     pub(super) fn build_parts(
         &mut self,
         ty: Type,
@@ -121,7 +122,7 @@ impl Builder<'_, '_> {
         let count = self.types().part_count(ty).ok_or_else(|| Error::unsupported("a runtime array as a value"))?;
         let part = |builder: &Self, index| builder.types().part(ty, index).ok_or_else(mismatch);
         if !self.is_looped(ty) {
-            self.lowering.spend(count.into())?;
+            self.lowering.count_work(count.into())?;
             return (0..count).try_for_each(|index| visit(self, Expr::u32(index), part(self, index)?));
         }
         let (index, label) = (self.function.temporary(Type::U32), Label(self.next_label));

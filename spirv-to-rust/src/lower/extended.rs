@@ -106,7 +106,7 @@ impl Builder<'_, '_> {
     fn print(&mut self, inst: &Instruction) -> Result<()> {
         let format =
             self.lowering.spirv.strings.get(&inst.word(0)?).ok_or_else(|| Error::invalid("the format is no string"))?;
-        self.lowering.spend(format.len() as u64 / 16)?;
+        self.lowering.count_work(format.len() as u64 / 16)?;
         let values = inst.rest(1).iter().map(|&id| self.expr(id)).collect::<Result<Vec<_>>>()?;
         ensure!(values.iter().all(|value| value.ty.shape().is_some()), "a printed value is no scalar or vector");
         self.perform(ir::Op::Print { format: format.as_str().into(), at: self.at }, values);
@@ -186,7 +186,7 @@ impl Builder<'_, '_> {
         if !into_pointer {
             return self.construct(&result, vec![first, second]);
         }
-        let second = self.hold(second);
+        let second = self.materialize(second);
         self.store(inst.word(1)?, second)?;
         Ok(first)
     }
@@ -216,13 +216,13 @@ impl Builder<'_, '_> {
     fn interpolate_at_offset(&mut self, inst: &Instruction, ty: Type) -> Result<Expr> {
         let centre = self.load(inst.word(0)?)?;
         let centre = self.coerce(centre, ty)?;
-        let centre = self.hold(centre);
+        let centre = self.materialize(centre);
         let offset = self.operand_in(inst, 1, Class::Float)?.convert(ty.scalar().ok_or_else(mismatch)?);
         ensure!(matches!(offset.ty, Type::Vector(_, 2)), "the offset is not two floats");
         let mut value = centre.clone();
         for (kind, distance) in [GroupKind::Dpdx, GroupKind::Dpdy].into_iter().zip(offset.split()) {
-            let slope = self.wait(kind, None, vec![centre.clone()], ty);
-            value = value.binary(Binary::Add, self.hold(slope).binary(Binary::Mul, distance));
+            let slope = self.group_operation(kind, None, vec![centre.clone()], ty);
+            value = value.binary(Binary::Add, self.materialize(slope).binary(Binary::Mul, distance));
         }
         Ok(value)
     }

@@ -80,10 +80,10 @@ fn on_ballot(op: Op) -> Option<Builtin> {
 impl Builder<'_, '_> {
     pub(super) fn group(&mut self, op: Op, inst: &Instruction) -> Result<bool> {
         let value = match op {
-            // Waiting for everyone at the second half of a split barrier orders at least as much.
+            // A split barrier becomes a whole one at its second half, which orders at least as much.
             Op::ControlBarrier | Op::ControlBarrierWaitINTEL => {
                 let kind = if self.spans_workgroup(inst)? { GroupKind::Barrier } else { GroupKind::SubgroupBarrier };
-                let barrier = self.wait(kind, None, vec![], Type::Void);
+                let barrier = self.group_operation(kind, None, vec![], Type::Void);
                 self.push(StmtKind::Eval(barrier));
                 return Ok(true);
             }
@@ -91,7 +91,7 @@ impl Builder<'_, '_> {
                 self.perform(ir::Op::MemoryBarrier, vec![]);
                 return Ok(true);
             }
-            Op::GroupNonUniformElect => self.wait(GroupKind::SubgroupElect, None, vec![], Type::BOOL),
+            Op::GroupNonUniformElect => self.group_operation(GroupKind::SubgroupElect, None, vec![], Type::BOOL),
             Op::GroupNonUniformBallotBitCount => {
                 let builtin = match GroupOperation::from_u32(inst.word(1)?) {
                     Some(GroupOperation::InclusiveScan) => Builtin::BallotInclusiveBitCount,
@@ -102,7 +102,7 @@ impl Builder<'_, '_> {
             }
             Op::GroupAll | Op::GroupAny if self.spans_workgroup(inst)? => {
                 let vote = self.operand_as(inst, 1, Type::BOOL)?;
-                self.wait(
+                self.group_operation(
                     GroupKind::WorkgroupReduce,
                     Some(if op == Op::GroupAll { Fold::And } else { Fold::Or }),
                     vec![vote],
@@ -123,7 +123,7 @@ impl Builder<'_, '_> {
         self.define(inst, value).map(|()| true)
     }
 
-    pub(super) fn wait(&self, kind: GroupKind, fold: Option<Fold>, args: Vec<Expr>, ty: Type) -> Expr {
+    pub(super) fn group_operation(&self, kind: GroupKind, fold: Option<Fold>, args: Vec<Expr>, ty: Type) -> Expr {
         GroupOp::call(kind, fold, args, ty, self.at)
     }
 
@@ -141,8 +141,8 @@ impl Builder<'_, '_> {
     /// `inst` starts at the operand after the scope.
     fn in_subgroup(&mut self, kind: GroupKind, inst: &Instruction) -> Result<Expr> {
         let (first, numbers, result) = match kind.properties().signature {
-            GroupSignature::Nothing => return Ok(self.wait(kind, None, vec![], Type::Void)),
-            GroupSignature::Election => return Ok(self.wait(kind, None, vec![], Type::BOOL)),
+            GroupSignature::Nothing => return Ok(self.group_operation(kind, None, vec![], Type::Void)),
+            GroupSignature::Election => return Ok(self.group_operation(kind, None, vec![], Type::BOOL)),
             GroupSignature::Vote(result) => (self.operand_as(inst, 0, Type::BOOL)?, 0, Some(result)),
             GroupSignature::Comparison => (self.shared_value(inst, 0)?, 0, Some(Type::BOOL)),
             GroupSignature::Derivative { .. } => (self.operand_in(inst, 0, Class::Float)?, 0, None),
@@ -157,7 +157,7 @@ impl Builder<'_, '_> {
             let is_omitted = index == 2 && inst.operands.len() == 2;
             args.push(if is_omitted { Expr::u32(0) } else { self.operand_u32(inst, index)? });
         }
-        Ok(self.wait(kind, None, args, ty))
+        Ok(self.group_operation(kind, None, args, ty))
     }
 
     /// `inst` starts at the ballot.
@@ -194,7 +194,7 @@ impl Builder<'_, '_> {
             }
             (None, _) => return Err(Error::invalid("the group operation is unknown")),
         };
-        Ok(self.wait(kind, Some(fold), args, ty))
+        Ok(self.group_operation(kind, Some(fold), args, ty))
     }
 
     fn workgroup_broadcast(&mut self, inst: &Instruction) -> Result<Expr> {
@@ -209,10 +209,10 @@ impl Builder<'_, '_> {
                 .compare(Binary::Eq, source)
                 .reduce(Builtin::All)
                 .select(index, Expr::u32(u32::MAX));
-            source = self.wait(GroupKind::WorkgroupReduce, Some(Fold::Min), vec![own], Type::U32);
-            source = self.hold(source);
+            source = self.group_operation(GroupKind::WorkgroupReduce, Some(Fold::Min), vec![own], Type::U32);
+            source = self.materialize(source);
         }
         let (ty, source) = (value.ty, self.coerce(source, Type::U32)?);
-        Ok(self.wait(GroupKind::WorkgroupBroadcast, None, vec![value, source], ty))
+        Ok(self.group_operation(GroupKind::WorkgroupBroadcast, None, vec![value, source], ty))
     }
 }

@@ -187,8 +187,8 @@ impl Builder<'_, '_> {
     fn add_implicit_gradients(&mut self, lookup: &mut Lookup, at: &Expr) {
         let at = at.clone().first_components(lookup.axes());
         let gradients = [GroupKind::DpdxCoarse, GroupKind::DpdyCoarse].map(|kind| {
-            let derivative = self.wait(kind, None, vec![at.clone()], at.ty);
-            self.hold(derivative)
+            let derivative = self.group_operation(kind, None, vec![at.clone()], at.ty);
+            self.materialize(derivative)
         });
         lookup.add(ImageOperand::Gradients, gradients);
     }
@@ -242,8 +242,8 @@ impl Builder<'_, '_> {
         if flags & PROJECTS != 0 {
             ensure!(count < 4, "a cube array is projected");
             let q = self.components(inst.word(1)?, Scalar::F32, count + 1)?.swizzle(&[count]);
-            let q = self.hold(q);
-            at = self.hold(at.binary(Binary::Div, q.clone()));
+            let q = self.materialize(q);
+            at = self.materialize(at.binary(Binary::Div, q.clone()));
             reference = reference.map(|reference| reference.binary(Binary::Div, q));
         }
         lookup.add(ImageOperand::Coordinates, [at.clone()]);

@@ -1,7 +1,6 @@
 //! Works out layouts, and the type through which the host sees each buffer.
 
 use super::Lowering;
-use super::source_names::Wrapper;
 use super::types::{Kind, SpvType};
 use crate::ir::{Buffer, Field, Layout, Type};
 use crate::read::Decorations;
@@ -45,22 +44,7 @@ pub fn of_member(layout: &Arc<Layout>, ty: &SpvType, decorations: &Decorations) 
     }
 }
 
-/// The type and the layout of what a wrapper stands for, if its member has the expected form.
-pub fn unwrap(wrapper: Wrapper, ty: Type, layout: Option<&Arc<Layout>>) -> Option<(Type, Option<Arc<Layout>>)> {
-    if matches!(wrapper, Wrapper::Plain | Wrapper::Named) {
-        return Some((ty, layout.cloned()));
-    }
-    let Layout::Array { ref element, stride, length: Some(length @ 2..=4) } = **layout? else {
-        return None;
-    };
-    let Layout::Plain(scalar, components @ 2..) = **element else { return None };
-    let row_major = wrapper == Wrapper::Rows;
-    let (columns, rows) = if row_major { (components, length as u8) } else { (length as u8, components) };
-    let layout = Layout::Matrix { scalar, columns, rows, stride, row_major };
-    scalar.is_float().then(|| (Type::Matrix { scalar, columns, rows }, Some(Arc::new(layout))))
-}
-
-/// The distance between such elements in std430, if this is a number, a vector or a matrix as std430 has it.
+/// The stride of an array of these in std430. `None` unless this is a scalar, a vector, or a matrix in std430's layout.
 fn std430_stride(layout: &Layout) -> Option<u32> {
     match *layout {
         Layout::Plain(scalar, count) => Some(scalar.bytes() * u32::from(count).next_power_of_two()),
@@ -71,10 +55,11 @@ fn std430_stride(layout: &Layout) -> Option<u32> {
     }
 }
 
-/// `Buffer::new` finds a layout from the type alone, so each content type has only one.
+/// The runtime's `Buffer::new` finds a layout from the Rust type alone. So a struct that lies in buffers
+/// with two layouts is copied, and each copy has one.
 #[derive(Default)]
 pub struct HostLayouts {
-    /// By the struct and whether it is an element: its stride if so, and its layout.
+    /// The layout that each struct has been given: one as an array's element, with the stride, and one as a whole buffer.
     taken: HashMap<(Type, bool), (Option<u32>, Arc<Layout>)>,
     buffers: HashMap<(Type, Arc<Layout>), Type>,
 }

@@ -3,6 +3,7 @@
 //! Declarations come first ([`types`], [`constants`], [`globals`]). Then each function is lowered
 //! by a [`builder::Builder`], to which each family of instructions adds its methods.
 
+mod advice;
 mod alignment;
 mod arithmetic;
 mod atomic;
@@ -22,13 +23,17 @@ mod extensions;
 mod globals;
 mod group;
 mod image;
+mod implied_inputs;
 mod layouts;
 mod pointer;
 mod source_names;
 mod specialization;
 mod stage;
+mod storage_classes;
 mod structs;
 mod types;
+mod workgroup_memory;
+mod wrappers;
 
 pub use specialization::{Specialization, SpecializedValue};
 
@@ -86,7 +91,8 @@ struct Lowering<'a> {
     extensions: extensions::Extensions,
     module: Module,
     definitions: HashMap<u32, Definition>,
-    /// The first declaration that the grammar lacks. It may be what defines an id that is missing.
+    /// The error for the first declaration that the grammar lacks. If an id is undefined, that
+    /// declaration may have been its definition, so this is the error to give.
     unknown: Option<Error>,
     structs: structs::Structs,
     host_layouts: layouts::HostLayouts,
@@ -95,7 +101,8 @@ struct Lowering<'a> {
     image_uses: HashMap<ImageUse, Id<ImageUse>>,
     /// The id and the value of a constant that is decorated as the built-in, which overrides the execution mode.
     workgroup_size: Option<(u32, [u32; 3])>,
-    /// A task shader's output that is also a mesh shader's input, and the global for the second role.
+    /// A payload is a task shader's output and a mesh shader's input, so it has a global for each. This
+    /// maps the first to the second.
     mesh_payloads: HashMap<Id<Global>, Id<Global>>,
     work: u64,
 }
@@ -109,7 +116,7 @@ impl Lowering<'_> {
         self.place_workgroup_memory()?;
         self.lower_functions(&entries)?;
         self.add_interfaces(&entries)?;
-        self.module.advice = source_names::advice(self.spirv);
+        self.module.advice = advice::for_module(self.spirv);
         Ok(())
     }
 
@@ -143,7 +150,7 @@ impl Lowering<'_> {
     /// Names the variable in an error about a size that specialization constants decide.
     fn name_sized_variable(&self, inst: &Instruction, error: Error) -> Error {
         let is_sized_by_constants =
-            inst.op == Some(Op::Variable) && !self.specializations.behind(&[inst.ty]).is_empty();
+            inst.op == Some(Op::Variable) && !self.specializations.deciding(&[inst.ty]).is_empty();
         if is_sized_by_constants { error.about(self.spirv.annotations.name(inst.id)) } else { error }
     }
 
@@ -164,8 +171,8 @@ impl Lowering<'_> {
         }
     }
 
-    /// Counts operations that are about to be made.
-    fn spend(&mut self, operations: u64) -> Result<()> {
+    /// Counts operations that are about to be made, and fails once a small module has expanded to too many.
+    fn count_work(&mut self, operations: u64) -> Result<()> {
         self.work += operations;
         self.expansion().check(self.work)
     }

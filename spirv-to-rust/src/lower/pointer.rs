@@ -5,16 +5,12 @@
 
 use super::arithmetic::transpose;
 use super::builder::{Builder, Class, Form, mismatch};
-use super::built_ins::scheduled_type;
 use super::bytes::Bytes;
 use super::globals::void_variable;
 use super::layouts;
 use super::types::{Kind, SpvType};
 use crate::error::{Error, Result, ensure};
-use crate::ir::{
-    self, Binary, BuiltIn, Builtin, Expr, Global, Id, ImageOp, Layout, MemoryOp, Scalar, Space, Stage, StageOp,
-    StmtKind, Type,
-};
+use crate::ir::{self, Binary, Builtin, Expr, Global, Id, ImageOp, Layout, MemoryOp, Scalar, Stage, StmtKind, Type};
 use crate::read::Instruction;
 use rspirv::spirv::{Decoration, Op, StorageClass};
 use std::rc::Rc;
@@ -42,7 +38,7 @@ impl Builder<'_, '_> {
             Op::Variable => self.variable(inst)?,
             Op::Load => {
                 let value = self.load(inst.word(0)?)?;
-                // What the host binds never changes, and copying a handle costs an atomic count.
+                // A bound handle never changes, so it is used in place. A copy would cost an atomic count.
                 let is_bound =
                     matches!(value.root().op, ir::Op::Global(id) if self.lowering.module.globals[id].space.is_bound());
                 if is_bound && self.types().has_handle(value.ty) && value.ty == self.result_type(inst)? {
@@ -58,7 +54,7 @@ impl Builder<'_, '_> {
             Op::CopyMemory => {
                 let value = self.load(inst.word(1)?)?;
                 ensure!(!self.types().is_unsized(value.ty), "a runtime array is copied");
-                let value = self.hold(value);
+                let value = self.materialize(value);
                 self.store(inst.word(0)?, value)?;
             }
             Op::AccessChain | Op::InBoundsAccessChain => {
@@ -66,7 +62,7 @@ impl Builder<'_, '_> {
                 self.access_chain(inst, base, inst.rest(1))?;
             }
             Op::PtrAccessChain | Op::InBoundsPtrAccessChain => {
-                let base = self.neighbour(inst)?;
+                let base = self.offset_by_element(inst)?;
                 self.access_chain(inst, base, inst.rest(2))?;
             }
             Op::PtrDiff => {
@@ -95,7 +91,7 @@ impl Builder<'_, '_> {
         let pointee = self.lowering.ty(inst.ty).and_then(|pointer| self.lowering.pointee(&pointer));
         let is_void = matches!(&pointee, Ok((_, pointee)) if pointee.ty == Type::Void);
         let local = match pointee.and_then(|(_, pointee)| self.local_for(inst, pointee.ty)) {
-            Err(error) if is_void || !self.lowering.specializations.behind(&[inst.ty]).is_empty() => {
+            Err(error) if is_void || !self.lowering.specializations.deciding(&[inst.ty]).is_empty() => {
                 let error = if is_void { void_variable() } else { self.lowering.name_sized_variable(inst, error) };
                 self.unusable.insert(inst.id, error);
                 return Ok(());
@@ -221,7 +217,7 @@ impl Builder<'_, '_> {
     }
 
     /// The base of an `OpPtrAccessChain`, moved by its element operand.
-    fn neighbour(&mut self, inst: &Instruction) -> Result<Pointer> {
+    fn offset_by_element(&mut self, inst: &Instruction) -> Result<Pointer> {
         let (base, element) = (self.pointer(inst.word(0)?)?, self.operand_in(inst, 1, Class::Signed)?);
         if element.as_literal() == Some(0) {
             return Ok(base);
@@ -230,7 +226,7 @@ impl Builder<'_, '_> {
         let distance =
             self.coerce(element.convert(wide), Type::U64)?.binary(Binary::Mul, Expr::literal(wide, stride.into()));
         let address = self.address(base.target)?.binary(Binary::Add, distance);
-        let address = self.hold(address);
+        let address = self.materialize(address);
         Ok(Pointer { target: self.at_address(address, StorageClass::PhysicalStorageBuffer, &base.pointee)?, ..base })
     }
 
@@ -247,7 +243,7 @@ impl Builder<'_, '_> {
         }
         let read_only = bytes.read_only && bytes.variable.is_some();
         let address = self.access(&bytes, MemoryOp::Address { read_only }, Type::Void, vec![], Type::U64);
-        Ok(self.hold(address))
+        Ok(self.materialize(address))
     }
 
     /// The value behind the pointer `id`. It must be evaluated before anything else is lowered.
@@ -267,40 +263,6 @@ impl Builder<'_, '_> {
         }
     }
 
-    /// Runs set whole inputs only, so a member of a block that is such a built-in reads one.
-    fn with_scheduled_members(&mut self, mut place: Expr) -> Result<Expr> {
-        let is_input =
-            matches!(place.root().op, ir::Op::Global(id) if self.lowering.module.globals[id].space == Space::Input);
-        match (&place.op, place.args.first().map(|whole| whole.ty), place.ty) {
-            _ if !is_input => Ok(place),
-            (ir::Op::Global(_), _, Type::Struct(id))
-                if self.types().structs[id].fields.iter().any(|field| field.built_in.is_some()) =>
-            {
-                self.build_parts(place.ty, &mut |builder, index, ty| {
-                    let member = builder.with_scheduled_members(builder.part_at(place.clone(), index)?)?;
-                    builder.coerce(member, ty)
-                })
-            }
-            (&ir::Op::Part(index), Some(Type::Struct(id)), _) => {
-                Ok(match self.types().structs[id].fields[index as usize].built_in {
-                    Some(BuiltIn::HelperInvocation) => {
-                        Expr::new(ir::Op::Stage(StageOp::IsHelper, self.at), vec![], Type::BOOL)
-                    }
-                    built_in => match built_in.and_then(scheduled_type) {
-                        Some(ty) => self.lowering.implied_input("", built_in, ty),
-                        None => place,
-                    },
-                })
-            }
-            (_, Some(whole @ Type::Vector(..)), _) => {
-                let vector = self.with_scheduled_members(place.args[0].take())?;
-                place.args[0] = self.coerce(vector, whole)?;
-                Ok(place)
-            }
-            _ => Ok(place),
-        }
-    }
-
     pub(super) fn store(&mut self, id: u32, value: Expr) -> Result<()> {
         let Pointer { target, pointee } = self.pointer(id)?;
         match target {
@@ -315,10 +277,11 @@ impl Builder<'_, '_> {
 
     pub(super) fn assign(&mut self, mut place: Expr, value: Expr) -> Result<()> {
         match place.root().op {
-            // The rows of a matrix, as Slang's wrapper has them, are changed in a copy.
+            // Slang's wrapper stores a matrix by rows, so this place lies in the transpose of a variable.
+            // The assignment goes to a copy of that, which is then transposed back.
             ir::Op::Builtin(Builtin::Transpose) => {
                 let rows = place.root().clone();
-                let copy = self.hold(rows.clone());
+                let copy = self.materialize(rows.clone());
                 place.rewrite(&mut |part| {
                     if *part == rows {
                         *part = copy.clone();

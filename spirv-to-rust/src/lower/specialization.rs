@@ -111,8 +111,8 @@ impl Specializations {
         self.given.get(&spec_id).copied()
     }
 
-    /// The id and the name of a constant for each SpecId that one of `ids` comes from.
-    pub fn behind(&self, ids: &[u32]) -> Vec<(u32, &str)> {
+    /// The id and the name of a constant for each SpecId that decides the value or the size of one of `ids`.
+    pub fn deciding(&self, ids: &[u32]) -> Vec<(u32, &str)> {
         let spec_ids: BTreeSet<u32> = ids.iter().filter_map(|id| self.sources.get(id)).flatten().copied().collect();
         let constant = |spec_id| {
             let sharing = self.declared.iter().filter(|it| it.spec_id == spec_id);

@@ -9,15 +9,15 @@ use rspirv::spirv::Op;
 impl Builder<'_, '_> {
     pub(super) fn stage(&mut self, op: Op, inst: &Instruction) -> Result<bool> {
         match op {
-            Op::DemoteToHelperInvocation => self.signal(StageOp::Demote, inst)?,
+            Op::DemoteToHelperInvocation => self.stage_operation(StageOp::Demote, inst)?,
             Op::IsHelperInvocationEXT => {
                 self.define(inst, Expr::new(ir::Op::Stage(StageOp::IsHelper, self.at), vec![], Type::BOOL))?
             }
             Op::EmitVertex => self.perform(ir::Op::Stage(StageOp::EmitVertex, self.at), vec![Expr::u32(0)]),
             Op::EndPrimitive => self.perform(ir::Op::Stage(StageOp::EndPrimitive, self.at), vec![Expr::u32(0)]),
-            Op::EmitStreamVertex => self.signal(StageOp::EmitVertex, inst)?,
-            Op::EndStreamPrimitive => self.signal(StageOp::EndPrimitive, inst)?,
-            Op::SetMeshOutputsEXT => self.signal(StageOp::SetMeshOutputs, inst)?,
+            Op::EmitStreamVertex => self.stage_operation(StageOp::EmitVertex, inst)?,
+            Op::EndStreamPrimitive => self.stage_operation(StageOp::EndPrimitive, inst)?,
+            Op::SetMeshOutputsEXT => self.stage_operation(StageOp::SetMeshOutputs, inst)?,
             // A pixel is shaded once, so no two invocations ever share a critical section.
             Op::BeginInvocationInterlockEXT | Op::EndInvocationInterlockEXT => {}
             Op::ColorAttachmentReadEXT => {
@@ -49,7 +49,7 @@ impl Builder<'_, '_> {
     }
 
     /// Performs a stage operation on the instruction's first operands.
-    pub(super) fn signal(&mut self, op: StageOp, inst: &Instruction) -> Result<()> {
+    pub(super) fn stage_operation(&mut self, op: StageOp, inst: &Instruction) -> Result<()> {
         let operands = (0..op.properties().arity).map(|index| self.operand_u32(inst, index)).collect::<Result<_>>()?;
         self.perform(ir::Op::Stage(op, self.at), operands);
         Ok(())

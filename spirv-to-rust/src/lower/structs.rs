@@ -4,7 +4,7 @@
 //! matrix into its columns, or wrap a value in a struct. The IR has none of that.
 
 use super::types::{Kind, Member, SpvType};
-use super::{Lowering, layouts, source_names};
+use super::{Lowering, layouts, source_names, wrappers};
 use crate::error::{Result, ensure};
 use crate::ir::{BuiltIn, Field, Id, Layout, Scalar, Struct, Type};
 use crate::limits;
@@ -57,8 +57,8 @@ impl Lowering<'_> {
         let unwrapped = match &fields[..] {
             [(field, 0, layout)] => {
                 let is_struct = matches!(field.ty, Type::Struct(_));
-                source_names::wrapper(written_name, &field.source_name, is_struct, generator)
-                    .and_then(|wrapper| Some((wrapper, layouts::unwrap(wrapper, field.ty, layout.as_ref())?)))
+                wrappers::recognize(written_name, &field.source_name, is_struct, generator)
+                    .and_then(|wrapper| Some((wrapper, wrappers::unwrap(wrapper, field.ty, layout.as_ref())?)))
             }
             _ => None,
         };
@@ -87,7 +87,7 @@ impl Lowering<'_> {
             ensure!(ty.ty != Type::Void, "a member has no type");
             parts += ty.parts;
             limits::TYPE_PARTS.check(parts)?;
-            self.spend(ty.parts / 16)?;
+            self.count_work(ty.parts / 16)?;
             let layout = ty.layout.as_ref().map(|layout| layouts::of_member(layout, &ty, decorations));
             let packed = end.next_multiple_of(layout.as_deref().map_or(1, layouts::alignment).into());
             let declared = decorations.get(Decoration::Offset);

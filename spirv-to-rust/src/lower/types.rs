@@ -1,7 +1,7 @@
 //! SPIR-V's types, and the IR type that each stands for.
 
 use super::extensions::Extensions;
-use super::source_names::Wrapper;
+use super::wrappers::Wrapper;
 use super::{Definition, Lowering, layouts};
 use crate::error::{Error, Result, ensure};
 use crate::ir::{ImageDim, ImageShape, Layout, Scalar, Type};
@@ -149,6 +149,18 @@ impl Lowering<'_> {
         limits::TYPE_BYTES.check(self.module.types.bytes(ty.ty))?;
         limits::TYPE_BYTES.check(ty.layout.as_ref().map_or(0, |layout| layout.size()))?;
         Ok(ty)
+    }
+
+    pub(super) fn pointee(&self, pointer: &SpvType) -> Result<(StorageClass, Rc<SpvType>)> {
+        match pointer.kind {
+            // The member of a struct may still have the forward declaration as its type.
+            Kind::Pointer { class, pointee: 0 } => match self.ty(pointer.id)?.kind {
+                Kind::Pointer { pointee, .. } => Ok((class, self.ty(pointee)?)),
+                _ => Err(Error::invalid("a forward pointer is never defined")),
+            },
+            Kind::Pointer { class, pointee } => Ok((class, self.ty(pointee)?)),
+            _ => Err(Error::invalid(format_args!("type %{} is not a pointer", pointer.id))),
+        }
     }
 
     fn declare_image(&mut self, inst: &Instruction) -> Result<SpvType> {

@@ -1,7 +1,10 @@
 //! Lets a loop that may be waiting for another workgroup end once that workgroup has faulted.
 //!
-//! A loop can only wait by reading what the shader itself writes, so other loops pay nothing. The
-//! pass comes last, since a loop that starts with its `CancellationPoint` could no longer become a `while`.
+//! A loop can only wait by reading what the shader itself writes, so other loops pay nothing.
+//!
+//! - Needs: `Phase::Raised` or `Phase::Lanes`.
+//! - Leaves: a `CancellationPoint` at the start of each such loop. Summaries don't count it.
+//! - Order: last, since a loop that starts with that statement could no longer become a `while`.
 
 use crate::ir::{Access, Expr, Function, Id, Module, Op, Stmt, StmtKind, Type};
 use crate::ir::{rewrite_bodies, walk_exprs};
@@ -44,7 +47,7 @@ pub fn run(module: &mut Module, functions: &[Id<Function>]) {
                     && may_wait(std::slice::from_ref(stmt))
                     && let StmtKind::Loop { body, .. } = &mut stmt.kind
                 {
-                    // On the line that comes next anyway, it adds no stop to a debugger's steps.
+                    // It gets the line of the first statement, so that it adds no stop to a debugger's steps.
                     let at = body.first().map_or(stmt.at, |first| first.at);
                     body.insert(0, StmtKind::Eval(Expr::new(Op::CancellationPoint, vec![], Type::Void)).at(at));
                 }

@@ -1,4 +1,8 @@
 //! Removes temporaries that nothing reads. The source's variables stay, for the debugger.
+//!
+//! - Needs: `Phase::Declared`.
+//! - Leaves: a bare `Eval` where the unread value has an effect or may fault.
+//! - Order: after `copy_propagation`, and before `nest`, for which a dead read would count as a use.
 
 use crate::ir::{Body, Expr, Function, Module, Stmt, StmtKind, walk_stmts};
 

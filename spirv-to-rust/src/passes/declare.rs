@@ -1,12 +1,22 @@
-//! Declares each local in the innermost body that holds all its uses, just before the first.
+//! Declares each local in the innermost body that contains all its uses, just before the first.
 //!
 //! A local that isn't set there starts as zero. If it may carry a value from one iteration to the
 //! next, it is declared outside the loop.
+//!
+//! - Needs: `Phase::Ordered`, and summaries.
+//! - Leaves: `Phase::Declared`, and `Local::mutable` up to date.
+//! - Order: after the passes that add locals, which then needn't care about scopes.
 
-use crate::ir::{Body, Expr, Function, Id, Local, Module, Op, Stmt, StmtKind, walk_stmts};
+use super::manager::each_function;
+use crate::ir::{Body, Expr, Function, Id, Local, Module, Op, Phase, Stmt, StmtKind, walk_stmts};
 use std::collections::{HashMap, HashSet};
 
-pub fn run(function: &mut Function, module: &Module) {
+pub fn run(module: &mut Module) {
+    each_function(module, declare_locals);
+    module.phase = Phase::Declared;
+}
+
+fn declare_locals(function: &mut Function, module: &Module) {
     drop_zero_initializers(function);
     let mut survey =
         Survey { uses: vec![None; function.locals.len()], scopes: Vec::new(), clock: 0, both_arms: HashSet::new() };
@@ -29,13 +39,14 @@ pub fn run(function: &mut Function, module: &Module) {
     mark_mutable(function, module);
 }
 
+/// Sets `Local::mutable`. A pass that adds or removes a write leaves it out of date.
 pub fn mark_mutable(function: &mut Function, module: &Module) {
     let locals = &mut function.locals;
     locals.values_mut().for_each(|local| local.mutable = false);
     walk_stmts(&function.body, &mut |stmt| module.written(stmt, &mut |local| locals[local].mutable = true));
 }
 
-/// Tint and naga zero every variable at the top of its function, which would pin it there.
+/// Tint and naga zero every variable at the top of its function, which would keep its declaration there.
 fn drop_zero_initializers(function: &mut Function) {
     let mut seen = HashSet::new();
     let mut in_prologue = true;

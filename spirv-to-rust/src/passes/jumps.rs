@@ -1,6 +1,11 @@
 //! Removes the jumps and labels that structured statements make needless.
+//!
+//! - Needs: nothing.
+//! - Leaves: no jump to where control would go anyway, and no block that nothing exits.
+//! - Order: first, since lowering ends every block of the module with a jump, and later passes see
+//!   more in plain `if`s. It runs again after simplifications, which empty some arms.
 
-use crate::ir::{Body, Expr, Function, Label, Stmt, StmtKind, Type, exits};
+use crate::ir::{Body, Expr, Function, Label, Stmt, StmtKind, Type, exits, rewrite_bodies};
 use std::collections::{HashMap, HashSet};
 
 pub fn tidy(function: &mut Function) {
@@ -8,8 +13,19 @@ pub fn tidy(function: &mut Function) {
     Tidier::default().body(&mut function.body, end);
 }
 
+/// Makes a `while` of each loop that starts by testing whether to leave.
+pub fn recover_loop_conditions(function: &mut Function) {
+    rewrite_bodies(&mut function.body, &mut |body| {
+        for stmt in body {
+            if let StmtKind::Loop { label, condition, body } = &mut stmt.kind {
+                *condition = take_loop_test(*label, body);
+            }
+        }
+    });
+}
+
 /// Removes a loop's leading `if !test { break }`, and gives the test.
-pub fn take_loop_test(label: Label, body: &mut Body) -> Option<Expr> {
+fn take_loop_test(label: Label, body: &mut Body) -> Option<Expr> {
     let StmtKind::If { condition, then, otherwise } = &mut body.first_mut()?.kind else { return None };
     let (test, rest) = match (is_exit(then, label), is_exit(otherwise, label)) {
         (true, _) => (condition.take().not(), std::mem::take(otherwise)),

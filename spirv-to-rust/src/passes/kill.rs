@@ -5,29 +5,31 @@
 //! Here it is a helper for as long as an operation on its quad can follow.
 //!
 //! The shader was written for a pixel that stops, so a loop may never end for one that goes on. Such
-//! a pixel asks every so many rounds whether a neighbour is still in the loop, and leaves if none is.
+//! a loop is *guarded*: now and then the quad votes on whether a live pixel is still in it.
 //!
-//! It needs summaries, and each statement to be one operation. It leaves the summaries out of date.
+//! - Needs: each function's callees, and each statement to be one operation.
+//! - Leaves: `Kill` only where a helper is needed, and `Discard` elsewhere. Summaries are out of date.
+//! - Order: after `instrument`, whose loop limit it must lift for killed pixels, and before
+//!   `reconverge`, since it adds group operations.
 
 use super::instrument::is_array_copy;
-use super::interfaces::reachable;
-use super::terminate::ask;
+use super::terminate::query;
 use crate::ir::{
     Binary, Body, Check, Expr, Fold, Function, GroupKind, GroupOp, Id, Label, Location, Module, Op, Stage, StageOp,
     Stmt, StmtKind, Type, exits, walk_stmts,
 };
 use std::collections::{HashMap, HashSet};
 
-/// How often a pixel asks. It is also the most rounds that a killed one runs without a neighbour.
-const ROUNDS: u32 = 1024;
+/// A loop holds a vote once in this many iterations. So a killed pixel runs no more than that alone.
+const VOTE_INTERVAL: u32 = 1024;
 
 type Functions = HashSet<Id<Function>>;
 
 pub fn run(module: &mut Module) {
-    if Reach::of(module, is_kill).functions.is_empty() {
+    if Finder::of(module, is_kill).functions.is_empty() {
         return;
     }
-    let quads = Reach::of(module, |stmt| any_op(stmt, |op| matches!(op, Op::Group(group) if group.kind.is_on_quad())));
+    let quads = Finder::of(module, |stmt| any_op(stmt, |op| matches!(op, Op::Group(group) if group.kind.is_on_quad())));
     let mut needed_after = Functions::new();
     for id in module.callees_first.clone().into_iter().rev() {
         let Function { body, result, .. } = &mut module.functions[id];
@@ -36,15 +38,15 @@ pub fn run(module: &mut Module) {
     guard_loops(module, &quads, &needed_after);
 }
 
-/// A kind of statement, and the functions that have one themselves or in a callee.
-struct Reach {
-    is_it: fn(&Stmt) -> bool,
+/// Finds the statements of one kind, also behind calls. `functions` are those that reach one.
+struct Finder {
+    matches: fn(&Stmt) -> bool,
     functions: Functions,
 }
 
-impl Reach {
-    fn of(module: &Module, is_it: fn(&Stmt) -> bool) -> Reach {
-        let mut reach = Reach { is_it, functions: Functions::new() };
+impl Finder {
+    fn of(module: &Module, matches: fn(&Stmt) -> bool) -> Finder {
+        let mut reach = Finder { matches, functions: Functions::new() };
         for &id in &module.callees_first {
             reach.functions.extend(module.functions[id].body.iter().any(|stmt| reach.is_in(stmt)).then_some(id));
         }
@@ -55,7 +57,7 @@ impl Reach {
         let mut found = false;
         walk_stmts(std::slice::from_ref(stmt), &mut |inner| {
             found |=
-                (self.is_it)(inner) || any_op(inner, |op| matches!(op, Op::Call(id) if self.functions.contains(id)));
+                (self.matches)(inner) || any_op(inner, |op| matches!(op, Op::Call(id) if self.functions.contains(id)));
         });
         found
     }
@@ -91,7 +93,7 @@ fn end_needless_helpers(
     body: &mut Body,
     mut is_needed: bool,
     result: Type,
-    quads: &Reach,
+    quads: &Finder,
     needed_after: &mut Functions,
 ) {
     for index in (0..body.len()).rev() {
@@ -113,14 +115,14 @@ fn end_needless_helpers(
     }
 }
 
-fn guard_loops(module: &mut Module, quads: &Reach, needed_after: &Functions) {
+fn guard_loops(module: &mut Module, quads: &Finder, needed_after: &Functions) {
     let entries = module.interfaces.iter().filter_map(|interface| interface.entry.as_ref());
     let other_stages = entries.filter(|entry| entry.stage != Stage::Fragment);
     let mut guard = Guard {
         quads,
-        kills: Reach::of(module, is_kill),
-        loops: Reach::of(module, is_loop),
-        in_other_stages: other_stages.flat_map(|entry| reachable(Some(entry.function), module)).collect(),
+        kills: Finder::of(module, is_kill),
+        loops: Finder::of(module, is_loop),
+        in_other_stages: other_stages.flat_map(|entry| module.reachable(Some(entry.function))).collect(),
         versions: HashMap::new(),
     };
     // Callers come first, so a function is still unchanged when it is copied.
@@ -139,16 +141,17 @@ fn guard_loops(module: &mut Module, quads: &Reach, needed_after: &Functions) {
 }
 
 struct Guard<'a> {
-    quads: &'a Reach,
-    kills: Reach,
-    loops: Reach,
+    quads: &'a Finder,
+    kills: Finder,
+    loops: Finder,
     in_other_stages: Functions,
-    /// For each function with a loop that a killed pixel may call, the one that it calls for it.
+    /// For each function that has a loop and that a killed pixel may call, the version with guarded loops.
     versions: HashMap<Id<Function>, Id<Function>>,
 }
 
 impl Guard<'_> {
-    /// A killed pixel may enter the body if `may_be_killed`, and its quad may need it afterwards if `is_needed`.
+    /// Guards the loops of a body. `may_be_killed` says whether a killed pixel can enter it, and
+    /// `is_needed` whether an operation on the quad can follow it.
     fn body(
         &mut self,
         body: &mut Body,
@@ -165,7 +168,7 @@ impl Guard<'_> {
                 continue;
             }
             if may_be_killed && !is_needed && last_need < Some(index) && self.loops.is_in(&stmt) {
-                body.push(end_if(ask(StageOp::IsKilled, at), result, at));
+                body.push(end_if(query(StageOp::IsKilled, at), result, at));
                 may_be_killed = false;
             }
             let repeats = is_loop(&stmt);
@@ -186,13 +189,13 @@ impl Guard<'_> {
             match &mut stmt.kind {
                 StmtKind::Loop { label, body: inner, .. } if repeats && is_killed_inside => {
                     let way_out = (is_needed_inside && exits(inner, *label)).then_some(*label);
-                    let rounds = function.temporary(Type::U32);
-                    body.push(StmtKind::Assign(rounds.clone(), Expr::u32(0)).at(at));
-                    inner.splice(..0, count_round(rounds, way_out, function, at));
+                    let iterations = function.temporary(Type::U32);
+                    body.push(StmtKind::Assign(iterations.clone(), Expr::u32(0)).at(at));
+                    inner.splice(..0, count_iteration(iterations, way_out, function, at));
                 }
-                // The limit is for pixels that count, and the guard ends the others.
+                // The loop limit is no fault in a killed pixel, whose loop the vote ends.
                 StmtKind::Eval(Expr { op: Op::Report { check: Check::LoopLimit, .. }, .. }) if may_be_killed => {
-                    stmt = StmtKind::when(ask(StageOp::IsKilled, at).not(), vec![stmt]).at(at);
+                    stmt = StmtKind::when(query(StageOp::IsKilled, at).not(), vec![stmt]).at(at);
                 }
                 _ => {}
             }
@@ -225,22 +228,23 @@ fn kill(function: &mut Function, at: Location) -> [Stmt; 4] {
         StmtKind::Assign(count.clone(), sum).at(at),
         end_if(count.compare(Binary::Eq, Expr::u32(4)), result, at),
         perform(StageOp::Kill, at),
-        StmtKind::when(ask(StageOp::IsTerminated, at), vec![leave(result, at)]).at(at),
+        StmtKind::when(query(StageOp::IsTerminated, at), vec![leave(result, at)]).at(at),
     ]
 }
 
-/// The start of each round of a loop. A pixel that is alone in it takes the `way_out`, or else ends.
-fn count_round(rounds: Expr, way_out: Option<Label>, function: &mut Function, at: Location) -> [Stmt; 2] {
-    let has_company = function.temporary(Type::BOOL);
-    let vote = GroupOp::call(GroupKind::QuadAny, None, vec![ask(StageOp::IsKilled, at).not()], Type::BOOL, at);
+/// The start of each iteration of a guarded loop. If the vote finds only killed pixels there, they
+/// take the `way_out`, or end if there is none.
+fn count_iteration(iterations: Expr, way_out: Option<Label>, function: &mut Function, at: Location) -> [Stmt; 2] {
+    let has_live_neighbour = function.temporary(Type::BOOL);
+    let vote = GroupOp::call(GroupKind::QuadAny, None, vec![query(StageOp::IsKilled, at).not()], Type::BOOL, at);
     let leave_if_alone = match way_out {
-        Some(label) => StmtKind::when(has_company.clone().not(), vec![StmtKind::Exit(label).at(at)]).at(at),
-        None => end_if(has_company.clone().not(), function.result, at),
+        Some(label) => StmtKind::when(has_live_neighbour.clone().not(), vec![StmtKind::Exit(label).at(at)]).at(at),
+        None => end_if(has_live_neighbour.clone().not(), function.result, at),
     };
-    let asking = vec![StmtKind::Assign(has_company, vote).at(at), leave_if_alone];
-    let is_due = rounds.clone().binary(Binary::Rem, Expr::u32(ROUNDS)).compare(Binary::Eq, Expr::u32(0));
+    let asking = vec![StmtKind::Assign(has_live_neighbour, vote).at(at), leave_if_alone];
+    let is_due = iterations.clone().binary(Binary::Rem, Expr::u32(VOTE_INTERVAL)).compare(Binary::Eq, Expr::u32(0));
     [
-        StmtKind::Assign(rounds.clone(), rounds.binary(Binary::Add, Expr::u32(1))).at(at),
+        StmtKind::Assign(iterations.clone(), iterations.binary(Binary::Add, Expr::u32(1))).at(at),
         StmtKind::when(is_due, asking).at(at),
     ]
 }

@@ -1,102 +1,106 @@
 //! The passes, which decide everything that emitters print.
+//!
+//! Each file starts with what its pass needs, what it leaves, and why it stands where it does.
 
-mod assemble;
 #[cfg(feature = "c")]
 pub mod c;
 mod cancellation;
-mod copies;
+mod copy_elision;
+mod copy_propagation;
 mod dead_code;
+mod debug_copies;
 mod declare;
 mod instrument;
 mod interfaces;
 mod jumps;
 mod kill;
 pub mod lanes;
-mod lend;
-mod mirrors;
+mod manager;
 mod nest;
 mod origin;
 mod peephole;
 mod reconverge;
 mod shared_bindings;
 mod signatures;
+mod stack_size;
+mod struct_literals;
 mod summarize;
 mod terminate;
+#[cfg(test)]
+mod tests;
 
 pub use instrument::Instruments;
 
 use crate::error::Result;
-use crate::ir::{Function, Module, StmtKind, rewrite_bodies, walk_stmts};
+use crate::ir::{Module, Phase, StmtKind, walk_stmts};
 use crate::{limits, names};
+use manager::{checkpoint, on_functions, on_module};
 
-/// Takes a lowered module to the form that every target starts from.
+/// Takes a lowered module to `Phase::Prepared`.
 pub fn prepare(module: &mut Module, instruments: &Instruments) -> Result<()> {
-    each_function(module, |function, _| {
-        jumps::tidy(function);
-        mirrors::merge(function);
-    });
-    summarize::run(module);
-    signatures::run(module);
-    origin::run(module);
-    instrument::run(module, instruments)?;
-    kill::run(module);
-    summarize::run(module);
-    terminate::run(module);
-    reconverge::run(module);
-    // The passes above may have made a function into a method.
-    summarize::run(module);
-    each_function(module, |function, module| {
-        declare::run(function, module);
-        copies::propagate(function, module);
-        dead_code::remove(function, module);
-        nest::run(function, module, nest::Laziness::Eager);
-        peephole::run(function, module);
-        lend::run(function, module);
-        if assemble::run(function, module) {
-            peephole::run(function, module);
-            declare::mark_mutable(function, module);
-            copies::propagate(function, module);
-        }
-        jumps::tidy(function);
-        declare::mark_mutable(function, module);
-    });
+    checkpoint(module, "lower");
+    add_behaviour(module, instruments)?;
+    simplify(module);
     for function in module.functions.values() {
         let mut values = 0;
         walk_stmts(&function.body, &mut |stmt| values += u64::from(matches!(stmt.kind, StmtKind::Let(..))));
         limits::FUNCTION_VALUES.check(values)?;
     }
-    interfaces::run(module);
-    names::assign(module);
-    shared_bindings::run(module);
+    on_module(module, "interfaces", interfaces::run);
+    on_module(module, "stack_size", stack_size::run);
+    module.phase = Phase::Prepared;
+    on_module(module, "names", names::assign);
+    on_module(module, "shared_bindings", shared_bindings::run);
     Ok(())
 }
 
-/// Recovers `&&`, `||`, `?:` and `while`, for targets that run one invocation at a time.
-pub fn polish(module: &mut Module) {
-    each_function(module, |function, module| {
-        nest::run(function, module, nest::Laziness::Lazy);
-        peephole::run(function, module);
-        peephole::short_circuit(function, module);
-        jumps::tidy(function);
-        rewrite_bodies(&mut function.body, &mut |body| {
-            for stmt in body {
-                if let StmtKind::Loop { label, condition, body } = &mut stmt.kind {
-                    *condition = jumps::take_loop_test(*label, body);
-                }
-            }
-        });
-        declare::mark_mutable(function, module);
-    });
-    cancellation::run(module, &module.callees_first.clone());
+/// The passes that add to what the code does. They rely on each statement being one instruction of the module.
+fn add_behaviour(module: &mut Module, instruments: &Instruments) -> Result<()> {
+    on_functions(module, "jumps", |function, _| jumps::tidy(function));
+    on_functions(module, "debug_copies", |function, _| debug_copies::remove(function));
+    on_module(module, "summarize", summarize::run);
+    on_module(module, "signatures", signatures::run);
+    on_module(module, "origin", origin::run);
+    instrument::run(module, instruments)?;
+    on_module(module, "kill", kill::run);
+    on_module(module, "summarize", summarize::run);
+    on_module(module, "terminate", terminate::run);
+    on_module(module, "reconverge", reconverge::run);
+    // `terminate` may have made a function into a method.
+    on_module(module, "summarize", summarize::run);
+    Ok(())
 }
 
-/// Lends each function that isn't left out to `pass`, callees first, beside the rest of the module.
-pub fn each_function(module: &mut Module, mut pass: impl FnMut(&mut Function, &mut Module)) {
-    for id in module.callees_first.clone() {
-        if module.functions[id].left_out.is_none() {
-            let mut function = std::mem::replace(&mut module.functions[id], Function::new(Default::default()));
-            pass(&mut function, module);
-            module.functions[id] = function;
+/// The passes that make the code read like its source. None changes what it does.
+fn simplify(module: &mut Module) {
+    on_module(module, "declare", declare::run);
+    on_functions(module, "copy_propagation", copy_propagation::run);
+    on_functions(module, "dead_code", dead_code::remove);
+    on_functions(module, "nest", |function, module| nest::run(function, module, nest::Laziness::Eager));
+    on_functions(module, "peephole", peephole::run);
+    on_functions(module, "copy_elision", copy_elision::run);
+    on_functions(module, "struct_literals", |function, module| {
+        // A literal may turn out to be a plain copy of another struct.
+        if struct_literals::run(function, module) {
+            peephole::run(function, module);
+            declare::mark_mutable(function, module);
+            copy_propagation::run(function, module);
         }
-    }
+    });
+    on_functions(module, "jumps", |function, _| jumps::tidy(function));
+    on_functions(module, "mark_mutable", declare::mark_mutable);
+}
+
+/// Takes a prepared module to `Phase::Raised`. Lanes branch off before, since they evaluate both sides of a choice.
+pub fn raise(module: &mut Module) {
+    module.phase = Phase::Raised;
+    on_functions(module, "nest", |function, module| {
+        nest::run(function, module, nest::Laziness::Lazy);
+        declare::mark_mutable(function, module);
+    });
+    on_functions(module, "peephole", peephole::run);
+    on_functions(module, "short_circuit", peephole::short_circuit);
+    on_functions(module, "jumps", |function, _| jumps::tidy(function));
+    on_functions(module, "loop_conditions", |function, _| jumps::recover_loop_conditions(function));
+    on_module(module, "cancellation", |module| cancellation::run(module, &module.callees_first.clone()));
 }

@@ -1,6 +1,11 @@
 //! Moves each temporary that is used once into its use, so that expressions nest as in the source.
+//!
+//! - Needs: `Phase::Declared`.
+//! - Leaves: statements of several operations, whose operands may still be evaluated in any order.
+//! - Order: after all passes that need one operation a statement. The lazy form runs only when the
+//!   module is raised, since lanes can't skip an operand.
 
-use super::copies::indexes_by_borrow;
+use super::copy_propagation::indexes_by_borrow;
 use super::dead_code::count_reads;
 use crate::ir::{Binary, Body, Expr, Function, Id, Local, Module, Op, Scalar, Stmt, StmtKind};
 use std::collections::HashMap;
@@ -46,16 +51,16 @@ struct Nester<'a> {
     clock: usize,
 }
 
-/// The part of a body that has been gone through.
+/// The statements of a body that come before the current one.
 #[derive(Default)]
-struct Done {
-    /// `None` where a temporary has moved out; never at the end.
+struct Earlier {
+    /// `None` marks the gap that a moved temporary has left. The last one is never a gap.
     stmts: Vec<Option<Stmt>>,
     /// The temporaries that may still move, each with its index and the time of its evaluation.
     movable: HashMap<Id<Local>, (usize, usize)>,
 }
 
-impl Done {
+impl Earlier {
     fn value(&self, index: usize) -> Option<&Expr> {
         match &self.stmts.get(index)?.as_ref()?.kind {
             StmtKind::Let(_, value) => Some(value),
@@ -85,26 +90,26 @@ struct Slot {
 
 impl Nester<'_> {
     fn body(&mut self, body: &mut Body) {
-        let mut done = Done::default();
+        let mut earlier = Earlier::default();
         for mut stmt in std::mem::take(body) {
-            self.fill(&mut stmt, &mut done);
+            self.fill(&mut stmt, &mut earlier);
             stmt.bodies_mut().into_iter().for_each(|inner| self.body(inner));
-            if self.laziness == Laziness::Lazy && self.choose(&mut stmt, &mut done) {
-                self.fill(&mut stmt, &mut done);
+            if self.laziness == Laziness::Lazy && self.recover_choice(&mut stmt, &mut earlier) {
+                self.fill(&mut stmt, &mut earlier);
             }
             if let StmtKind::Let(local, _) = stmt.kind
                 && (self.reads[local.index()], self.writes[local.index()], self.is_named[local.index()])
                     == (1, 0, false)
             {
-                done.movable.insert(local, (done.stmts.len(), self.clock));
+                earlier.movable.insert(local, (earlier.stmts.len(), self.clock));
             }
-            done.stmts.push(Some(stmt));
+            earlier.stmts.push(Some(stmt));
         }
-        body.extend(done.stmts.into_iter().flatten());
+        body.extend(earlier.stmts.into_iter().flatten());
     }
 
     /// Moves temporaries into the statement's own expressions, and notes what it changes.
-    fn fill(&mut self, stmt: &mut Stmt, done: &mut Done) {
+    fn fill(&mut self, stmt: &mut Stmt, earlier: &mut Earlier) {
         let module = self.module;
         self.clock += 1;
         // No other operand may read what Rust borrows mutably.
@@ -117,18 +122,19 @@ impl Nester<'_> {
             self.note_writes(stmt);
         }
         let is_assignment = matches!(stmt.kind, StmtKind::Assign(..));
-        // An operand with an effect can only come last, once those that it would overtake are in.
+        // Values without effects move in first. One with an effect moves only if it is then the statement
+        // just before, since it would otherwise run after code that followed it.
         let is_changing = stmt.exprs().into_iter().any(|expr| expr.args.iter().any(|arg| module.changes_anything(arg)));
         for (position, expr) in stmt.exprs_mut().into_iter().enumerate() {
             let is_place = is_assignment && position == 0;
-            self.move_in(expr, Slot { is_borrowed: is_place, ..Slot::default() }, done, None, is_changing);
+            self.move_in(expr, Slot { is_borrowed: is_place, ..Slot::default() }, earlier, None, is_changing);
         }
-        if let Some(&Some(Stmt { kind: StmtKind::Let(local, _), .. })) = done.stmts.last()
-            && done.movable.contains_key(&local)
-            && done.value(done.stmts.len() - 1).is_some_and(|value| self.is_indifferent(stmt, local, value))
+        if let Some(&Some(Stmt { kind: StmtKind::Let(local, _), .. })) = earlier.stmts.last()
+            && earlier.movable.contains_key(&local)
+            && earlier.value(earlier.stmts.len() - 1).is_some_and(|value| self.is_order_free(stmt, local, value))
             && let Some(expr) = stmt.exprs_mut().pop()
         {
-            self.move_in(expr, Slot::default(), done, Some(local), false);
+            self.move_in(expr, Slot::default(), earlier, Some(local), false);
         }
         self.note_writes(stmt);
     }
@@ -142,9 +148,16 @@ impl Nester<'_> {
         }
     }
 
-    /// Moves in the temporaries that change nothing, or else only `changing`. Where the expression
-    /// `is_changing` already, what reads state stays out.
-    fn move_in(&self, expr: &mut Expr, slot: Slot, done: &mut Done, changing: Option<Id<Local>>, is_changing: bool) {
+    /// Moves in only the temporary `changing` if that is given, and else all that change nothing.
+    /// If an operand of the statement `is_changing` state, no value that reads state moves in.
+    fn move_in(
+        &self,
+        expr: &mut Expr,
+        slot: Slot,
+        earlier: &mut Earlier,
+        changing: Option<Id<Local>>,
+        is_changing: bool,
+    ) {
         let Some(local) = expr.as_local() else {
             for position in 0..expr.args.len() {
                 let slot = Slot {
@@ -152,11 +165,12 @@ impl Nester<'_> {
                     is_borrowed: slot.is_borrowed || self.borrows_invocation(expr),
                     depth: slot.depth + 1,
                 };
-                self.move_in(&mut expr.args[position], slot, done, changing, is_changing);
+                self.move_in(&mut expr.args[position], slot, earlier, changing, is_changing);
             }
             return;
         };
-        let Some((value, time)) = done.movable.get(&local).and_then(|&(index, time)| Some((done.value(index)?, time)))
+        let Some((value, time)) =
+            earlier.movable.get(&local).and_then(|&(index, time)| Some((earlier.value(index)?, time)))
         else {
             return;
         };
@@ -170,7 +184,7 @@ impl Nester<'_> {
             && !(slot.is_optional && !self.module.is_speculatable(value))
             && !(slot.is_borrowed && self.module.calls_method(value))
             && slot.depth + depth(value) <= DEEPEST;
-        if let Some(value) = fits.then(|| done.take(local)).flatten() {
+        if let Some(value) = fits.then(|| earlier.take(local)).flatten() {
             *expr = value;
         }
     }
@@ -195,14 +209,14 @@ impl Nester<'_> {
         }
     }
 
-    /// Whether nothing in `stmt`, but the operations that take `local`, can tell when `value` runs.
-    fn is_indifferent(&self, stmt: &Stmt, local: Id<Local>, value: &Expr) -> bool {
-        let mut lent = Vec::new();
-        value.walk(&mut |part| lent.extend(self.module.passed_by_ref(part)));
+    /// Whether `value` can replace `local` in `stmt` whatever order the other operands are evaluated in.
+    fn is_order_free(&self, stmt: &Stmt, local: Id<Local>, value: &Expr) -> bool {
+        let mut by_ref = Vec::new();
+        value.walk(&mut |part| by_ref.extend(self.module.passed_by_ref(part)));
         let is_inert = |expr: &Expr| {
             self.module.is_speculatable(expr)
                 && !expr.any(&|part| {
-                    self.module.effects(&part.op).reads || part.as_local().is_some_and(|read| lent.contains(&read))
+                    self.module.effects(&part.op).reads || part.as_local().is_some_and(|read| by_ref.contains(&read))
                 })
         };
         let mut exprs = stmt.exprs();
@@ -218,7 +232,7 @@ impl Nester<'_> {
     }
 
     /// Turns `let x = 0; if c { x = a } else { x = b }` into `let x = if c { a } else { b }`.
-    fn choose(&mut self, stmt: &mut Stmt, done: &mut Done) -> bool {
+    fn recover_choice(&mut self, stmt: &mut Stmt, earlier: &mut Earlier) -> bool {
         let StmtKind::If { condition, then, otherwise } = &mut stmt.kind else { return false };
         let ([Stmt { kind: StmtKind::Assign(first, a), .. }], [Stmt { kind: StmtKind::Assign(second, b), .. }]) =
             (&mut then[..], &mut otherwise[..])
@@ -230,7 +244,7 @@ impl Nester<'_> {
         };
         let is_fit =
             |expr: &Expr| !expr.mentions(local) && !self.module.changes_anything(expr) && depth(expr) < DEEPEST;
-        let is_declared_before = match done.stmts.last() {
+        let is_declared_before = match earlier.stmts.last() {
             Some(Some(Stmt { kind: StmtKind::Let(declared, value), .. })) => {
                 *declared == local && matches!(value.op, Op::Zero | Op::Literal(_))
             }
@@ -239,24 +253,24 @@ impl Nester<'_> {
         if !(is_declared_before && is_fit(condition) && is_fit(a) && is_fit(b)) {
             return false;
         }
-        let value = self.choice(condition.take(), a.take(), b.take());
+        let value = self.choice_expression(condition.take(), a.take(), b.take());
         stmt.kind = StmtKind::Let(local, value);
         self.writes[local.index()] -= 2;
-        done.stmts.pop();
-        while let Some(None) = done.stmts.last() {
-            done.stmts.pop();
+        earlier.stmts.pop();
+        while let Some(None) = earlier.stmts.last() {
+            earlier.stmts.pop();
         }
         // The condition's temporary was read twice if it was also a result.
-        if let Some(Some(Stmt { kind: StmtKind::Let(earlier, _), .. })) = done.stmts.last()
-            && (self.reads[earlier.index()], self.writes[earlier.index()], self.is_named[earlier.index()])
+        if let Some(Some(Stmt { kind: StmtKind::Let(previous, _), .. })) = earlier.stmts.last()
+            && (self.reads[previous.index()], self.writes[previous.index()], self.is_named[previous.index()])
                 == (1, 0, false)
         {
-            done.movable.entry(*earlier).or_insert((done.stmts.len() - 1, self.clock));
+            earlier.movable.entry(*previous).or_insert((earlier.stmts.len() - 1, self.clock));
         }
         true
     }
 
-    fn choice(&mut self, condition: Expr, a: Expr, b: Expr) -> Expr {
+    fn choice_expression(&mut self, condition: Expr, a: Expr, b: Expr) -> Expr {
         let is = |arm: &Expr, value: bool, when: &Expr| {
             *arm == Expr::bool(value) || *arm == if value { when.clone() } else { when.clone().not() }
         };

@@ -1,8 +1,10 @@
-//! Turns derivatives in y round for a fragment shader with OpenGL's origin, whose y counts upwards.
+//! Negates derivatives in y for a fragment shader with OpenGL's origin, whose y counts upwards. The
+//! runtime's quads always have their top row first.
 //!
-//! A quad's rows still go from the top, as those of a frame do. It needs summaries.
+//! - Needs: summaries.
+//! - Leaves: an entry point left out if it shares a derivative with one of the other origin.
+//! - Order: before `instrument` and `kill`, so that their copies of functions have the negation too.
 
-use super::interfaces::reachable;
 use crate::ir::{Expr, Function, GroupSignature, Id, Module, Op, rewrite_exprs, walk_exprs};
 use std::collections::BTreeSet;
 
@@ -18,7 +20,7 @@ pub fn run(module: &mut Module) {
             walk_exprs(&module.functions[id].body, &mut |expr| found |= is_derivative_in_y(expr));
             found
         };
-        reachable(Some(root), module).into_iter().filter(has_derivative).collect()
+        module.reachable(Some(root)).into_iter().filter(has_derivative).collect()
     };
     if lower_left.is_empty() {
         return;

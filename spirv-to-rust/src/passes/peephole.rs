@@ -1,4 +1,9 @@
-//! Undoes the detours that compilers and lowering take within one expression.
+//! Simplifies within one expression: conversions that cancel, swizzles of swizzles, splats that an
+//! operator doesn't need.
+//!
+//! - Needs: nothing, but it finds little until expressions nest.
+//! - Leaves: the statements and their effects as they were.
+//! - Order: after each run of `nest`, and after `struct_literals`.
 
 use crate::ir::{Binary, Expr, Function, Module, Op, Scalar, Type, rewrite_exprs};
 

@@ -3,8 +3,12 @@
 //! An invocation's position is the list of the calls and loop iterations around it. Without
 //! recursion each has a fixed depth in that list, so entering one overwrites all that is deeper and
 //! nothing needs to be undone on the way out.
+//!
+//! - Needs: summaries, and each call in a statement of its own.
+//! - Leaves: `Phase::Ordered`, with a `Progress` before each call and iteration that leads to a group operation.
+//! - Order: after every pass that adds a group operation or copies a function, since steps are unique.
 
-use crate::ir::{Body, Expr, GroupKind, GroupOp, Location, Module, Op, Step, Stmt, StmtKind, Type, walk_exprs};
+use crate::ir::{Body, Expr, GroupKind, GroupOp, Location, Module, Op, Phase, Step, Stmt, StmtKind, Type, walk_exprs};
 
 pub fn run(module: &mut Module) {
     let mut pass = Pass { depths: vec![0; module.functions.len()], order: 0 };
@@ -15,6 +19,7 @@ pub fn run(module: &mut Module) {
             module.functions[id].body = body;
         }
     }
+    module.phase = Phase::Ordered;
 }
 
 struct Pass {

@@ -1,7 +1,10 @@
-//! Words the hint for a variable that is unbound although its binding may not be.
+//! Words the hint for a variable that is unbound although another at its binding may be set.
 //!
-//! A device has one descriptor for all the variables at a binding, while `Shader` has a field for
-//! each. It needs the fields' names.
+//! A device has one descriptor for all the variables at a binding, while `Shader` has a field for each.
+//!
+//! - Needs: `Phase::Prepared`.
+//! - Leaves: `Global::shared_binding`.
+//! - Order: after `names`, since the hint names the fields.
 
 use crate::ir::Module;
 use std::collections::BTreeMap;

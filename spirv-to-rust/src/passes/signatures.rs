@@ -2,6 +2,10 @@
 //!
 //! glslang passes `in`, `out` and `inout` alike, by pointer. One stays a reference if it is written,
 //! and either a caller reads it afterwards or there is no caller. The others become values.
+//!
+//! - Needs: `Phase::Lowered`, without the copies that `debug_copies` removes.
+//! - Leaves: the final `Local::by_ref` of the source's parameters.
+//! - Order: before `instrument`. Signatures are API, so no option may change one.
 
 use crate::ir::{Expr, Function, Id, Local, Module, Op, Stmt, StmtKind, walk_stmts};
 use std::collections::{HashMap, HashSet};

@@ -1,4 +1,9 @@
 //! Finds what each function does, and leaves out the callers of those that are left out.
+//!
+//! - Needs: `Module::callees_first` with every function in it.
+//! - Leaves: each `Summary` up to date.
+//! - Order: after each pass that adds an effect, a call or a use of the invocation, before the next
+//!   pass that asks for it. Simplifications only remove those, so a summary still covers their result.
 
 use crate::ir::{Effects, Function, GroupScope, Module, Op, StageEffect, StmtKind, Summary, walk_exprs, walk_stmts};
 

@@ -1,7 +1,9 @@
 //! Spells out what follows a discard, so that no target has to unwind or to know of helpers.
 //!
-//! A caller returns once its callee has ended the invocation, and a helper invocation skips its
-//! writes to memory.
+//! - Needs: summaries, and each call and each write to memory in a statement of its own.
+//! - Leaves: a return after each call that may have ended the invocation, and a test around each
+//!   write that a helper invocation could reach. Summaries are out of date.
+//! - Order: after `kill`, which decides what terminates, and before `nest` merges statements.
 
 use crate::ir::{Expr, Location, Module, Op, Stage, StageOp, Stmt, StmtKind, Type, expand_stmts, walk_exprs};
 
@@ -16,20 +18,20 @@ pub fn run(module: &mut Module) {
             let terminates =
                 contains(&stmt, &|op| matches!(op, Op::Call(callee) if module.functions[*callee].summary.terminates));
             if is_guarded && contains(&stmt, &writes) {
-                out.push(StmtKind::when(ask(StageOp::IsHelper, at).not(), vec![stmt]).at(at));
+                out.push(StmtKind::when(query(StageOp::IsHelper, at).not(), vec![stmt]).at(at));
             } else {
                 out.push(stmt);
             }
             if terminates {
                 let leave = StmtKind::Return((result != Type::Void).then(|| Expr::zero(result))).at(at);
-                out.push(StmtKind::when(ask(StageOp::IsTerminated, at), vec![leave]).at(at));
+                out.push(StmtKind::when(query(StageOp::IsTerminated, at), vec![leave]).at(at));
             }
         });
         module.functions[id].body = body;
     }
 }
 
-pub fn ask(op: StageOp, at: Location) -> Expr {
+pub fn query(op: StageOp, at: Location) -> Expr {
     Expr::new(Op::Stage(op, at), vec![], Type::BOOL)
 }
 

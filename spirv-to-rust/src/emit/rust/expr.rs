@@ -227,8 +227,9 @@ impl FunctionPrinter<'_> {
         }
         let is_shift = matches!(op, Binary::Shl | Binary::Shr);
         let is_inferred = left.as_literal().is_some() && right.as_literal().is_none() && !is_shift;
-        // rustc looks again at every open type after each statement, and a bare operand's stays open.
-        let may_infer = !self.is_crowded;
+        // A literal without a suffix leaves its type open, and rustc revisits every open type after each
+        // statement. That is too slow in a very long function.
+        let may_infer = !self.has_many_locals;
         self.value_in(left, is_inferred && may_infer).infix(op, self.value_in(right, may_infer))
     }
 
@@ -242,7 +243,7 @@ impl FunctionPrinter<'_> {
         Printed::new(call(format!("{}::<{ty}>", self.rt("convert")), vec![value.code]), Postfix)
     }
 
-    /// The arguments of a generic function, in which one of each type says it for the others.
+    /// The arguments of a generic function. A literal needs no suffix if another argument fixes its type.
     fn generic_arguments(&self, builtin: Builtin, args: &[Expr]) -> Vec<Code> {
         // A bit field's offset and count each have a type of their own.
         let alike =

@@ -13,7 +13,7 @@ pub struct FunctionPrinter<'a> {
     pub module: &'a Module,
     pub function: &'a Function,
     /// Whether its locals are declared in groups, ahead of their values. No local then hides another.
-    pub is_crowded: bool,
+    pub has_many_locals: bool,
     /// The name of each local, by index.
     pub names: Vec<String>,
     hiding: HashSet<String>,
@@ -42,16 +42,16 @@ impl Printer<'_> {
 
 impl<'a> FunctionPrinter<'a> {
     pub fn new(printer: &'a Printer<'a>, function: &'a Function, fields: &'a Fields<'a>) -> FunctionPrinter<'a> {
-        // A constant's name in a `let` would be a pattern. Only names without case can be both.
+        // In a `let`, a constant's name would be a pattern. Constants have no lower-case letter.
         let is_constant =
             |name: &str| !name.contains(|c: char| c.is_ascii_lowercase()) && printer.values.contains(name);
-        let is_crowded = scopes::is_crowded(function);
+        let has_many_locals = scopes::has_many_locals(function);
         let names = match printer.module.is_stepped_as_source {
-            true => names::locals_as_in_source(function, !is_crowded, &is_constant),
+            true => names::locals_as_in_source(function, !has_many_locals, &is_constant),
             false => names::locals(function, &is_constant),
         };
         let (hiding, params) = (names.iter().cloned().collect(), function.params.iter().copied().collect());
-        FunctionPrinter { printer, module: printer.module, function, is_crowded, names, hiding, params, fields }
+        FunctionPrinter { printer, module: printer.module, function, has_many_locals, names, hiding, params, fields }
     }
 
     /// For a function whose callees are in another module than the printer's.
@@ -94,7 +94,7 @@ impl<'a> FunctionPrinter<'a> {
         local.by_ref || is_shared(local) && self.params.contains(&id)
     }
 
-    /// `fn name(params) -> result`. A summary has no `mut`, which is no part of the function's type.
+    /// `fn name(params) -> result`. With `is_summary` it lacks `mut`, which is no part of the function's type.
     pub fn signature(&self, is_method: bool, is_summary: bool) -> Code {
         let params = self.function.params.iter().map(|&id| {
             let (local, name) = (&self.function.locals[id], &self.names[id.index()]);
@@ -125,7 +125,7 @@ impl<'a> FunctionPrinter<'a> {
         let visibility = if function.specialized.is_some() { "" } else { "pub " };
         out.open(code![visibility, self.signature(is_method, false), " {"]);
         if function.specialized.is_none() {
-            // On the line that comes next anyway, it adds no stop to a debugger's steps.
+            // It gets the line of the first statement, so that it adds no stop to a debugger's steps.
             out.locate(Some(function.body.first().map_or(function.at, |first| first.at)));
             out.line(code![call(self.rt("require_checks"), vec![self.printer.file(function.at).into()]), ";"]);
         }

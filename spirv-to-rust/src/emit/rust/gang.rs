@@ -34,7 +34,7 @@ impl<'a> Printer<'a> {
         if self.types.contains(name) { format!("lanes::{name}") } else { name.into() }
     }
 
-    /// Gives a varying twin to each struct that needs one.
+    /// Defines the varying version of each struct that lanes code uses.
     pub(super) fn varying_structs(&self, out: &mut Writer) {
         let Some(lanes) = self.lanes else { return };
         let (types, mut varying) = (&self.module.types, Vec::new());

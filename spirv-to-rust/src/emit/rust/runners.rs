@@ -4,7 +4,7 @@ use super::{Printer, call};
 use crate::emit::code::{Code, Writer, code};
 use crate::ir::{EntryPoint, Stage};
 
-/// A method `name`, and a twin `name_with` that takes `Options`.
+/// A method `name`, and a second one, `name_with`, that takes `Options`.
 struct Runner {
     name: &'static str,
     doc: &'static str,

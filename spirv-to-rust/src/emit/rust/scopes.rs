@@ -10,7 +10,7 @@ const DEEPEST: usize = 1000;
 const GROUP: usize = 256;
 
 /// Whether the function has too many locals at once to give each a `let` of its own.
-pub fn is_crowded(function: &Function) -> bool {
+pub fn has_many_locals(function: &Function) -> bool {
     fn depth(body: &[Stmt]) -> usize {
         let (mut own, mut deepest) = (0, 0);
         for stmt in body {
@@ -22,15 +22,16 @@ pub fn is_crowded(function: &Function) -> bool {
     depth(&function.body) > DEEPEST
 }
 
-/// Cuts the body of a crowded function into runs of statements, each with the locals that it declares.
+/// Cuts the body of a function with many locals into runs of statements, each with the locals that it declares.
 pub fn groups(body: &[Stmt]) -> impl Iterator<Item = (&[Stmt], Vec<Id<Local>>)> {
     let declared = |stmt: &Stmt| if let StmtKind::Let(local, _) = stmt.kind { Some(local) } else { None };
     body.chunks(GROUP).map(move |stmts| (stmts, stmts.iter().filter_map(declared).collect()))
 }
 
-/// Cuts a body into pieces. One of several statements comes from a single line, and has all the uses
-/// of the temporaries that it declares. In a block of their own, a debugger doesn't list those later.
-pub fn pieces<'a>(body: &'a [Stmt], function: &Function) -> Vec<&'a [Stmt]> {
+/// Cuts a body into runs of statements. A run of more than one comes from a single line of the source,
+/// and has all the uses of its temporaries. It is printed as a block, so that a debugger doesn't list
+/// those temporaries on later lines.
+pub fn runs<'a>(body: &'a [Stmt], function: &Function) -> Vec<&'a [Stmt]> {
     let temporary = |stmt: &Stmt| match stmt.kind {
         StmtKind::Let(local, _) if function.locals[local].source_name.is_empty() => Some(local),
         _ => None,
@@ -45,7 +46,7 @@ pub fn pieces<'a>(body: &'a [Stmt], function: &Function) -> Vec<&'a [Stmt]> {
         last_uses.extend(temporary(stmt).filter(|_| stmt.at.line != 0).map(|local| (local, index)));
     }
 
-    let (mut pieces, mut start) = (Vec::new(), 0);
+    let (mut runs, mut start) = (Vec::new(), 0);
     while start < body.len() {
         let (mut next, mut last, mut fits) = (start, start, true);
         while next <= last && fits {
@@ -57,10 +58,10 @@ pub fn pieces<'a>(body: &'a [Stmt], function: &Function) -> Vec<&'a [Stmt]> {
         // The end of the body ends the temporaries anyway.
         let length = if fits && next < body.len() { next - start } else { 1 };
         let end = if fits { next } else { (next - 1).max(start + 1) };
-        pieces.extend(body[start..end].chunks(length));
+        runs.extend(body[start..end].chunks(length));
         start = end;
     }
-    pieces
+    runs
 }
 
 fn is_on_line_of(stmt: &Stmt, other: &Stmt) -> bool {

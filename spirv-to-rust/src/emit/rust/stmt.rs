@@ -7,7 +7,8 @@ use crate::emit::code::{Code, Writer, code};
 use crate::ir::{Binary, Case, Expr, Id, Label, Local, Op, Stmt, StmtKind, Type, exits, walk_stmts};
 use std::collections::HashSet;
 
-/// With more loops than this in a function, each ends in `rt::repeat!()`, which says why.
+/// With more loops than this in a function, each ends in `rt::repeat!()`, which keeps rustc's borrow
+/// checker quick.
 const FEW_LOOPS: usize = 32;
 
 impl FunctionPrinter<'_> {
@@ -81,20 +82,20 @@ struct BodyPrinter<'a> {
 impl BodyPrinter<'_> {
     /// At the `tail` of the function, a value needs no `return`.
     fn body(&mut self, body: &[Stmt], tail: bool) {
-        if self.f.is_crowded {
-            return self.crowded_body(body, tail);
+        if self.f.has_many_locals {
+            return self.body_with_grouped_lets(body, tail);
         }
-        let pieces = scopes::pieces(body, self.f.function);
-        for (index, piece) in pieces.iter().enumerate() {
-            self.out.locate(Some(piece[0].at));
-            match piece {
-                [stmt] => self.stmt(stmt, tail && index + 1 == pieces.len()),
-                _ => self.scope(piece),
+        let runs = scopes::runs(body, self.f.function);
+        for (index, run) in runs.iter().enumerate() {
+            self.out.locate(Some(run[0].at));
+            match run {
+                [stmt] => self.stmt(stmt, tail && index + 1 == runs.len()),
+                _ => self.scope(run),
             }
         }
     }
 
-    fn crowded_body(&mut self, body: &[Stmt], tail: bool) {
+    fn body_with_grouped_lets(&mut self, body: &[Stmt], tail: bool) {
         for (stmts, locals) in scopes::groups(body) {
             self.out.locate(Some(stmts[0].at));
             let (names, types) = locals.iter().map(|&id| self.binding(id)).unzip();

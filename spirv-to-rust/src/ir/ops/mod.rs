@@ -38,7 +38,7 @@ mod memory;
 mod stage;
 
 pub use binary::Binary;
-pub use builtin::{Builtin, Domain, LaneSupport, Range, Scalars, Signature};
+pub use builtin::{Builtin, Domain, LaneSupport, Range, Signature};
 pub use group::{Fold, GroupKind, GroupOp, GroupScope, GroupSignature, Step};
 pub use image::{ImageAction, ImageDim, ImageOp, ImageOperand, ImageShape, ImageUse, OperandInLanes, TexelsInLanes};
 pub use memory::{Access, Atomic, MemoryOp};

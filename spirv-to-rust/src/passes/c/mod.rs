@@ -1,7 +1,8 @@
-//! Decides what is particular to the C target: see [`CPlan`].
+//! Decides what is particular to the C target.
 //!
-//! It needs the raised module, whose loops have their conditions, and changes nothing in it. It runs
-//! only when C is asked for.
+//! - Needs: `Phase::Raised`, since a `for` is made from a loop with a condition.
+//! - Leaves: the module as it was, and a [`CPlan`] beside it.
+//! - Order: last, and only when C is asked for.
 
 mod for_loops;
 mod storage;

@@ -10,16 +10,17 @@ pub fn run(function: &mut Function, default_limit: u64) {
         if let StmtKind::Loop { body, .. } = &mut stmt.kind
             && !is_array_copy(body)
         {
-            let (limit, rounds) = (function.temporary(Type::U64), function.temporary(Type::U64));
+            let (limit, iterations) = (function.temporary(Type::U64), function.temporary(Type::U64));
             out.push(
                 StmtKind::Assign(limit.clone(), Expr::new(Op::LoopLimit(default_limit), vec![], Type::U64)).at(at),
             );
-            out.push(StmtKind::Assign(rounds.clone(), Expr::zero(Type::U64)).at(at));
+            out.push(StmtKind::Assign(iterations.clone(), Expr::zero(Type::U64)).at(at));
 
             let message = "the loop has gone round more than {} times";
             let fault = report(Check::LoopLimit, "", message, vec![limit.clone()], at);
-            let check = StmtKind::when(rounds.clone().compare(Binary::Gt, limit), vec![fault]);
-            let count = StmtKind::Assign(rounds.clone(), rounds.binary(Binary::Add, Expr::number(Type::U64, 1)));
+            let check = StmtKind::when(iterations.clone().compare(Binary::Gt, limit), vec![fault]);
+            let count =
+                StmtKind::Assign(iterations.clone(), iterations.binary(Binary::Add, Expr::number(Type::U64, 1)));
             body.splice(..0, [check.at(at), count.at(at)]);
         }
         out.push(stmt);
@@ -27,7 +28,8 @@ pub fn run(function: &mut Function, default_limit: u64) {
     function.body = statements;
 }
 
-/// Whether lowering made the loop. One of the module's would test a result, not compare in place.
+/// Whether this is the body of a loop that the translator made to fill or copy an array. Those start
+/// with `if index >= length`, whereas a condition of the module's own is a local at this stage.
 pub fn is_array_copy(body: &Body) -> bool {
     let first = body.first().map(|stmt| &stmt.kind);
     matches!(first, Some(StmtKind::If { condition: Expr { op: Op::Binary(Binary::Ge), .. }, .. }))

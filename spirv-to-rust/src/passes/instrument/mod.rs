@@ -1,7 +1,10 @@
 //! Adds the code for the options that are off by default, as plain IR that every target can print.
 //!
-//! It runs while each statement is still one instruction of the module, whose operands are results
-//! of earlier statements.
+//! - Needs: summaries, and each statement to be one instruction of the module, whose operands are
+//!   results of earlier statements. A check can then repeat an operand without repeating an effect.
+//! - Leaves: summaries out of date.
+//! - Order: before the passes that add statements of their own, which need no checks and have no
+//!   lines to cover.
 
 mod coverage;
 mod loop_limit;
@@ -13,7 +16,8 @@ mod uninitialized;
 
 pub use loop_limit::is_array_copy;
 
-use super::{each_function, summarize};
+use super::manager::{on_functions, on_module};
+use super::summarize;
 use crate::error::Result;
 use crate::ir::{Check, Expr, Function, Location, Module, Op, Stmt, StmtKind, Type};
 use std::collections::BTreeSet;
@@ -33,21 +37,21 @@ pub fn run(module: &mut Module, instruments: &Instruments) -> Result<()> {
     let is_on = |check| instruments.checks.contains(&check);
     // The first two must see only the source's own statements and loops.
     if instruments.coverage {
-        coverage::run(module)?;
+        on_module(module, "coverage", coverage::run)?;
     }
     if is_on(Check::LoopLimit) {
-        each_function(module, |function, _| loop_limit::run(function, instruments.loop_limit));
+        on_functions(module, "loop_limit", |function, _| loop_limit::run(function, instruments.loop_limit));
     }
     if is_on(Check::Uninitialized) {
-        uninitialized::run(module);
-        summarize::run(module);
+        on_module(module, "uninitialized", uninitialized::run);
+        on_module(module, "summarize", summarize::run);
     }
     // Before the checks on operations, so that they see what happens at 16 bits.
     if instruments.relaxed_precision {
-        each_function(module, |function, module| relaxed::run(function, module));
+        on_functions(module, "relaxed", relaxed::run);
     }
     if is_on(Check::Undefined) || is_on(Check::Nan) {
-        each_function(module, |function, module| operations::run(function, module));
+        on_functions(module, "operations", operations::run);
     }
     Ok(())
 }
@@ -58,8 +62,8 @@ fn report(check: Check, variable: &str, message: &str, values: Vec<Expr>, at: Lo
     StmtKind::Eval(Expr::new(op, values, Type::Void)).at(at)
 }
 
-/// Evaluates `value` by a statement in `out`, and leaves the temporary that holds it in its place.
-fn hold(value: &mut Expr, function: &mut Function, at: Location, out: &mut Vec<Stmt>) {
+/// Evaluates `value` by a statement in `out`, and puts the temporary with the result in its place.
+fn hoist(value: &mut Expr, function: &mut Function, at: Location, out: &mut Vec<Stmt>) {
     let temporary = function.temporary(value.ty);
     out.push(StmtKind::Assign(temporary.clone(), std::mem::replace(value, temporary)).at(at));
 }

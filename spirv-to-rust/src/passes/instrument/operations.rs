@@ -1,6 +1,6 @@
 //! Puts the checks for undefined results and for NaNs around each operation that needs them.
 
-use super::{hold, name_of, non_finite, report, undefined};
+use super::{hoist, name_of, non_finite, report, undefined};
 use crate::ir::{
     Body, Builtin, Check, Expr, Function, Id, Local, Location, MemoryOp, Module, Op, Scalar, Stmt, StmtKind, Type,
     expand_stmts, walk_stmts,
@@ -68,7 +68,7 @@ impl Guard<'_> {
         // The checks repeat the operands.
         for operand in &mut operation.args {
             if !self.module.is_speculatable(operand) {
-                hold(operand, self.function, self.at, self.out);
+                hoist(operand, self.function, self.at, self.out);
             }
         }
         let (spelling, mut values) = (spell(operation), operation.args.clone());
@@ -78,7 +78,7 @@ impl Guard<'_> {
         }
         if watches_result {
             let operands_are_finite = non_finite::are_finite(&values);
-            hold(operation, self.function, self.at, self.out);
+            hoist(operation, self.function, self.at, self.out);
             values.push(operation.clone());
             let is_half = operation.ty.scalar() == Some(Scalar::F16);
             let message = format!("`{spelling}` gives {{}}{}", if is_half { " at 16 bits" } else { "" });

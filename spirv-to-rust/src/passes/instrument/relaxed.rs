@@ -4,7 +4,7 @@
 //! `normalize` overflow as they do on a phone. Any other relaxed result or variable is narrowed and
 //! widened again.
 
-use super::hold;
+use super::hoist;
 use crate::ir::{Builtin, Expr, Function, Location, Module, Op, Scalar, Stmt, StmtKind, Type, expand_stmts};
 
 pub fn run(function: &mut Function, module: &Module) {
@@ -61,7 +61,7 @@ impl Narrower<'_> {
             *value = value.take().convert(to);
             return;
         };
-        hold(value, self.function, self.at, self.out);
+        hoist(value, self.function, self.at, self.out);
         let columns = value.split().into_iter().map(|column| column.convert(to)).collect();
         *value = Expr::join(columns, value.ty.with_scalar(to));
     }

@@ -1,4 +1,4 @@
-//! Trades the time to compile for the time to run.
+//! Decides what is inlined and what becomes a call, which trades the time to compile for the time to run.
 
 use super::cost;
 use crate::ir::{
@@ -7,7 +7,7 @@ use crate::ir::{
 };
 use std::collections::HashMap;
 
-/// A function is inlined up to this cost, or if it has one call up to the second. Larger ones gain
+/// A function is inlined up to the first cost, or up to the second if it has one call. Larger ones gain
 /// little, and the time to compile a function grows faster than its size.
 const INLINED_COST: usize = 120;
 const INLINED_COST_OF_ONE_CALL: usize = 600;
@@ -15,19 +15,20 @@ const INLINED_COST_OF_ONE_CALL: usize = 600;
 /// A shader gets the inlined transcendentals if it applies them to no more components than this in all.
 const INLINED_COMPONENTS: u32 = 48;
 
-/// Straight code gets a seam each time that it has cost this much. LLVM's time for one basic block
+/// Straight code gets a `BlockBreak` each time that it has cost this much. LLVM's time for one basic block
 /// of lanes grows with the cube of its length: 600 statements took minutes.
-const COST_BETWEEN_SEAMS: usize = 60;
+const COST_BETWEEN_BREAKS: usize = 60;
 
-/// Of a shader's operations, this much stays in line, those in the most loops first.
+/// A shader's operations stay in line up to this cost in all, and the rest become calls. Those in the
+/// most deeply nested loops have the first claim, counting no deeper than `MOST_LOOPS`.
 const COST_IN_LINE: usize = 4000;
 const MOST_LOOPS: usize = 4;
 
 pub fn run(callees_first: &[Id<Function>], module: &mut Module) {
     choose_functions(callees_first, module);
     inline_transcendentals(callees_first, module);
-    set_apart(callees_first, module);
-    callees_first.iter().for_each(|&id| rewrite_bodies(&mut module.functions[id].body, &mut add_seams));
+    outline(callees_first, module);
+    callees_first.iter().for_each(|&id| rewrite_bodies(&mut module.functions[id].body, &mut add_block_breaks));
 }
 
 fn inline_transcendentals(callees_first: &[Id<Function>], module: &mut Module) {
@@ -44,8 +45,8 @@ fn inline_transcendentals(callees_first: &[Id<Function>], module: &mut Module) {
     }
 }
 
-fn set_apart(callees_first: &[Id<Function>], module: &mut Module) {
-    let (mut spent, mut loops_around) = (0, HashMap::<Id<Function>, usize>::new());
+fn outline(callees_first: &[Id<Function>], module: &mut Module) {
+    let (mut total, mut loops_around) = (0, HashMap::<Id<Function>, usize>::new());
     for wanted in (0..=MOST_LOOPS).rev() {
         for &id in callees_first.iter().rev() {
             let outside = loops_around.get(&id).copied().unwrap_or(0);
@@ -54,8 +55,8 @@ fn set_apart(callees_first: &[Id<Function>], module: &mut Module) {
                     loops_around.entry(callee).and_modify(|most| *most = loops.max(*most)).or_insert(loops);
                 }
                 if loops.min(MOST_LOOPS) == wanted {
-                    spent += cost::of_operation(expr);
-                    if spent > COST_IN_LINE && can_be_apart(expr) {
+                    total += cost::of_operation(expr);
+                    if total > COST_IN_LINE && can_be_outlined(expr) {
                         let ty = expr.ty;
                         *expr = Expr::lanes(LaneOp::Outlined, vec![expr.take()], ty).varying();
                     }
@@ -73,8 +74,8 @@ fn each_expr_with_loops(body: &mut Body, loops: usize, visit: &mut dyn FnMut(&mu
     }
 }
 
-/// One instruction in line is no more to compile than a call.
-fn can_be_apart(expr: &Expr) -> bool {
+/// An operation that is a single instruction stays in line, since a call would be no quicker to compile.
+fn can_be_outlined(expr: &Expr) -> bool {
     let is_plain = |arg: &Expr| arg.is_varying && arg.ty.scalar().is_some();
     match expr.op {
         Op::Lanes(LaneOp::Access { op, .. }) => expr.is_varying && matches!(op, MemoryOp::Load | MemoryOp::Store),
@@ -85,16 +86,16 @@ fn can_be_apart(expr: &Expr) -> bool {
     }
 }
 
-fn add_seams(body: &mut Body) {
+fn add_block_breaks(body: &mut Body) {
     let mut straight = 0;
     for stmt in std::mem::take(body) {
-        if straight > COST_BETWEEN_SEAMS {
+        if straight > COST_BETWEEN_BREAKS {
             body.push(StmtKind::Eval(Expr::lanes(LaneOp::BlockBreak, vec![], Type::Void)).at(stmt.at));
             straight = 0;
         }
         straight = match stmt.exprs().last() {
             _ if !stmt.bodies().is_empty() => 0,
-            Some(Expr { op: Op::Call(_), .. }) => straight + COST_BETWEEN_SEAMS / 2,
+            Some(Expr { op: Op::Call(_), .. }) => straight + COST_BETWEEN_BREAKS / 2,
             _ => straight + cost::of_body(std::slice::from_ref(&stmt)),
         };
         body.push(stmt);

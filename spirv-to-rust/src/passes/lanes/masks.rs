@@ -9,7 +9,7 @@
 use super::cost;
 use super::liveness::Target;
 use super::uniformity::Facts;
-use super::widen::{Twins, Widener, any, complement};
+use super::widen::{Widened, Widener, any, complement};
 use crate::ir::{
     Binary, Body, Builtin, Case, Expr, Function, InLanes, Label, LaneOp, Local, Location, Op, Stmt, StmtKind, Type,
     exits, free_label, walk_stmts,
@@ -19,8 +19,8 @@ use crate::ir::{
 /// predicted costs more.
 const UNGUARDED_COST: usize = 14;
 
-/// The version of a reshaped function for gangs. `twins` are those of its callees.
-pub fn run(source: &Function, facts: Facts, twins: &Twins) -> Function {
+/// The version of a normalized function for gangs. `widened` has the versions of its callees.
+pub fn run(source: &Function, facts: Facts, widened: &Widened) -> Function {
     let lanes = Some(InLanes { result_varies: facts.result_varies(), is_inlined: false });
     let mut function = Function { body: Body::new(), lanes, ..source.clone() };
     for id in function.locals.ids() {
@@ -28,8 +28,15 @@ pub fn run(source: &Function, facts: Facts, twins: &Twins) -> Function {
     }
     let mask = new_mask(&mut function);
     function.params.extend(mask.as_local());
-    let widener =
-        Widener { facts, twins, function, mask, at: source.at, free_label: free_label(&source.body), out: Body::new() };
+    let widener = Widener {
+        facts,
+        widened,
+        function,
+        mask,
+        at: source.at,
+        free_label: free_label(&source.body),
+        out: Body::new(),
+    };
     let mut masker = Masker { widener, frames: Vec::new() };
     let body = masker.body(&source.body);
     Function { body, ..masker.widener.function }
@@ -102,7 +109,7 @@ impl Masker<'_> {
                 if otherwise.is_empty() {
                     return self.arm(condition, then);
                 }
-                let condition = self.widener.hold(condition);
+                let condition = self.widener.snapshot(condition);
                 self.arm(condition.clone(), then);
                 self.arm(complement(condition), otherwise);
             }
@@ -185,7 +192,7 @@ impl Masker<'_> {
         let region = self.region(self.widener.mask.clone().binary(Binary::And, condition), end);
         let any = any(&region.mask);
         let rewritten = self.inside(Frame { target: None, region: Some(region) }, |masker| masker.body(body));
-        if self.is_harmless(body) && cost::of_body(body) <= UNGUARDED_COST {
+        if self.is_speculatable(body) && cost::of_body(body) <= UNGUARDED_COST {
             return self.block(end, rewritten);
         }
         let guarded = self.collect(|masker| masker.block(end, rewritten));
@@ -193,18 +200,18 @@ impl Masker<'_> {
     }
 
     /// Whether the body may run for no lane at all.
-    fn is_harmless(&self, body: &[Stmt]) -> bool {
-        let (module, mut is_harmless) = (self.widener.facts.module(), true);
+    fn is_speculatable(&self, body: &[Stmt]) -> bool {
+        let (module, mut is_speculatable) = (self.widener.facts.module(), true);
         walk_stmts(body, &mut |stmt| {
-            is_harmless &= !matches!(stmt.kind, StmtKind::Loop { .. })
+            is_speculatable &= !matches!(stmt.kind, StmtKind::Loop { .. })
                 && stmt.exprs().into_iter().all(|expr| module.is_speculatable(expr));
         });
-        is_harmless
+        is_speculatable
     }
 
     fn varying_switch(&mut self, selector: &Expr, cases: &[Case], default: &[Stmt]) {
         let selector = self.widener.value(selector);
-        let selector = self.widener.hold(selector);
+        let selector = self.widener.snapshot(selector);
         let mut matched: Option<Expr> = None;
         for case in cases {
             let mut chosen: Option<Expr> = None;
@@ -222,7 +229,7 @@ impl Masker<'_> {
     }
 
     fn either(&mut self, first: Option<Expr>, second: Expr) -> Expr {
-        self.widener.hold(first.map_or(second.clone(), |first| first.binary(Binary::Or, second)))
+        self.widener.snapshot(first.map_or(second.clone(), |first| first.binary(Binary::Or, second)))
     }
 
     fn jump(&mut self, target: Target, stmt: &Stmt) {

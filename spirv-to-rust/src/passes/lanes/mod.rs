@@ -1,27 +1,30 @@
 //! Turns compute and fragment shaders into code for gangs (see `ir::lanes`).
 //!
-//! `reshape` brings each function into a form with fewer cases. `uniformity` finds what differs
-//! between lanes, with the help of `liveness`. Then `masks` rewrites the control flow and `widen`
-//! and `one_by_one` the expressions.
+//! `normalize` brings each function into a form with fewer cases. `uniformity` finds what differs
+//! between lanes, with the help of `liveness`. Then `masks` rewrites the control flow, and `widen`
+//! and `scalarize` the expressions. `inlining` comes last, when the cost of each operation is known.
+//!
+//! - Needs: `Phase::Prepared`.
+//! - Leaves: the module as it was, and a copy in `Phase::Lanes`.
+//! - Order: before the module is raised. A mask stands in for an `if`, but not for an operand that is skipped.
 
 mod cost;
 mod inlining;
 mod liveness;
 mod masks;
-mod one_by_one;
-mod reshape;
+mod normalize;
+mod scalarize;
 mod uniformity;
 mod widen;
 
 use super::cancellation;
-use super::interfaces::reachable;
-use crate::ir::{EntryPoint, Gang, Lanes, Module, Stage};
+use super::manager::{checkpoint, function_checkpoint, on_module};
+use crate::ir::{EntryPoint, Gang, Lanes, Module, Phase, Stage};
 use std::collections::HashMap;
 use uniformity::Uniformity;
 
-/// `scalar` has been through `prepare`, but not through `polish`.
 pub fn run(scalar: &Module) -> Lanes {
-    let mut module = scalar.clone();
+    let mut module = Module { phase: Phase::Lanes, ..scalar.clone() };
     let has_lanes = |entry: &&EntryPoint| {
         matches!(entry.stage, Stage::Compute | Stage::Fragment) && scalar.functions[entry.function].left_out.is_none()
     };
@@ -32,22 +35,24 @@ pub fn run(scalar: &Module) -> Lanes {
 
 /// Adds the functions for one entry point to `module`.
 fn gang(entry: &EntryPoint, scalar: &Module, module: &mut Module) -> Gang {
-    let reached = reachable(Some(entry.function), scalar);
+    let reached = scalar.reachable(Some(entry.function));
     let order = scalar.callees_first.iter().filter(|id| reached.contains(id));
-    let sources: Vec<_> = order.map(|&id| (id, reshape::run(&scalar.functions[id], scalar))).collect();
+    let sources: Vec<_> = order.map(|&id| (id, normalize::run(&scalar.functions[id], scalar))).collect();
+    sources.iter().for_each(|(_, source)| function_checkpoint(source, scalar, "normalize"));
     let uniformity = Uniformity::find(entry, &sources, scalar);
 
-    let (mut twins, mut functions) = (HashMap::new(), Vec::new());
+    let (mut widened, mut functions) = (HashMap::new(), Vec::new());
     for (id, source) in sources.iter().filter(|(id, _)| uniformity.runs_in_lanes(*id)) {
-        let mut function = masks::run(source, uniformity.of(*id), &twins);
+        let mut function = masks::run(source, uniformity.of(*id), &widened);
         // Group operations are methods of the gang's state.
         function.summary.is_method |= function.summary.waits || *id == entry.function;
         functions.push(module.functions.add(function));
-        twins.extend(functions.last().map(|twin| (*id, *twin)));
+        widened.extend(functions.last().map(|version| (*id, *version)));
     }
-    inlining::run(&functions, module);
-    let scalar_functions = sources.iter().map(|(id, _)| *id);
-    cancellation::run(module, &scalar_functions.chain(functions.iter().copied()).collect::<Vec<_>>());
+    checkpoint(module, "masks");
+    on_module(module, "inlining", |module| inlining::run(&functions, module));
+    let all: Vec<_> = sources.iter().map(|(id, _)| *id).chain(functions.iter().copied()).collect();
+    on_module(module, "cancellation", |module| cancellation::run(module, &all));
 
     let used = sources.iter().flat_map(|(_, source)| &source.summary.globals).copied();
     let own = used.filter(|&id| scalar.globals[id].space.is_per_invocation());

@@ -39,7 +39,7 @@ pub struct Facts<'a> {
 }
 
 impl<'a> Uniformity<'a> {
-    /// `functions` are all that the entry point reaches, reshaped, callees first.
+    /// `functions` are all that the entry point reaches, normalized, callees first.
     pub fn find(entry: &'a EntryPoint, functions: &[(Id<Function>, Function)], module: &'a Module) -> Uniformity<'a> {
         let varies = |global: &Global| match (global.space, global.built_in) {
             (
@@ -105,7 +105,8 @@ impl<'a> Facts<'a> {
         }
     }
 
-    /// Whether this is the y or z of an invocation's id, in a workgroup that no gang leaves a row or a layer of.
+    /// Whether this is the y or z of an invocation's id, and the workgroup's shape makes it the same
+    /// for all sixteen neighbours of a gang.
     pub fn is_shared_coordinate(self, expr: &Expr) -> bool {
         let (&Op::Part(axis @ 1..), [Expr { op: Op::Global(global), .. }]) = (&expr.op, &expr.args[..]) else {
             return false;
@@ -152,7 +153,7 @@ impl<'a> Facts<'a> {
 struct Frame {
     /// `None` for an arm of a varying branch.
     target: Option<Target>,
-    /// Where lanes may be waiting on its account.
+    /// Where the lanes that it has set aside may be waiting.
     waiting: Vec<Point>,
 }
 
@@ -201,7 +202,7 @@ impl Walker<'_, '_> {
             StmtKind::Let(local, _) if varies => self.note(self.id, |own| own.varying.insert(*local)),
             StmtKind::Return(_) if varies => self.note(self.id, |own| !std::mem::replace(&mut own.result_varies, true)),
             StmtKind::Assign(place, _) => {
-                let is_blended = self.is_awaited(place.root());
+                let is_blended = self.is_live_in_waiting_lanes(place.root());
                 if is_blended {
                     self.note(self.id, |own| own.blended.insert(stmt.into()));
                 }
@@ -248,7 +249,7 @@ impl Walker<'_, '_> {
     }
 
     /// Whether a lane that isn't active may read the variable later.
-    fn is_awaited(&self, variable: &Expr) -> bool {
+    fn is_live_in_waiting_lanes(&self, variable: &Expr) -> bool {
         let mut waiting = self.frames.iter().flat_map(|frame| &frame.waiting);
         match variable.as_local() {
             Some(local) if self.function.locals[local].by_ref => true,

@@ -1,7 +1,7 @@
-//! Rewrites expressions for gangs. What is uniform stays scalar, and is spread where it meets
-//! something varying. An operation that the runtime has no lanes for is left to `one_by_one`.
+//! Rewrites expressions for gangs. What is uniform stays scalar, and is broadcast where it meets
+//! something varying. An operation that the runtime has no lanes for is left to `scalarize`.
 
-use super::reshape::hold;
+use super::normalize::declare_temporary;
 use super::uniformity::Facts;
 use crate::ir::{
     Binary, Body, Builtin, Expr, Function, GroupKind, Id, ImageOp, ImageOperand, Label, LaneOp, LaneSupport, Location,
@@ -10,11 +10,11 @@ use crate::ir::{
 use std::collections::HashMap;
 
 /// The version for gangs of each function that has one.
-pub type Twins = HashMap<Id<Function>, Id<Function>>;
+pub type Widened = HashMap<Id<Function>, Id<Function>>;
 
 pub struct Widener<'a> {
     pub facts: Facts<'a>,
-    pub twins: &'a Twins,
+    pub widened: &'a Widened,
     /// The function that is being made.
     pub function: Function,
     /// The lanes that are active.
@@ -48,11 +48,11 @@ impl Widener<'_> {
         Label(self.free_label.0 - 1)
     }
 
-    /// A value that can be used again later.
-    pub fn hold(&mut self, value: Expr) -> Expr {
+    /// The value as a local that never changes, so that it can be used again later.
+    pub fn snapshot(&mut self, value: Expr) -> Expr {
         match value.as_local() {
             Some(local) if !self.function.locals[local].mutable => value,
-            _ => hold(value, &mut self.function, self.at, &mut self.out),
+            _ => declare_temporary(value, &mut self.function, self.at, &mut self.out),
         }
     }
 
@@ -80,7 +80,7 @@ impl Widener<'_> {
         self.push(StmtKind::Assign(place, value));
     }
 
-    /// The value, spread if it must be varying.
+    /// The value, broadcast if it must be varying.
     pub fn value_as(&mut self, expr: &Expr, is_varying: bool) -> Expr {
         let value = self.value(expr);
         if is_varying { value.broadcast() } else { value }
@@ -106,14 +106,14 @@ impl Widener<'_> {
                 let mut args = self.values_as(args, false);
                 match self.facts.module().types.part_count(args[0].ty) {
                     Some(_) => args.push(self.mask.clone()),
-                    None => self.lead(),
+                    None => self.blame_first_active(),
                 }
                 with_args(expr, args, varies)
             }
             Op::Call(callee) => self.call(expr, *callee),
             Op::Memory { op, .. } => self.memory(expr, *op),
             Op::Image(image) if varies => self.image(expr, image),
-            Op::Image(_) => self.once(expr),
+            Op::Image(_) => self.once_for_all(expr),
             Op::Stage(op, _) if op.properties().effect == StageEffect::Query => expr.clone().varying(),
             Op::Group(_) | Op::Stage(..) => {
                 let mut args = self.values_as(args, true);
@@ -188,21 +188,21 @@ impl Widener<'_> {
         let facts = self.facts;
         if facts.is_scalar_call(call) {
             return match facts.module().effects(&call.op).may_fault {
-                true => self.once(call),
+                true => self.once_for_all(call),
                 false => with_args(call, self.values_as(&call.args, false), false),
             };
         }
         let args = call.args.iter().enumerate();
         let mut args: Vec<_> = args.map(|(at, arg)| self.value_as(arg, facts.parameter_varies(callee, at))).collect();
         args.push(self.mask.clone());
-        Expr { op: Op::Call(self.twins[&callee]), args, ty: call.ty, is_varying: facts.varies(call) }
+        Expr { op: Op::Call(self.widened[&callee]), args, ty: call.ty, is_varying: facts.varies(call) }
     }
 
     fn memory(&mut self, expr: &Expr, op: MemoryOp) -> Expr {
         let Op::Memory { path, at, .. } = expr.op else { unreachable!("the caller has matched it") };
         let (varies, memory) = (self.facts.varies(expr), &expr.args[0]);
         let memory = match (op, &memory.op) {
-            (MemoryOp::ArrayLength { .. } | MemoryOp::Address { .. }, _) if !varies => return self.once(expr),
+            (MemoryOp::ArrayLength { .. } | MemoryOp::Address { .. }, _) if !varies => return self.once_for_all(expr),
             (MemoryOp::Load | MemoryOp::Store, Op::Device) if varies => self.value_as(&memory.args[0], true),
             (MemoryOp::Load | MemoryOp::Store, Op::Device) => self.value(memory),
             (MemoryOp::Load | MemoryOp::Store | MemoryOp::Atomic(_), other)
@@ -253,15 +253,15 @@ impl Widener<'_> {
         Expr::new(Op::Image(Box::new(ImageOp { operands, ..image.clone() })), args, expr.ty).varying()
     }
 
-    /// A uniform operation that may fault.
-    fn once(&mut self, expr: &Expr) -> Expr {
+    /// A uniform operation that may fault, done once on behalf of the active lanes.
+    fn once_for_all(&mut self, expr: &Expr) -> Expr {
         let args = self.values_as(&expr.args, false);
-        self.lead();
+        self.blame_first_active();
         with_args(expr, args, false)
     }
 
     /// Makes an active lane the one that a fault names.
-    fn lead(&mut self) {
+    fn blame_first_active(&mut self) {
         self.push(StmtKind::Eval(Expr::lanes(LaneOp::BlameFirstActive, vec![self.mask.clone()], Type::Void)));
     }
 }

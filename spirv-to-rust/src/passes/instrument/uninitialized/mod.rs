@@ -5,35 +5,37 @@
 //! vector to take two components, and copy `out` arguments back whether or not they were written.
 //! Any other use of a scalar, a vector or a matrix is checked.
 //!
-//! Signatures are API. So a call that must pass shadows goes to a private *twin* of the callee,
+//! Signatures are API. So a call that must pass shadows goes to a private *variant* of the callee,
 //! which has a parameter for the shadow of each parameter and of a struct or array result.
 
+mod maybe_unset;
 mod shadows;
-mod suspects;
 
 use crate::ir::{Builtin, Expr, Function, Id, Module, Op, Type};
 use std::collections::HashMap;
 
 pub fn run(module: &mut Module) {
-    let mut twins = Twins::new();
-    // Callers first, so that a function is still untouched when its twin is made.
+    let mut variants = Variants::new();
+    // Callers first, so that a function is still untouched when its variant is made.
     let mut callers_first = Vec::new();
     for id in module.callees_first.clone().into_iter().rev() {
-        for (id, is_twin) in [(id, false)].into_iter().chain(twins.get(&id).map(|&twin| (twin, true))) {
+        for (id, has_shadow_params) in
+            [(id, false)].into_iter().chain(variants.get(&id).map(|&variant| (variant, true)))
+        {
             callers_first.push(id);
             let mut function = std::mem::replace(&mut module.functions[id], Function::new(Default::default()));
-            shadows::add(&mut function, is_twin, module, &mut twins);
+            shadows::add(&mut function, has_shadow_params, module, &mut variants);
             module.functions[id] = function;
         }
     }
     module.callees_first = callers_first.into_iter().rev().collect();
 }
 
-/// The twin of each function that has one.
-type Twins = HashMap<Id<Function>, Id<Function>>;
+/// For each function that is called with shadows, its variant that takes them.
+type Variants = HashMap<Id<Function>, Id<Function>>;
 
-fn twin_of(id: Id<Function>, module: &mut Module, twins: &mut Twins) -> Id<Function> {
-    *twins.entry(id).or_insert_with(|| {
+fn with_shadow_params(id: Id<Function>, module: &mut Module, variants: &mut Variants) -> Id<Function> {
+    *variants.entry(id).or_insert_with(|| {
         let original = &module.functions[id];
         let specialized = Some(format!("{} unset", original.specialized.as_deref().unwrap_or("maybe")));
         module.functions.add(Function { specialized, ..original.clone() })
@@ -65,7 +67,7 @@ fn copies(op: &Op, position: usize) -> bool {
     }
 }
 
-/// Visits the leaves that `value` is a copy of.
+/// Visits the innermost expressions whose values `value` only copies.
 fn sources<'a>(value: &'a Expr, visit: &mut dyn FnMut(&'a Expr)) {
     if !(0..value.args.len()).any(|position| copies(&value.op, position)) {
         return visit(value);

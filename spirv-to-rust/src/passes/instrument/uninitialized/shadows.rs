@@ -1,25 +1,25 @@
 //! Keeps the shadows of one function up to date, and checks them at each use.
 
 use super::super::{columns, name_of, report};
-use super::{Twins, copies, is_aggregate, is_data, sources, suspects, twin_of};
+use super::{Variants, copies, is_aggregate, is_data, maybe_unset, sources, with_shadow_params};
 use crate::ir::{
     Binary, Body, Builtin, Check, Expr, Function, Id, Label, Local, Location, Module, Op, Scalar, Stmt, StmtKind, Type,
     free_label,
 };
 use std::collections::HashMap;
 
-pub fn add(function: &mut Function, is_twin: bool, module: &mut Module, twins: &mut Twins) {
-    let suspects = suspects::find(function, is_twin, module);
-    let shadows = suspects.iter().map(|&id| (id, function.temporary(function.locals[id].ty))).collect();
+pub fn add(function: &mut Function, has_shadow_params: bool, module: &mut Module, variants: &mut Variants) {
+    let maybe_unset = maybe_unset::find(function, has_shadow_params, module);
+    let shadows = maybe_unset.iter().map(|&id| (id, function.temporary(function.locals[id].ty))).collect();
     let mut body = std::mem::take(&mut function.body);
     let Label(next_label) = free_label(&body);
     let at = body.first().map_or(function.at, |stmt| stmt.at);
-    let mut pass = Pass { function, module, twins, shadows, result: None, origins: HashMap::new(), next_label, at };
-    if is_twin {
+    let mut pass = Pass { function, module, variants, shadows, result: None, origins: HashMap::new(), next_label, at };
+    if has_shadow_params {
         pass.add_parameters();
     }
     let mut start = Vec::new();
-    for id in suspects {
+    for id in maybe_unset {
         if pass.function.locals[id].is_variable {
             pass.unset(pass.shadows[&id].clone(), &mut start);
         }
@@ -32,9 +32,9 @@ pub fn add(function: &mut Function, is_twin: bool, module: &mut Module, twins: &
 struct Pass<'a> {
     function: &'a mut Function,
     module: &'a mut Module,
-    twins: &'a mut Twins,
+    variants: &'a mut Variants,
     shadows: HashMap<Id<Local>, Expr>,
-    /// In a twin, the shadow of the result.
+    /// In a variant, the shadow of the result.
     result: Option<Expr>,
     /// The variable that each temporary was loaded from.
     origins: HashMap<Id<Local>, String>,
@@ -104,7 +104,8 @@ impl Pass<'_> {
         }
     }
 
-    /// Hands `value` to a place that has this shadow. Without one, that is a use.
+    /// Follows the assignment of `value` to a place whose shadow is `place`. If there is no shadow, the
+    /// value counts as used, and is checked.
     fn store(&mut self, place: Option<Expr>, value: &mut Expr, out: &mut Body) {
         if let Op::Call(callee) = value.op {
             return self.call(callee, value, place, out);
@@ -152,14 +153,14 @@ impl Pass<'_> {
         let mut passed: Vec<_> = arguments.filter(|(ty, _)| is_data(*ty, self.module)).collect();
         passed.extend(gives_aggregate.then_some((call.ty, result)));
         for (ty, shadow) in passed {
-            // A place, since the twin may take it by reference.
+            // A place, since the variant may take it by reference.
             call.args.push(shadow.unwrap_or_else(|| {
                 let spare = self.function.temporary(ty);
                 out.push(self.assign(spare.clone(), None));
                 spare
             }));
         }
-        call.op = Op::Call(twin_of(callee, self.module, self.twins));
+        call.op = Op::Call(with_shadow_params(callee, self.module, self.variants));
     }
 
     fn check(&self, value: &Expr, shadow: &Expr) -> Stmt {

@@ -13,11 +13,11 @@ use crate::names::snake_case;
 use crate::passes::declare::mark_mutable;
 
 /// What emitters call `LaneOp::CurrentLane`.
-const TURN: &str = "lane";
+const CURRENT_LANE: &str = "lane";
 
 pub fn run(scalar: &Function, module: &Module) -> Function {
     let mut function = scalar.clone();
-    for local in function.locals.values_mut().filter(|local| snake_case(&local.source_name) == TURN) {
+    for local in function.locals.values_mut().filter(|local| snake_case(&local.source_name) == CURRENT_LANE) {
         local.source_name = "lane_number".into();
     }
     let mut body = std::mem::take(&mut function.body);
@@ -31,7 +31,7 @@ pub fn run(scalar: &Function, module: &Module) -> Function {
 }
 
 /// Declares a temporary with this value, and gives the expression that names it.
-pub fn hold(value: Expr, function: &mut Function, at: Location, out: &mut Body) -> Expr {
+pub fn declare_temporary(value: Expr, function: &mut Function, at: Location, out: &mut Body) -> Expr {
     let temporary = Expr { is_varying: value.is_varying, ..function.temporary(value.ty) };
     let id = temporary.as_local().expect("a temporary is a local");
     function.locals[id].is_varying = value.is_varying;
@@ -48,7 +48,8 @@ fn merge_returns(body: &mut Body, function: &mut Function) {
         return;
     }
     let (label, at, mut inner) = (free_label(body), function.at, std::mem::take(body));
-    let result = (function.result != Type::Void).then(|| hold(Expr::zero(function.result), function, at, body));
+    let result =
+        (function.result != Type::Void).then(|| declare_temporary(Expr::zero(function.result), function, at, body));
     expand_stmts(&mut inner, &mut |stmt, out| match stmt.kind {
         StmtKind::Return(value) => {
             out.extend(result.clone().zip(value).map(|(result, value)| StmtKind::Assign(result, value).at(stmt.at)));
@@ -74,15 +75,15 @@ impl Splitter<'_> {
         match &mut stmt.kind {
             StmtKind::Let(_, call @ Expr { op: Op::Call(_), .. })
             | StmtKind::Eval(call @ Expr { op: Op::Call(_), .. }) => {
-                call.args.iter_mut().for_each(|arg| self.hold_calls(arg));
+                call.args.iter_mut().for_each(|arg| self.hoist_calls(arg));
                 after = self.copy_indexed_references(call);
             }
-            _ => stmt.exprs_mut().into_iter().for_each(|expr| self.hold_calls(expr)),
+            _ => stmt.exprs_mut().into_iter().for_each(|expr| self.hoist_calls(expr)),
         }
         match &mut stmt.kind {
             StmtKind::Assign(place, value) if place.is_indexed() || self.module.changes_anything(value) => {
-                self.hold(value);
-                self.hold_indices(place);
+                self.hoist(value);
+                self.hoist_indices(place);
             }
             StmtKind::If { condition, then, otherwise } => {
                 if !then.last().is_some_and(Stmt::is_jump) && matches!(&otherwise[..], [only] if only.is_jump()) {
@@ -99,24 +100,25 @@ impl Splitter<'_> {
         self.out.append(&mut after);
     }
 
-    fn hold(&mut self, value: &mut Expr) {
+    /// Evaluates `value` by a statement of its own, unless it is a local or a literal already.
+    fn hoist(&mut self, value: &mut Expr) {
         if !matches!(value.op, Op::Local(_) | Op::Literal(_)) {
-            *value = hold(value.take(), self.function, self.at, self.out);
+            *value = declare_temporary(value.take(), self.function, self.at, self.out);
         }
     }
 
-    fn hold_indices(&mut self, place: &mut Expr) {
+    fn hoist_indices(&mut self, place: &mut Expr) {
         if let [whole, indices @ ..] = &mut place.args[..] {
-            self.hold_indices(whole);
-            indices.iter_mut().for_each(|index| self.hold(index));
+            self.hoist_indices(whole);
+            indices.iter_mut().for_each(|index| self.hoist(index));
         }
     }
 
-    fn hold_calls(&mut self, expr: &mut Expr) {
+    fn hoist_calls(&mut self, expr: &mut Expr) {
         expr.rewrite(&mut |part| {
             if let Op::Call(_) = part.op {
                 let mut copies_back = self.copy_indexed_references(part);
-                self.hold(part);
+                self.hoist(part);
                 self.out.append(&mut copies_back);
             }
         });
@@ -128,9 +130,9 @@ impl Splitter<'_> {
         let mut copies_back = Body::new();
         for (arg, by_ref) in call.args.iter_mut().zip(self.module.functions[callee].by_ref()) {
             if by_ref && arg.is_indexed() {
-                self.hold_indices(arg);
+                self.hoist_indices(arg);
                 let place = arg.clone();
-                self.hold(arg);
+                self.hoist(arg);
                 copies_back.push(StmtKind::Assign(place, arg.clone()).at(self.at));
             }
         }

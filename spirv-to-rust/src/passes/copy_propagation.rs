@@ -1,10 +1,14 @@
-//! Replaces a temporary that is a copy of a variable by the variable, where that doesn't change meanwhile.
-//! A variable that is a copy of a temporary gives it its name instead.
+//! Replaces a temporary that is a copy of a variable by the variable, if that doesn't change before
+//! the last use. A variable that is a copy of a temporary gives the temporary its name instead.
+//!
+//! - Needs: `Phase::Declared`, and `Local::mutable` up to date.
+//! - Leaves: locals that nothing reads any more.
+//! - Order: before `nest`, which moves only what is used once, whereas a load often has several uses.
 
 use crate::ir::{Body, Expr, Function, Id, Local, Module, Op, Stmt, StmtKind, Type};
 use std::collections::HashMap;
 
-pub fn propagate(function: &mut Function, module: &Module) {
+pub fn run(function: &mut Function, module: &Module) {
     let mut timeline = Timeline {
         module,
         clock: 0,
@@ -19,15 +23,16 @@ pub fn propagate(function: &mut Function, module: &Module) {
     function.body = body;
 }
 
-/// Statements are numbered as they are written. Each takes three ticks: what a callee writes by
-/// reference (which its other arguments must not read), the reads, and the statement's own write.
+/// When each local is declared, written and last used. Statements are counted in the order of the
+/// text, and each takes three ticks. At the first, callees write what they take by reference, so
+/// that no other argument can read it. At the second the statement reads, and at the third it writes.
 struct Timeline<'a> {
     module: &'a Module,
     clock: usize,
     declared: Vec<usize>,
     /// A use in a loop that the declaration is outside of counts as at the loop's end.
     last_use: Vec<usize>,
-    /// In order, for each local; `None` stands for all globals.
+    /// The times at which each local is written, in order. `None` stands for all globals.
     writes: HashMap<Option<Id<Local>>, Vec<usize>>,
     /// When each open loop started, and the locals from outside that it uses.
     loops: Vec<(usize, Vec<Id<Local>>)>,
@@ -91,7 +96,7 @@ impl Timeline<'_> {
             stmt.bodies_mut().into_iter().for_each(|inner| self.substitute(inner, copies, function));
             let StmtKind::Let(id, value) = &mut stmt.kind else { return true };
             let is_copy = !function.locals[*id].mutable
-                && self.lasts(value, *id)
+                && self.stays_the_same(value, *id)
                 && (function.locals[*id].source_name.is_empty() || pass_on_name(*id, value, function));
             if is_copy {
                 copies.insert(*id, value.take());
@@ -101,11 +106,11 @@ impl Timeline<'_> {
     }
 
     /// Whether `value` is cheap, and the same at each use of `copy` as where that is declared.
-    fn lasts(&self, value: &Expr, copy: Id<Local>) -> bool {
+    fn stays_the_same(&self, value: &Expr, copy: Id<Local>) -> bool {
         let variable = match value.op {
             Op::Literal(_) | Op::Constant(_) => return true,
             Op::Global(global) if self.module.globals[global].space.is_bound() => return true,
-            Op::Part(_) => return self.lasts(&value.args[0], copy),
+            Op::Part(_) => return self.stays_the_same(&value.args[0], copy),
             Op::Global(_) | Op::Local(_) => value.as_local(),
             _ => return false,
         };
@@ -125,7 +130,8 @@ fn pass_on_name(variable: Id<Local>, value: &Expr, function: &mut Function) -> b
     true
 }
 
-/// Whether the place picks an element at run time on a way that passes a vector or a matrix.
+/// Whether the place has a run-time index and lies in a vector or a matrix. Rust then borrows the
+/// variable mutably before it evaluates the index.
 pub fn indexes_by_borrow(place: &Expr) -> bool {
     let passes =
         |step: &Expr| step.args.first().is_some_and(|whole| matches!(whole.ty, Type::Vector(..) | Type::Matrix { .. }));

@@ -1,6 +1,9 @@
-//! Makes one assignment of those that fill a struct field by field.
+//! Makes one assignment of those that fill a struct field by field. Compilers write a copy between
+//! two layouts of one struct that way.
 //!
-//! Compilers write a copy between two layouts of one struct that way.
+//! - Needs: `Phase::Declared`.
+//! - Leaves: `Local::mutable` out of date.
+//! - Order: after `nest`, which removes the temporaries between the assignments.
 
 use crate::ir::{Body, Expr, Function, Module, Op, Stmt, StmtKind, Type, rewrite_bodies};
 

@@ -1,13 +1,14 @@
-//! What can't be done for all lanes at once: it is done for each lane, or for each value of an index.
+//! Scalarizes what can't be done for all lanes at once: it is done for each lane in turn, or once for
+//! each value that an index has.
 
-use super::reshape::hold;
+use super::normalize::declare_temporary;
 use super::widen::{Widener, any, complement, with_args};
 use crate::ir::{Binary, Builtin, Expr, LaneOp, Op, StmtKind, Type};
 
 /// An array up to this length is accessed once for each index that occurs, not once for each lane.
 const FEW_ELEMENTS: u32 = 12;
 
-fn turn() -> Expr {
+fn current_lane() -> Expr {
     Expr::lanes(LaneOp::CurrentLane, vec![], Type::U32)
 }
 
@@ -17,7 +18,7 @@ impl Widener<'_> {
         if self.has_few_choices(place) {
             return self.for_each_index(place, |this, place| this.assign(&place, value, true));
         }
-        let args = vec![self.place_in_lane(place), turn(), self.in_lane(value)];
+        let args = vec![self.place_in_lane(place), current_lane(), self.in_lane(value)];
         let store = self.each_lane(Expr::lanes(LaneOp::Insert, args, Type::Void));
         self.push(StmtKind::Eval(store));
     }
@@ -31,7 +32,7 @@ impl Widener<'_> {
         self.each_lane(scalar)
     }
 
-    /// An operation on a buffer or an image that lanes pick from an array, if it is that.
+    /// If lanes may pick different buffers or images from an array for this operation, does it once for each.
     pub fn on_each_descriptor(&mut self, expr: &Expr) -> Option<Expr> {
         let (Op::Memory { .. } | Op::Image(_), [descriptor, operands @ ..]) = (&expr.op, &expr.args[..]) else {
             return None;
@@ -40,7 +41,7 @@ impl Widener<'_> {
         if !(place.is_place() && self.is_scattered(place)) {
             return None;
         }
-        let operands: Vec<_> = operands.iter().map(|operand| self.settle(operand)).collect();
+        let operands: Vec<_> = operands.iter().map(|operand| self.evaluate_now(operand)).collect();
         Some(self.collect_by_index(place, expr.ty, |place| {
             let descriptor =
                 if descriptor.op == Op::ImageOf { with_args(descriptor, vec![place], false) } else { place };
@@ -56,22 +57,22 @@ impl Widener<'_> {
     }
 
     /// Evaluates an operand now, and gives what stands for it in an expression that is still to be widened.
-    fn settle(&mut self, operand: &Expr) -> Expr {
+    fn evaluate_now(&mut self, operand: &Expr) -> Expr {
         if operand.as_literal().is_some() || operand.ty.is_handle() {
             return operand.clone();
         }
         let value = self.value(operand);
-        self.hold(value)
+        self.snapshot(value)
     }
 
-    fn settle_indices(&mut self, place: &Expr) -> Expr {
+    fn evaluate_indices(&mut self, place: &Expr) -> Expr {
         let [whole, index @ ..] = &place.args[..] else { return place.clone() };
-        let mut args = vec![self.settle_indices(whole)];
-        args.extend(index.iter().map(|index| self.settle(index)));
+        let mut args = vec![self.evaluate_indices(whole)];
+        args.extend(index.iter().map(|index| self.evaluate_now(index)));
         with_args(place, args, false)
     }
 
-    /// The value of what `complete` makes of the place.
+    /// Evaluates `complete(place)` once for each index that occurs, and blends the results into one value.
     fn collect_by_index(&mut self, place: &Expr, ty: Type, complete: impl FnOnce(Expr) -> Expr) -> Expr {
         if ty == Type::Void {
             self.for_each_index(place, |this, place| this.evaluate(&complete(place)));
@@ -85,7 +86,7 @@ impl Widener<'_> {
     /// Pushes a loop over the values of the place's last varying index. `write` gets the place with
     /// the current value instead, and runs with the mask of the lanes that have it.
     fn for_each_index(&mut self, place: &Expr, write: impl FnOnce(&mut Self, Expr)) {
-        let mut place = self.settle_indices(place);
+        let mut place = self.evaluate_indices(place);
         let mut step = &mut place;
         while !step.args.get(1).is_some_and(|index| self.facts.varies(index)) {
             step = &mut step.args[0];
@@ -93,10 +94,10 @@ impl Widener<'_> {
         let (indices, rest) = (step.args[1].clone(), self.variable(self.mask.clone()));
         let (label, outer) = (self.new_label(), std::mem::take(&mut self.out));
 
-        step.args[1] = self.hold(Expr::lanes(LaneOp::FirstActive, vec![rest.clone(), indices.clone()], indices.ty));
+        step.args[1] = self.snapshot(Expr::lanes(LaneOp::FirstActive, vec![rest.clone(), indices.clone()], indices.ty));
         let equal =
             Expr::builtin(Builtin::Equal, vec![indices, step.args[1].clone().broadcast()], Type::BOOL).varying();
-        let alike = self.hold(rest.clone().binary(Binary::And, equal));
+        let alike = self.snapshot(rest.clone().binary(Binary::And, equal));
         let mask = std::mem::replace(&mut self.mask, alike);
         write(self, place);
         let alike = std::mem::replace(&mut self.mask, mask);
@@ -108,7 +109,7 @@ impl Widener<'_> {
     }
 
     fn variable(&mut self, value: Expr) -> Expr {
-        let variable = hold(value, &mut self.function, self.at, &mut self.out);
+        let variable = declare_temporary(value, &mut self.function, self.at, &mut self.out);
         self.function.locals[variable.as_local().expect("a temporary is a local")].mutable = true;
         variable
     }
@@ -136,16 +137,16 @@ impl Widener<'_> {
         with_args(expr, expr.args.iter().map(|arg| self.in_lane(arg)).collect(), false)
     }
 
-    /// The value in the lane whose turn it is. What isn't just picked out is computed beforehand.
+    /// The value in the current lane. Unless it is a place, it is computed for all lanes before the loop over them.
     fn in_lane(&mut self, expr: &Expr) -> Expr {
         if let Op::Literal(_) | Op::Workgroup | Op::Device | Op::ImageOf = expr.op {
             return self.operation_in_lane(expr);
         }
         let place = self.place_in_lane(expr);
-        if place.is_varying { Expr::lanes(LaneOp::Extract, vec![place, turn()], expr.ty) } else { place }
+        if place.is_varying { Expr::lanes(LaneOp::Extract, vec![place, current_lane()], expr.ty) } else { place }
     }
 
-    /// The place that the lane whose turn it is reaches. It is varying if its root is.
+    /// The place that the current lane reaches. It is varying if its root is.
     fn place_in_lane(&mut self, expr: &Expr) -> Expr {
         match (&expr.op, &expr.args[..]) {
             (Op::Local(_) | Op::Global(_) | Op::Constant(_), _) => self.value(expr),
@@ -157,7 +158,7 @@ impl Widener<'_> {
             }
             _ => {
                 let value = self.value(expr);
-                self.hold(value)
+                self.snapshot(value)
             }
         }
     }

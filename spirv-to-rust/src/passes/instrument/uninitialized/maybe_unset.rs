@@ -4,32 +4,32 @@ use super::{is_aggregate, is_data, sources};
 use crate::ir::{Function, Id, Local, Module, Op, Stmt, StmtKind};
 use std::collections::{BTreeSet, HashMap};
 
-pub fn find(function: &Function, is_twin: bool, module: &Module) -> BTreeSet<Id<Local>> {
+pub fn find(function: &Function, has_shadow_params: bool, module: &Module) -> BTreeSet<Id<Local>> {
     let mut survey = Survey {
         module,
         is_set: function.locals.values().map(|local| !local.is_variable).collect(),
-        pending: if is_twin { function.params.clone() } else { Vec::new() },
+        pending: if has_shadow_params { function.params.clone() } else { Vec::new() },
         copied_to: HashMap::new(),
     };
     survey.body(&function.body);
 
     let Survey { mut pending, copied_to, .. } = survey;
-    let mut suspects = BTreeSet::new();
+    let mut maybe_unset = BTreeSet::new();
     while let Some(id) = pending.pop() {
         let local = &function.locals[id];
-        // Only a twin can tell its caller what is unset.
-        if is_data(local.ty, module) && (is_twin || !local.by_ref) && suspects.insert(id) {
+        // Without a parameter for the shadow, the caller couldn't learn what is unset.
+        if is_data(local.ty, module) && (has_shadow_params || !local.by_ref) && maybe_unset.insert(id) {
             pending.extend(copied_to.get(&id).into_iter().flatten());
         }
     }
-    suspects
+    maybe_unset
 }
 
 struct Survey<'a> {
     module: &'a Module,
     /// For each local, whether every way to here assigns it as a whole.
     is_set: Vec<bool>,
-    /// The locals that may be unset of their own accord.
+    /// The locals that may be unset for another reason than a copy from one that is.
     pending: Vec<Id<Local>>,
     copied_to: HashMap<Id<Local>, Vec<Id<Local>>>,
 }

@@ -1,0 +1,33 @@
+//! Tools for work on the translator, behind the feature `validate-ir`: a validator, and the IR as text.
+
+pub mod dump;
+#[cfg(test)]
+pub mod parse;
+pub mod validate;
+
+use crate::ir::{Function, Module};
+
+/// The environment variable that names the passes after which the IR is printed, with commas, or `all`.
+const DUMP_AFTER: &str = "SPIRV_TO_RUST_DUMP";
+
+/// Prints the module if that was asked for, and panics if the pass has left it invalid.
+pub fn checkpoint(module: &Module, pass: &str) {
+    print_if_wanted(pass, || dump::module(module));
+    if let Err(problem) = validate::module(module) {
+        panic!("the IR of {} is invalid after `{pass}`: {problem}", module.name);
+    }
+}
+
+/// The same, for a function that a pass has made from one of the module's without adding it.
+pub fn function_checkpoint(function: &Function, module: &Module, pass: &str) {
+    print_if_wanted(pass, || dump::function(function, module));
+    if let Err(problem) = validate::function(function, module) {
+        panic!("the IR of {} is invalid after `{pass}`: {problem}", module.name);
+    }
+}
+
+fn print_if_wanted(pass: &str, text: impl FnOnce() -> String) {
+    if std::env::var(DUMP_AFTER).is_ok_and(|wanted| wanted.split(',').any(|name| name == pass || name == "all")) {
+        eprintln!("// After {pass}:\n{}", text());
+    }
+}
