@@ -22,6 +22,8 @@ pub struct Translator {
     instruments: passes::Instruments,
     pub(crate) lanes: bool,
     pub(crate) runtime_path: String,
+    #[cfg(feature = "validate-ir")]
+    validates_ir: bool,
 }
 
 impl Default for Translator {
@@ -32,6 +34,8 @@ impl Default for Translator {
             instruments: passes::Instruments { loop_limit: STRICT_LOOP_LIMIT, ..Default::default() },
             lanes: false,
             runtime_path: "::shader_runtime".into(),
+            #[cfg(feature = "validate-ir")]
+            validates_ir: false,
         }
     }
 }
@@ -106,6 +110,15 @@ impl Translator {
         self
     }
 
+    /// For the project's own tests: panics if a pass leaves invalid IR. The feature alone doesn't, since
+    /// a build of the whole workspace turns it on for the tool too.
+    #[cfg(feature = "validate-ir")]
+    #[doc(hidden)]
+    pub fn validate_ir(mut self) -> Translator {
+        self.validates_ir = true;
+        self
+    }
+
     /// Makes `dispatch` and `render` run many invocations at once. The generated code then needs
     /// the runtime's `lanes` feature.
     pub fn lanes(mut self, on: bool) -> Translator {
@@ -141,6 +154,10 @@ impl Translator {
             let words = read::words(bytes)?;
             let mut module = lower::lower(&read::parse(&words)?, name, &self.specializations, &self.extensions)?;
             module.folder = folder;
+            #[cfg(feature = "validate-ir")]
+            {
+                module.is_validated = self.validates_ir;
+            }
             passes::prepare(&mut module, &self.instruments)?;
             Ok(Translation::new(module, self))
         };

@@ -10,10 +10,12 @@ use crate::ir::{Function, Module};
 /// The environment variable that names the passes after which the IR is printed, with commas, or `all`.
 const DUMP_AFTER: &str = "SPIRV_TO_RUST_DUMP";
 
-/// Prints the module if that was asked for, and panics if the pass has left it invalid.
+/// Prints the module if that was asked for, and panics if it is to be validated and the pass has left it invalid.
 pub fn checkpoint(module: &Module, pass: &str) {
     print_if_wanted(pass, || dump::module(module));
-    if let Err(problem) = validate::module(module) {
+    if module.is_validated
+        && let Err(problem) = validate::module(module)
+    {
         panic!("the IR of {} is invalid after `{pass}`: {problem}", module.name);
     }
 }
@@ -21,7 +23,9 @@ pub fn checkpoint(module: &Module, pass: &str) {
 /// The same, for a function that a pass has made from one of the module's without adding it.
 pub fn function_checkpoint(function: &Function, module: &Module, pass: &str) {
     print_if_wanted(pass, || dump::function(function, module));
-    if let Err(problem) = validate::function(function, module) {
+    if module.is_validated
+        && let Err(problem) = validate::function(function, module)
+    {
         panic!("the IR of {} is invalid after `{pass}`: {problem}", module.name);
     }
 }

@@ -132,6 +132,26 @@ pub struct EntryPoint {
     pub point_output: bool,
 }
 
+impl EntryPoint {
+    /// An entry point without any execution mode.
+    pub fn new(source_name: String, stage: Stage, function: Id<Function>) -> EntryPoint {
+        EntryPoint {
+            source_name,
+            name: String::new(),
+            stage,
+            function,
+            local_size: [1; 3],
+            declared_size: None,
+            origin_lower_left: false,
+            pixel_center_integer: false,
+            derivative_quads: false,
+            max_vertices: 0,
+            max_primitives: 0,
+            point_output: false,
+        }
+    }
+}
+
 /// One set of `Shader`, `Input`, `Output` and `Invocation`. Each entry point has one, and so has a
 /// module without any. Lowering sets `entry` and `declared`; `passes::interfaces` sets the rest.
 #[derive(Clone, Debug, Default)]

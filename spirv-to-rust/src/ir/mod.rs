@@ -6,6 +6,8 @@
 //!   through a [`Path`], and what is chosen at run time through a `u64` address.
 //! - Only scalars and vectors are loaded from bytes or stored to them.
 //! - Control flow is a tree. Every jump leaves or repeats a labeled statement around it.
+//!
+//! [`Phase`] says what else holds after which passes, and [`ops`] has the tables of operations.
 
 mod arena;
 mod build;

@@ -8,6 +8,9 @@ use std::path::PathBuf;
 #[derive(Clone, Debug, Default)]
 pub struct Module {
     pub phase: Phase,
+    /// Whether it is validated after every pass.
+    #[cfg(feature = "validate-ir")]
+    pub is_validated: bool,
     /// The name of the `.spv` file, without its folder.
     pub name: String,
     /// The folder that the file was read from, where its source may be too.

@@ -66,20 +66,7 @@ impl Lowering<'_> {
         let id = self.calls.plain(entry.function);
         let id =
             id.ok_or_else(|| Error::invalid("the entry point's function is missing; the file may be truncated"))?;
-        let mut point = EntryPoint {
-            source_name: entry.name.clone(),
-            name: String::new(),
-            stage: entry.stage,
-            function: id,
-            local_size: [1; 3],
-            declared_size: None,
-            origin_lower_left: false,
-            pixel_center_integer: false,
-            derivative_quads: false,
-            max_vertices: 0,
-            max_primitives: 0,
-            point_output: false,
-        };
+        let mut point = EntryPoint::new(entry.name.clone(), entry.stage, id);
         let mut patch = Patch::default();
         let applied = self.apply_modes(entry, &mut point, &mut patch);
         let function = &mut self.module.functions[id];

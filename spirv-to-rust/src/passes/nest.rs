@@ -181,8 +181,8 @@ impl Nester<'_> {
         };
         let fits = if changes { changing == Some(local) } else { changing.is_none() }
             && !value.any(&is_stale)
-            && !(slot.is_optional && !self.module.is_speculatable(value))
-            && !(slot.is_borrowed && self.module.calls_method(value))
+            && (!slot.is_optional || self.module.is_speculatable(value))
+            && (!slot.is_borrowed || !self.module.calls_method(value))
             && slot.depth + depth(value) <= DEEPEST;
         if let Some(value) = fits.then(|| earlier.take(local)).flatten() {
             *expr = value;

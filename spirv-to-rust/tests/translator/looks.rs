@@ -13,6 +13,20 @@ fn a_whole_module() {
 }
 
 #[test]
+fn a_whole_module_in_c() {
+    let c = translate("language/trace.comp.spv").c(None).unwrap();
+    // The last file is the support header, which is the same for every shader.
+    insta::assert_snapshot!(c.files().take(2).map(|(name, text)| format!("/* {name} */\n{text}")).collect::<String>());
+}
+
+#[test]
+fn lanes() {
+    let code = Translator::new().lanes(true).translate_file(fixture("language/trace.comp.spv")).unwrap().rust();
+    let start = code.find("        mod gang {").unwrap();
+    insta::assert_snapshot!(code[start..].split_inclusive("\n        }\n").next().unwrap());
+}
+
+#[test]
 fn control_flow() {
     let code = translate("language/control.comp.spv").rust();
     let helpers = &code[code.find("    /// `firstMultiple`").unwrap()..code.find("    pub use self::main").unwrap()];

@@ -1,5 +1,6 @@
 //! The translator from outside: the tool, the library, and what they make of bad input.
 
+mod dump;
 mod files;
 mod limits;
 mod looks;

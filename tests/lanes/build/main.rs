@@ -15,7 +15,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let (name, spirv) = (format!("seed_{seed}"), program::generate(seed)?);
         std::fs::write(out.join(format!("{name}.spv")), &spirv)?;
         let path = out.join(format!("{name}.rs"));
-        spirv_to_rust::Translator::new().lanes(true).translate(&name, &spirv)?.write_rust(&path)?;
+        spirv_to_rust::Translator::new().validate_ir().lanes(true).translate(&name, &spirv)?.write_rust(&path)?;
         writeln!(tests, "random_program!({name}, {path:?});")?;
     }
     Ok(std::fs::write(out.join("programs.rs"), tests)?)

@@ -53,7 +53,8 @@ fn damage(instructions: &mut Vec<Vec<u32>>, id_bound: u32, rng: &mut Rng) {
     }
 }
 
-/// Translates the module and prints it for every target. Two bits of `variant` choose the options.
+/// Translates the module, with its IR validated, and prints it for every target.
+/// Two bits of `variant` choose the options.
 pub fn translate(module: &[u8], variant: u64) -> Result<Translation, Error> {
     let translator = match variant % 4 {
         0 => Translator::new().strict().coverage(true).relaxed_precision(true),
@@ -61,7 +62,7 @@ pub fn translate(module: &[u8], variant: u64) -> Result<Translation, Error> {
         2 => Translator::new().step_through_source(true),
         _ => Translator::new(),
     };
-    let translation = translator.translate("mutant.spv", module)?;
+    let translation = translator.validate_ir().translate("mutant.spv", module)?;
     std::hint::black_box((translation.rust(), translation.list(), translation.c(None)?));
     Ok(translation)
 }

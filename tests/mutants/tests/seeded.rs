@@ -1,6 +1,22 @@
-//! Damaged copies of the project's own fixtures never make the translator panic.
+//! Damaged copies of the project's own fixtures never make the translator panic. Here it validates its
+//! IR after every pass, so that is a panic too.
 
 use std::path::Path;
+
+#[test]
+fn every_fixture_has_valid_ir_under_all_options() {
+    let modules = mutants::find_modules(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../end-to-end/shaders")).unwrap();
+    assert!(modules.len() > 50);
+    for path in modules {
+        let module = std::fs::read(&path).unwrap();
+        for variant in 0..4 {
+            // Coverage refuses a module without lines.
+            if let Err(error) = mutants::translate(&module, variant) {
+                assert!(variant == 0 && error.to_string().contains("line information"), "{}: {error}", path.display());
+            }
+        }
+    }
+}
 
 #[test]
 fn every_mutant_is_translated_or_refused() {

@@ -259,5 +259,6 @@ pub fn is_native(op: Binary, ty: Type) -> bool {
 
 /// Whether a C cast converts as Rust's `as` does.
 fn is_cast(from: Type, to: Type) -> bool {
-    matches!(to, Type::Scalar(_)) && !is_emulated(from) && !is_emulated(to) && !(from.is_float() && to.is_integer())
+    let saturates = from.is_float() && to.is_integer();
+    matches!(to, Type::Scalar(_)) && !(saturates || is_emulated(from) || is_emulated(to))
 }

@@ -11,13 +11,31 @@ use super::types::number;
 use crate::emit::code::Code;
 use crate::ir::{Atomic, Binary, Builtin, Expr, Id, Location, MemoryOp, Op, Path, Scalar, Type};
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Memory {
+    Buffer,
+    Workgroup,
+    Device,
+}
+
+/// The word for it in the support header's names.
+impl std::fmt::Display for Memory {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Memory::Buffer => "buffer",
+            Memory::Workgroup => "workgroup",
+            Memory::Device => "device",
+        })
+    }
+}
+
 impl Emitter<'_> {
     pub(super) fn memory(&mut self, expr: &Expr, op: MemoryOp, id: Id<Path>, at: Location) -> Code {
         let path = &self.module.paths[id];
         let (kind, memory) = match expr.args[0].op {
-            Op::Workgroup => ("workgroup", "&self->workgroup".into()),
-            Op::Device => ("device", self.expr(&expr.args[0].args[0])),
-            _ => ("buffer", self.address(&expr.args[0])),
+            Op::Workgroup => (Memory::Workgroup, "&self->workgroup".into()),
+            Op::Device => (Memory::Device, self.expr(&expr.args[0].args[0])),
+            _ => (Memory::Buffer, self.address(&expr.args[0])),
         };
         let (verb, values): (String, &[&str]) = match op {
             MemoryOp::Load => ("load".into(), &[]),
@@ -31,8 +49,11 @@ impl Emitter<'_> {
         let wanted = self.private_name(format!("{}_{verb}_{}", short(ty), words(&path.name)));
         let (name, is_new) = self.shared_name(format!("{id:?} {kind} {op:?}"), &wanted);
         if is_new {
-            let mut parameters =
-                vec![if kind == "device" { "uint64_t memory".into() } else { format!("const sr_{kind} *memory") }];
+            let mut parameters = vec![if kind == Memory::Device {
+                "uint64_t memory".into()
+            } else {
+                format!("const sr_{kind} *memory")
+            }];
             parameters.extend((0..path.dims.len()).map(|i| format!("uint32_t i{i}")));
             parameters.extend(values.iter().map(|value| format!("{} {value}", number(ty))));
             parameters.push("sr_site *site".into());
@@ -44,7 +65,7 @@ impl Emitter<'_> {
     }
 
     /// The statements of an access.
-    fn access(&mut self, op: MemoryOp, id: Id<Path>, kind: &str) -> Vec<String> {
+    fn access(&mut self, op: MemoryOp, id: Id<Path>, kind: Memory) -> Vec<String> {
         let (path, name) = (&self.module.paths[id], self.path(id));
         let indices: Vec<String> = (0..path.dims.len()).map(|i| format!("i{i}")).collect();
         let indices = if indices.is_empty() { "0".into() } else { indices.join(", ") };
@@ -55,7 +76,7 @@ impl Emitter<'_> {
             MemoryOp::Load => return [body, copy_out(path.ty, &bytes("SR_LOAD", "NULL"))].concat(),
             MemoryOp::Store => {
                 // Only the race check looks at the value, and an address taken would keep it out of registers.
-                let value = if kind == "buffer" { "NULL" } else { "&value" };
+                let value = if kind == Memory::Buffer { "NULL" } else { "&value" };
                 body.push(format!("memcpy({}, &value, sizeof value);", bytes("SR_STORE", value)));
                 return body;
             }
@@ -65,7 +86,7 @@ impl Emitter<'_> {
             }
             MemoryOp::Address { read_only } => {
                 let start =
-                    if kind == "device" { "memory".into() } else { format!("sr_{kind}_address(memory, access)") };
+                    if kind == Memory::Device { "memory".into() } else { format!("sr_{kind}_address(memory, access)") };
                 let tag = if read_only { " | SR_READ_ONLY_ADDRESS" } else { "" };
                 return vec![
                     format!("const sr_access *access = {place};"),

@@ -107,7 +107,8 @@ impl FunctionPrinter<'_> {
             Op::Binary(Binary::Xor) => "lanes::BitXor::bitxor".into(),
             Op::Binary(op) => format!("lanes::{op:?}::{}", format!("{op:?}").to_lowercase()),
             Op::Builtin(builtin) => self.rt(builtin.name()),
-            _ => self.printer.lanes_type("Mask") + "::choose",
+            Op::Lanes(LaneOp::Blend) => self.printer.lanes_type("Mask") + "::choose",
+            ref other => unreachable!("`passes::lanes` never outlines {other:?}"),
         };
         let operands = operation.args.iter().map(|operand| self.borrowed(operand));
         call(format!("lanes::apart{}", operation.args.len()), [function.into()].into_iter().chain(operands).collect())
