@@ -13,7 +13,7 @@ use std::collections::HashMap;
 pub struct DebugInfo {
     /// Kept as bytes, since a long source may be cut in the middle of a character.
     strings: HashMap<u32, Vec<u8>>,
-    /// The debug instructions pass their numbers as ids.
+    /// The value of each constant, since debug instructions give lines as ids of constants.
     numbers: HashMap<u32, u32>,
     files: Vec<(String, Vec<u8>)>,
     /// A file that is included twice may be spelled in two ways, so the keys are normalised.
@@ -26,7 +26,7 @@ pub struct DebugInfo {
     variables: HashMap<u32, u32>,
     /// The file and line of each `DebugFunction`, and then of the function that it describes.
     definitions: HashMap<u32, (u32, u32)>,
-    /// It outlasts its block: the last line is a better guess than none.
+    /// The current file and line. SPIR-V ends a line with its block, but the last one is a better guess than none.
     line: (u32, u32),
     /// The word offset of each `OpLine`, with its line and column.
     marks: Vec<(u32, wgsl::Position)>,

@@ -49,7 +49,7 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// The one candidate that computes `value`, and its segment. Of two, neither is taken.
+    /// The candidate that computes `value`, and its segment. If several do, none is taken.
     pub fn find(&mut self, value: usize, candidates: impl Iterator<Item = u32>) -> Option<(u32, usize)> {
         self.steps.set(0);
         let in_time = |_: &u32| self.steps.get() < MOST_STEPS;
@@ -90,7 +90,7 @@ impl<'a> Matcher<'a> {
                 self.may_be_call(inst, name, arguments.len())
                     && arguments.iter().all(|&argument| self.takes(id, argument, 3, depth + 1))
             }
-            // What can't be read stands for anything, except as the whole value of a `let`.
+            // An expression that the parser couldn't read matches anything, unless it is the `let`'s whole value.
             (Expression::Unknown, _) => depth > 0,
             (Expression::Parameter(_) | Expression::Operator(..) | Expression::Call(..), _) => false,
         }
@@ -107,7 +107,7 @@ impl<'a> Matcher<'a> {
         self.computes(id, value, depth) || scalar.is_some_and(|scalar| self.computes(scalar, value, depth))
     }
 
-    /// Whether `id` takes as many parts as `value` does, from the same whole.
+    /// Whether `id` and `value` start from the same value, and take as many members or elements in turn.
     fn is_part(&self, mut id: u32, mut value: usize, depth: usize) -> bool {
         let mut parts = 0;
         while self.step(depth) {

@@ -1,8 +1,9 @@
 //! Names WGSL's `let`s and corrects naga's lines, from the source that `naga -g` embeds.
 //!
-//! naga writes no name for a `let`. It marks a run of instructions with the earliest place that any
-//! of them comes from, and that may be an earlier `let` that the run only uses. So a mark is never
-//! too late, and it is right if it lies in a statement that is no `let`. A `return` gets no mark.
+//! naga writes no name for a `let`. Its `OpLine`, here called a *mark*, gives the earliest place that
+//! any of the instructions after it comes from, and that may be an earlier `let` whose value they only
+//! use. So a mark never points past the right statement, and it is exact if it lies in a statement
+//! that is no `let`. A `return` gets no mark.
 
 mod matching;
 mod syntax;
@@ -75,8 +76,9 @@ struct Let<'a> {
     segment: usize,
 }
 
-/// The value of a `let` ends a run of values, after all that is known to belong to earlier
-/// statements and before the first mark of a later one.
+/// Finds the instruction that computes each `let`. It is the last of a run of instructions that have
+/// results. It comes after all that is known to belong to earlier statements, and before the first
+/// mark of a later one.
 fn find_lets<'a>(statements: &[Statement<'a>], segments: &[Segment], matcher: &mut Matcher) -> Vec<Let<'a>> {
     let (mut start, mut end, mut lets) = (0, 0, Vec::new());
     for (statement, written) in statements.iter().enumerate() {
@@ -117,7 +119,7 @@ fn lines(statements: &[Statement], segments: &[Segment], lets: &[Let]) -> HashMa
     for index in (0..segments.len()).rev() {
         next_certain[index] = certain[index].unwrap_or(next_certain[index + 1]);
     }
-    // Any other belongs to the first statement that is left to do.
+    // Any other segment belongs to the first statement whose code hasn't been seen yet.
     let mut lines = HashMap::new();
     let mut undone = 0;
     for (index, segment) in segments.iter().enumerate() {
