@@ -41,9 +41,13 @@ static inline void put_address(sr_buffer buffer, size_t offset, uint64_t address
 }
 
 static inline double seconds(void) {
+#ifdef TIME_UTC
     struct timespec now;
     timespec_get(&now, TIME_UTC);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+#else /* MinGW's older C library has no timespec_get. */
+    return (double)clock() / CLOCKS_PER_SEC;
+#endif
 }
 
 /* Runs a shader. A benchmark's contestant runs it for each line of input, and answers with the time. */

@@ -2,6 +2,7 @@
 
 mod driver;
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -14,8 +15,13 @@ pub use driver::Driver;
 
 const TIME_LIMIT_SECONDS: u64 = 900;
 
-/// Builds the static library, and gives its path.
+/// The static library that `$SHADER_RUNTIME` names, or else one that is built now for this machine.
 pub fn library() -> Result<PathBuf> {
+    if let Some(path) = std::env::var_os("SHADER_RUNTIME") {
+        // Compilers run in another folder.
+        let found = std::fs::metadata(&path).and_then(|_| std::path::absolute(&path));
+        return found.map_err(|error| format!("SHADER_RUNTIME names {}: {error}", path.display()));
+    }
     let output = tool("CARGO")
         .current_dir(process::workspace())
         .args(["build", "--quiet", "--release", "--package", "shader-runtime-c"])
@@ -31,11 +37,22 @@ pub fn library() -> Result<PathBuf> {
 
 /// `$CC` with `$CFLAGS`, or else `cc -O1`, for C11.
 pub fn compiler() -> Command {
-    let setting = |name, default: &str| std::env::var(name).unwrap_or(default.into());
-    let line = format!("{} -std=c11 {}", setting("CC", "cc"), setting("CFLAGS", "-O1"));
-    let mut words = line.split_whitespace();
-    let mut command = Command::new(words.next().unwrap_or_default());
-    command.args(words);
+    command([setting("CC", "cc"), vec!["-std=c11".into()], setting("CFLAGS", "-O1")].concat())
+}
+
+/// The command that starts a program which [`link`] made, through `$EMULATOR` if that is set.
+pub fn launcher(program: &Path) -> Command {
+    command([setting("EMULATOR", ""), vec![program.into()]].concat())
+}
+
+/// The words of an environment variable.
+fn setting(name: &str, default: &str) -> Vec<OsString> {
+    std::env::var(name).unwrap_or(default.into()).split_whitespace().map(Into::into).collect()
+}
+
+fn command(words: Vec<OsString>) -> Command {
+    let mut command = Command::new(&words[0]);
+    command.args(&words[1..]);
     command
 }
 
@@ -48,11 +65,15 @@ pub fn compile(command: &mut Command, folder: &Path) -> Result {
 }
 
 /// Makes a program of the sources that `command` names, with the static library if it is given.
+/// `$LDLIBS` names the system's libraries that the static one needs.
 pub fn link(command: &mut Command, library: Option<&Path>, folder: &Path) -> Result<PathBuf> {
     if let Some(library) = library {
-        command.arg(library).args(["-pthread", "-ldl"]);
+        command.arg(library).args(setting("LDLIBS", "-pthread -ldl"));
     }
-    compile(command.args(["-lm", "-o", "program"]), folder).map(|()| folder.join("program"))
+    compile(command.args(["-lm", "-o", "program"]), folder)?;
+    // A compiler for Windows adds the suffix, also when it runs on another system.
+    let made = ["program.exe", "program"].map(|name| folder.join(name)).into_iter().find(|path| path.exists());
+    made.ok_or_else(|| format!("{} made no program", command.get_program().display()))
 }
 
 /// A program that runs the driver whose number is its first argument. `source` is in `folder`, and

@@ -22,7 +22,13 @@ Runs each case (*.json) under the paths. A module (*.spv) that no case names mus
   --options TEXT  more options for include_shader!, such as 'coverage, loop_limit = 100000'
   --timeout N     the seconds that one case may take (default 120)
 
-The target c is compiled by $CC (cc) with $CFLAGS (-O1). With $CXX, that checks each header as C++ too.";
+The target c reads these variables:
+
+  CC, CFLAGS      the compiler (cc) and its flags (-O1)
+  CXX             a C++ compiler, with which each header is checked too
+  SHADER_RUNTIME  the static library, in place of one that is built for this machine
+  LDLIBS          the system's libraries that it needs (-pthread -ldl)
+  EMULATOR        the command that runs a program for another system, such as wine";
 
 /// How generated Rust gets into a crate.
 #[derive(Clone, Copy, PartialEq)]

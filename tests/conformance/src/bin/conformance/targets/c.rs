@@ -54,7 +54,7 @@ impl Runner<'_> {
         let drivers = drivers.collect::<Result<Vec<_>>>()?;
         let program = c::build_program(c::compiler(), &source, &drivers, self.library.as_deref(), folder)?;
         for (number, ((path, _), driver)) in unit.cases.iter().zip(&drivers).enumerate() {
-            let mut command = Command::new(&program);
+            let mut command = c::launcher(&program);
             command.arg(number.to_string()).current_dir(&folder.0);
             let outcome = driver
                 .write_inputs(&folder.0)
