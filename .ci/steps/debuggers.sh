@@ -9,6 +9,3 @@ PYTHONPATH=$(dirname "$(find /usr/lib/llvm-*/lib -path '*/lldb/embedded_interpre
 # It would also take its libraries from the first `python3` on the PATH, such as a virtual environment's.
 export PYTHONPATH PYTHONHOME=/usr
 cargo test --workspace --test debuggers -- --ignored
-
-needs_shared
-cargo test --workspace --test sprites

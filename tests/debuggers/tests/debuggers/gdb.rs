@@ -133,3 +133,15 @@ fn without_lines_or_on_request_the_rust_is_stepped_through() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs gdb"]
+fn one_of_several_slang_entry_points_is_stepped_through() {
+    let session =
+        gdb("sparks", "7", "break sprites.slang:40; run; info locals; next; step; next; bt; next; next; print spark");
+    assert_eq!(lines(&session), [40, 41, 17, 18, 42, 43]);
+    assert_eq!(shown(&session)[3].1, "spark.age += dt;");
+    assert_eq!(locals(&session), ["dt = 0.5", "id = (7, 0, 0)"]);
+    session.assert_says("bt", &[" advance (", "at sprites.slang:18", " move_sparks (", "at sprites.slang:41"]);
+    session.assert_says("print spark", &["age: 0.5"]);
+}

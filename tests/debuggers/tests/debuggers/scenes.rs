@@ -23,6 +23,9 @@ mod hlsl {
 mod slang {
     shader_runtime::include_shader!("shaders/ramp.slang.spv");
 }
+mod sprites {
+    shader_runtime::include_shader!("shaders/sprites.slang.spv");
+}
 mod naga {
     shader_runtime::include_shader!("shaders/ramp.wgsl.spv");
 }
@@ -49,7 +52,7 @@ water_scenes!(water water_debug_info water_as_rust);
 
 #[test]
 fn a_million_pixels() {
-    // Without a debugger that waits for one of them, a corner will do.
+    // The whole target is rendered only when a debugger waits for one of its pixels.
     let size = if std::env::var_os("SHADER_FOCUS").is_some_and(|focus| !focus.is_empty()) { 1000 } else { 4 };
     let frame = water::Shader::default().render([size; 2], |_, _| Default::default());
     assert_close!(frame.pixel(0, 2).unwrap().color.z, -2.4);
@@ -106,4 +109,15 @@ fn stripped() {
     let shader = stripped::Shader { set0_binding0: Buffer::zeroed(8) };
     shader.dispatch([1, 1, 1]);
     assert_eq!(shader.set0_binding0.cast::<[u32]>().read(), [1, 2]);
+}
+
+#[test]
+fn sparks() {
+    let shader = sprites::move_sparks::Shader {
+        sparks: Buffer::new(vec![sprites::Spark::default(); 64]),
+        entry_point_params: sprites::EntryPointParams { dt: 0.5 },
+        ..Default::default()
+    };
+    shader.dispatch([1, 1, 1]);
+    assert_eq!(shader.sparks.read()[63].age, 0.5);
 }
