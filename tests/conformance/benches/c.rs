@@ -1,4 +1,4 @@
-//! `cargo bench -p conformance --bench c -- CASES`: C at `-O2` against scalar Rust in release.
+//! `cargo bench -p conformance --bench c -- [FOLDER]`: C at `-O2` against scalar Rust in release.
 
 use std::path::Path;
 use std::process::Command;
@@ -36,37 +36,31 @@ fn build(benchmark: &Benchmark, compiler: &str, library: &Path, folder: &Scratch
 }
 
 fn main() -> Result {
-    if bench::arguments().is_empty() {
-        println!("skipped: it takes a folder of benchmark cases");
-        return Ok(());
-    }
     let (scratch, library) = (Scratch::new()?, c::library()?);
     let rust = RustBuilder::new("", Profile::Release, &scratch)?;
     let mut head = vec!["Shader".into(), "Rust, ms".into()];
     head.extend(COMPILERS.map(|compiler| format!("{compiler} / Rust")));
     let (mut rows, mut ratios) = (vec![head], COMPILERS.map(|_| Vec::new()));
-    for path in bench::arguments() {
-        for benchmark in bench::load(&path)? {
-            let folders = COMPILERS.map(|compiler| Scratch(scratch.0.join(compiler)));
-            let program = rust.build(&benchmark, Translator::new(), &[("scalar", "options.threads(1)")])?;
-            let (mut contestants, mut outputs) = (vec![program.contestant("scalar")], Vec::new());
-            for (compiler, folder) in COMPILERS.iter().zip(&folders) {
-                let (contestant, output) = build(&benchmark, compiler, &library, folder)?;
-                contestants.push(contestant);
-                outputs.push(output);
-            }
-            let timings =
-                bench::race(&benchmark, contestants, ROUNDS, &scratch).into_iter().collect::<Result<Vec<_>>>()?;
-            if outputs.iter().any(|output| *output != timings[0].output) {
-                return Err(format!("{}: C and Rust give different bytes", benchmark.name));
-            }
-            let mut row = vec![benchmark.name, format!("{:.0}", 1000.0 * timings[0].seconds)];
-            for (timing, ratios) in timings[1..].iter().zip(&mut ratios) {
-                ratios.push(timing.seconds / timings[0].seconds);
-                row.push(format!("{:.2}", timing.seconds / timings[0].seconds));
-            }
-            rows.push(row);
+    for benchmark in bench::chosen()? {
+        let folders = COMPILERS.map(|compiler| Scratch(scratch.0.join(compiler)));
+        let program = rust.build(&benchmark, Translator::new(), &[("scalar", "options.threads(1)")])?;
+        let (mut contestants, mut outputs) = (vec![program.contestant("scalar")], Vec::new());
+        for (compiler, folder) in COMPILERS.iter().zip(&folders) {
+            let (contestant, output) = build(&benchmark, compiler, &library, folder)?;
+            contestants.push(contestant);
+            outputs.push(output);
         }
+        let timings =
+            bench::time_in_turns(&benchmark, contestants, ROUNDS, &scratch).into_iter().collect::<Result<Vec<_>>>()?;
+        if outputs.iter().any(|output| *output != timings[0].output) {
+            return Err(format!("{}: C and Rust give different bytes", benchmark.name));
+        }
+        let mut row = vec![benchmark.name, format!("{:.0}", 1000.0 * timings[0].seconds)];
+        for (timing, ratios) in timings[1..].iter().zip(&mut ratios) {
+            ratios.push(timing.seconds / timings[0].seconds);
+            row.push(format!("{:.2}", timing.seconds / timings[0].seconds));
+        }
+        rows.push(row);
     }
     let means =
         ratios.iter().filter_map(|ratios| bench::geometric_mean(ratios)).map(|mean| format!("{mean:.2}")).collect();

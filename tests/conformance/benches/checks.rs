@@ -1,4 +1,4 @@
-//! `cargo bench -p conformance --bench checks -- CASES`: what the checks cost in scalar Rust, in
+//! `cargo bench -p conformance --bench checks -- [FOLDER]`: what the checks cost in scalar Rust, in
 //! release. With `BENCH_PROFILE=debug` the shaders are built as by `cargo test`.
 
 use conformance::Result;
@@ -20,27 +20,22 @@ fn main() -> Result {
     let is_debug = std::env::var_os("BENCH_PROFILE").is_some_and(|profile| profile == "debug");
     let rust = RustBuilder::new("", if is_debug { Profile::Debug } else { Profile::Release }, &scratch)?;
     let mut rows = vec![["Shader", "unchecked, ms", "default, ms", "ratio", "checksum"].map(String::from).into()];
-    for path in bench::arguments() {
-        for benchmark in bench::load(&path)? {
-            let program = rust.build(&benchmark, Translator::new(), &VARIANTS)?;
-            let contestants = VARIANTS.map(|(name, _)| program.contestant(name)).into();
-            let timings =
-                bench::race(&benchmark, contestants, ROUNDS, &scratch).into_iter().collect::<Result<Vec<_>>>()?;
-            let (unchecked, checked) = (&timings[0], &timings[1]);
-            if unchecked.output != checked.output {
-                return Err(format!("{}: the checks change the output", benchmark.name));
-            }
-            rows.push(vec![
-                benchmark.name,
-                format!("{:.0}", 1000.0 * unchecked.seconds),
-                format!("{:.0}", 1000.0 * checked.seconds),
-                format!("{:.2}", checked.seconds / unchecked.seconds),
-                format!("{:08x}", checksum(&checked.output)),
-            ]);
+    for benchmark in bench::chosen()? {
+        let program = rust.build(&benchmark, Translator::new(), &VARIANTS)?;
+        let contestants = VARIANTS.map(|(name, _)| program.contestant(name)).into();
+        let timings =
+            bench::time_in_turns(&benchmark, contestants, ROUNDS, &scratch).into_iter().collect::<Result<Vec<_>>>()?;
+        let (unchecked, checked) = (&timings[0], &timings[1]);
+        if unchecked.output != checked.output {
+            return Err(format!("{}: the checks change the output", benchmark.name));
         }
-    }
-    if rows.len() == 1 {
-        return Err("give a folder of benchmark cases".into());
+        rows.push(vec![
+            benchmark.name,
+            format!("{:.0}", 1000.0 * unchecked.seconds),
+            format!("{:.0}", 1000.0 * checked.seconds),
+            format!("{:.2}", checked.seconds / unchecked.seconds),
+            format!("{:08x}", checksum(&checked.output)),
+        ]);
     }
     bench::print_table(&rows);
     Ok(())

@@ -1,19 +1,18 @@
 //! Times benchmark cases in scalar code, in lanes and on each CPU Vulkan driver, and compares their outputs.
 //!
-//! `cargo bench -p conformance --bench drivers -- [FOLDER]`. Without a folder it takes `benches/cases`.
+//! `cargo bench -p conformance --bench drivers -- [FOLDER]`.
 
 mod outputs;
 mod search;
 mod vulkan;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::OnceLock;
 
-use conformance::Result;
 use conformance::bench::{self, Benchmark, RustBuilder, RustProgram, Timing};
 use conformance::process::{self, Scratch};
 use conformance::rustc::Profile;
+use conformance::{Case, Result};
 use search::Installed;
 use spirv_to_rust::Translator;
 
@@ -46,20 +45,28 @@ impl Times {
 fn main() -> ExitCode {
     match std::env::args().nth(1).as_deref() {
         Some(search::IDENTIFY) => search::identify(),
-        Some(vulkan::VARIANT) => bench::contestant(|_, case| vulkan::serve(case).map_err(|error| error.to_string())),
+        Some(search::ON_DRIVER) => bench::contestant(|_, case| serve_driver(case).map_err(|error| error.to_string())),
         _ => {
             run().inspect_err(|problem| eprintln!("error: {problem}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
         }
     }
 }
 
+/// Runs a case as a contestant, on the one driver that this process can see.
+fn serve_driver(case: &Case) -> std::result::Result<(), vulkan_driver::Error> {
+    let driver = vulkan::cpu_driver()?;
+    let job = vulkan::job(&driver, case)?;
+    let first = case.bindings.iter().position(|it| [it.set, it.binding, it.element] == [0; 3]);
+    let output = || match case.compute {
+        Some(_) => job.read(first.ok_or("nothing is at binding 0")?),
+        None => job.read_target(),
+    };
+    let run = || vulkan::run(&job, case).map_err(|error| error.to_string());
+    Ok(bench::serve(run, |()| output().map_err(|error| error.to_string()))?)
+}
+
 fn run() -> Result {
-    let mut folders = bench::arguments();
-    if folders.is_empty() {
-        folders.push(PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("benches/cases"));
-    }
-    let benchmarks: Vec<_> = folders.iter().map(|folder| bench::load(folder)).collect::<Result<_>>()?;
-    let benchmarks: Vec<_> = benchmarks.into_iter().flatten().collect();
+    let benchmarks = bench::chosen()?;
     let (drivers, scratch) = (search::drivers(), Scratch::new()?);
     if drivers.is_empty() {
         return Err("there is no CPU Vulkan driver: install lavapipe, or name its manifest in VK_DRIVER_FILES".into());
@@ -103,7 +110,7 @@ fn measure(
             contestants.push(driver.contestant(threads, scratch)?);
         }
     }
-    let timings = bench::race(benchmark, contestants, ROUNDS, scratch);
+    let timings = bench::time_in_turns(benchmark, contestants, ROUNDS, scratch);
     let reference = &timings[0].as_ref().map_err(|problem| format!("scalar: {problem}"))?.output;
 
     let times = |timings: &[Result<Timing>], names: [&str; 2]| -> Result<Times> {

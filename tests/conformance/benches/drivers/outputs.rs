@@ -6,7 +6,7 @@ use conformance::Result;
 /// which tips a few invocations into another branch.
 const STRAY_SHARE: f64 = 0.01;
 
-/// Our own paths agree to the bit, but for the payloads of NaNs.
+/// Scalar code and lanes must agree to the bit, except in the payloads of NaNs.
 pub fn same(output: &[u8], reference: &[u8]) -> Result {
     match count(output, reference, |a, b| a != b && !(float(a).is_nan() && float(b).is_nan()))? {
         0 => Ok(()),
@@ -14,7 +14,7 @@ pub fn same(output: &[u8], reference: &[u8]) -> Result {
     }
 }
 
-/// A word is close if it is so as four bytes of a texel, as a small integer, or as a float.
+/// A word's type is unknown, so it passes if it is close as the four bytes of a texel, as a small integer or as a float.
 pub fn close(output: &[u8], reference: &[u8]) -> Result {
     let is_close = |a: [u8; 4], b: [u8; 4]| {
         let (x, y) = (float(a), float(b));

@@ -6,10 +6,14 @@ use std::process::{Command, ExitCode};
 use conformance::Result;
 use conformance::case::find_files;
 use conformance::process::Scratch;
-use vulkan_driver::{Driver, Error};
+
+use crate::vulkan;
 
 /// The argument with which this program prints the name of its driver.
 pub const IDENTIFY: &str = "--identify-driver";
+
+/// The argument with which this program is a contestant.
+pub const ON_DRIVER: &str = "--on-driver";
 
 /// The loader's variables for a list of manifests, the newer first.
 const VARIABLES: [&str; 2] = ["VK_DRIVER_FILES", "VK_ICD_FILENAMES"];
@@ -19,7 +23,7 @@ pub struct Installed {
     manifest: PathBuf,
 }
 
-/// Those that the loader's variables name, or else those of the system and of the conda environment.
+/// The drivers that the loader's variables name, or else those of the system and the conda environment.
 pub fn drivers() -> Vec<Installed> {
     let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
     let places: Vec<PathBuf> = match VARIABLES.into_iter().find_map(variable) {
@@ -49,17 +53,9 @@ fn this_program(manifest: &Path) -> Command {
     command
 }
 
-/// The driver of this process.
-pub fn own_driver() -> std::result::Result<Driver, Error> {
-    Ok(Driver::all()?.into_iter().find(Driver::is_cpu).ok_or("it is no CPU driver")?)
-}
-
 pub fn identify() -> ExitCode {
-    let Ok(driver) = own_driver() else { return ExitCode::FAILURE };
-    // `llvmpipe (LLVM 15.0.6, 256 bits), Mesa 22.3.6 (LLVM 15.0.6)` becomes `lavapipe 22.3.6`.
-    let device = driver.name().split([' ', ',']).next().unwrap_or_default().replace("llvmpipe", "lavapipe");
-    let version = driver.name().split_once("Mesa ").and_then(|(_, rest)| rest.split(' ').next());
-    println!("{device} {}", version.unwrap_or_default());
+    let Ok(driver) = vulkan::cpu_driver() else { return ExitCode::FAILURE };
+    println!("{}", vulkan::short_name(&driver));
     ExitCode::SUCCESS
 }
 
@@ -70,10 +66,7 @@ impl Installed {
         std::fs::create_dir_all(scratch.0.join(&folder)).map_err(|error| format!("can't create {folder}: {error}"))?;
         scratch.write(&format!("{folder}/SwiftShader.ini"), &format!("[Processor]\nThreadCount={threads}\n"))?;
         let mut command = this_program(&self.manifest);
-        command
-            .arg(crate::vulkan::VARIANT)
-            .env("LP_NUM_THREADS", threads.to_string())
-            .current_dir(scratch.0.join(folder));
+        command.arg(ON_DRIVER).env("LP_NUM_THREADS", threads.to_string()).current_dir(scratch.0.join(folder));
         Ok(command)
     }
 }

@@ -1,23 +1,34 @@
-//! A case on a Vulkan driver.
+//! A case on a Vulkan driver, for this benchmark and for the example `record`.
 
 use std::collections::{HashMap, HashSet};
 use std::fmt::Debug;
 
+use conformance::Case;
 use conformance::case::{Binding, ImageData, SamplerState};
-use conformance::{Case, bench};
-use rspirv::dr::Operand;
+use rspirv::binary::{Consumer, ParseAction, ParseState, parse_bytes};
+use rspirv::dr::{Instruction, ModuleHeader, Operand};
 use rspirv::spirv::{Decoration, Op, StorageClass};
 use shader_runtime::Format;
-use vulkan_driver::{Descriptor, Error, Job, Program, SamplerInfo, Texture, vk};
+use vulkan_driver::{Descriptor, Driver, Error, Job, Program, SamplerInfo, Texture, vk};
 
-/// The argument with which this program is a contestant.
-pub const VARIANT: &str = "--on-driver";
+/// The first CPU driver that the loader finds.
+pub fn cpu_driver() -> Result<Driver, Error> {
+    Ok(Driver::all()?.into_iter().find(Driver::is_cpu).ok_or("there is no CPU Vulkan driver")?)
+}
 
-pub fn serve(case: &Case) -> Result<(), Error> {
+/// `lavapipe 22.3.6` for `llvmpipe (LLVM 15.0.6, 256 bits), Mesa 22.3.6 (LLVM 15.0.6)`.
+pub fn short_name(driver: &Driver) -> String {
+    let device = driver.name().split([' ', ',']).next().unwrap_or_default().replace("llvmpipe", "lavapipe");
+    let version = driver.name().split_once("Mesa ").and_then(|(_, rest)| rest.split(' ').next());
+    format!("{device} {}", version.unwrap_or_default())
+}
+
+/// The case's pipeline. Its descriptors are in the order of the case's bindings.
+pub fn job<'a>(driver: &'a Driver, case: &Case) -> Result<Job<'a>, Error> {
     if !case.heap.is_empty() {
-        return Err("this benchmark gives drivers no device addresses".into());
+        return Err("device addresses can't be given to a driver".into());
     }
-    let (driver, spirv) = (crate::search::own_driver()?, std::fs::read(&case.shader)?);
+    let spirv = std::fs::read(&case.shader)?;
     let storage = storage_bindings(&spirv)?;
     let describe = |binding: &Binding| descriptor(binding, storage.contains(&[binding.set, binding.binding]));
     let descriptors: Vec<_> = case.bindings.iter().map(describe).collect::<Result<_, _>>()?;
@@ -29,20 +40,48 @@ pub fn serve(case: &Case) -> Result<(), Error> {
         push_constants: &case.push.as_ref().map_or(Ok(Vec::new()), |bytes| bytes.get(0))?,
         target: case.fragment.as_ref().map(|fragment| fragment.size),
     };
-    let job = Job::with_slots(&driver, program, &descriptors, &slots)?;
-    let run = || case.compute.as_ref().map_or_else(|| job.draw(), |compute| job.dispatch(compute.workgroups));
-    let output = || match case.compute {
-        Some(_) => job.read(slots.iter().position(|slot| *slot == [0; 3]).ok_or("nothing is at binding 0")?),
-        None => job.read_target(),
-    };
-    Ok(bench::serve(|| run().map_err(|error| error.to_string()), |()| output().map_err(|error| error.to_string()))?)
+    Job::with_slots(driver, program, &descriptors, &slots)
+}
+
+/// Dispatches or draws, as the case says.
+pub fn run(job: &Job, case: &Case) -> Result<(), Error> {
+    case.compute.as_ref().map_or_else(|| job.draw(), |compute| job.dispatch(compute.workgroups))
+}
+
+/// The instructions before the first function. rspirv's own loader refuses some valid ones, such as `OpExecutionModeId`.
+struct Preamble(Vec<Instruction>);
+
+impl Consumer for Preamble {
+    fn initialize(&mut self) -> ParseAction {
+        ParseAction::Continue
+    }
+
+    fn finalize(&mut self) -> ParseAction {
+        ParseAction::Continue
+    }
+
+    fn consume_header(&mut self, _: ModuleHeader) -> ParseAction {
+        ParseAction::Continue
+    }
+
+    fn consume_instruction(&mut self, instruction: Instruction) -> ParseAction {
+        if instruction.class.opcode == Op::Function {
+            return ParseAction::Stop;
+        }
+        self.0.push(instruction);
+        ParseAction::Continue
+    }
 }
 
 /// The set and the binding of each storage buffer and storage image.
 fn storage_bindings(spirv: &[u8]) -> Result<HashSet<[u32; 2]>, Error> {
-    let module = rspirv::dr::load_bytes(spirv).map_err(|error| error.to_string())?;
+    let mut module = Preamble(Vec::new());
+    parse_bytes(spirv, &mut module).or_else(|state| match state {
+        ParseState::ConsumerStopRequested => Ok(()),
+        other => Err(other.to_string()),
+    })?;
     let (mut storage, mut places) = (HashSet::new(), HashMap::<u32, [u32; 2]>::new());
-    for annotation in &module.annotations {
+    for annotation in &module.0 {
         match annotation.operands[..] {
             [Operand::IdRef(id), Operand::Decoration(Decoration::BufferBlock)] => storage.extend([id]),
             [
@@ -56,7 +95,7 @@ fn storage_bindings(spirv: &[u8]) -> Result<HashSet<[u32; 2]>, Error> {
         }
     }
     // A type comes before the arrays, pointers and variables of it.
-    for item in &module.types_global_values {
+    for item in &module.0 {
         let is_storage = item.class.opcode == Op::TypeImage && item.operands[5] == Operand::LiteralBit32(2)
             || item.operands.contains(&Operand::StorageClass(StorageClass::StorageBuffer))
             || item
@@ -82,10 +121,10 @@ fn descriptor(binding: &Binding, is_storage: bool) -> Result<Descriptor, Error> 
     })
 }
 
-/// The value of a Vulkan enumeration that has this name, but for case and a prefix `TYPE_`.
+/// The value of a Vulkan enumeration that has this name, ignoring case and a prefix `TYPE_`.
 fn named<T: Debug>(name: &str, from_raw: fn(i32) -> T) -> Result<T, Error> {
     let is_named = |value: &T| format!("{value:?}").trim_start_matches("TYPE_").eq_ignore_ascii_case(name);
-    Ok((0..200).map(from_raw).find(is_named).ok_or(format!("this benchmark gives drivers no `{name}`"))?)
+    Ok((0..200).map(from_raw).find(is_named).ok_or(format!("`{name}` can't be given to a driver"))?)
 }
 
 fn texture(image: &ImageData, binding: u32) -> Result<Texture, Error> {

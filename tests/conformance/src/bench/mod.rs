@@ -2,22 +2,22 @@
 //!
 //! Each way is a *contestant*: a process that has loaded one case, and runs it once for each line
 //! on its standard input. So runs can be interleaved, and each process can have its own environment.
-//! [`serve`] is that process's loop, [`race`] the other end, and [`RustBuilder`] makes such programs
-//! from generated Rust.
+//! [`serve`] is that process's loop, [`time_in_turns`] drives it, and [`RustBuilder`] makes such
+//! programs from generated Rust.
 
 #[cfg(feature = "runner")]
-mod race;
-#[cfg(feature = "runner")]
 mod rust;
+#[cfg(feature = "runner")]
+mod timing;
 
 use std::io::BufRead;
 use std::process::ExitCode;
 use std::time::Instant;
 
 #[cfg(feature = "runner")]
-pub use race::{Benchmark, Timing, arguments, geometric_mean, load, print_table, race};
-#[cfg(feature = "runner")]
 pub use rust::{RustBuilder, RustProgram};
+#[cfg(feature = "runner")]
+pub use timing::{Benchmark, Timing, chosen, geometric_mean, print_table, time_in_turns};
 
 use crate::{Case, Resources, Result};
 

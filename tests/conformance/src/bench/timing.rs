@@ -9,7 +9,7 @@ use crate::case::find_files;
 use crate::process::{self, Scratch};
 use crate::{Case, Result};
 
-/// A contestant drops out of the rounds once it has run this often and for this long.
+/// A contestant is not run again once it has run this often and for this long.
 const LEAST_RUNS: usize = 3;
 const ENOUGH_SECONDS: f64 = 2.0;
 
@@ -25,15 +25,25 @@ pub struct Benchmark {
 
 /// How one contestant did.
 pub struct Timing {
-    /// Of its quickest run.
+    /// The time of its quickest run.
     pub seconds: f64,
-    /// Of its first run.
+    /// The output of its first run.
     pub output: Vec<u8>,
+}
+
+/// The cases under the paths on the command line, or without any those of `benches/cases/main`.
+pub fn chosen() -> Result<Vec<Benchmark>> {
+    let mut paths = arguments();
+    if paths.is_empty() {
+        paths.push(Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/cases/main"));
+    }
+    let folders: Vec<_> = paths.iter().map(|path| load(path)).collect::<Result<_>>()?;
+    Ok(folders.into_iter().flatten().collect())
 }
 
 /// The paths on the command line of `cargo bench`. Cargo starts a benchmark in its package's
 /// folder, so a relative one is taken from where the shell was, or else from the workspace.
-pub fn arguments() -> Vec<PathBuf> {
+fn arguments() -> Vec<PathBuf> {
     let resolve = |path: PathBuf| {
         let from_shell = std::env::var_os("PWD").map(|folder| Path::new(&folder).join(&path));
         from_shell.filter(|path| path.exists()).unwrap_or_else(|| process::workspace().join(path))
@@ -42,7 +52,7 @@ pub fn arguments() -> Vec<PathBuf> {
 }
 
 /// The cases at or under `path`, in order.
-pub fn load(path: &Path) -> Result<Vec<Benchmark>> {
+fn load(path: &Path) -> Result<Vec<Benchmark>> {
     let files = path.canonicalize().and_then(|path| find_files(&path, "json"));
     let files = files.map_err(|error| format!("can't read {}: {error}", path.display()))?;
     if files.is_empty() {
@@ -79,11 +89,11 @@ impl Running {
         let mut answer = String::new();
         let asked = writeln!(self.child.stdin.as_ref().expect("it is piped"));
         let seconds = asked.and_then(|()| self.answers.read_line(&mut answer)).ok().and(answer.trim().parse().ok());
-        self.times.push(seconds.ok_or_else(|| self.last_words())?);
+        self.times.push(seconds.ok_or_else(|| self.last_message())?);
         Ok(())
     }
 
-    fn last_words(&self) -> String {
+    fn last_message(&self) -> String {
         let log = std::fs::read_to_string(&self.log).unwrap_or_default();
         log.lines().rfind(|line| !line.is_empty() && !line.starts_with("note:")).unwrap_or("it crashed").into()
     }
@@ -102,20 +112,25 @@ impl Drop for Running {
 }
 
 /// Starts each command with the case's path as its last argument, and lets them run in turns.
-pub fn race(benchmark: &Benchmark, contestants: Vec<Command>, rounds: usize, scratch: &Scratch) -> Vec<Result<Timing>> {
+pub fn time_in_turns(
+    benchmark: &Benchmark,
+    contestants: Vec<Command>,
+    rounds: usize,
+    scratch: &Scratch,
+) -> Vec<Result<Timing>> {
     let start = |(index, command)| {
         Running::start(command, benchmark, &scratch.0.join(format!("contestant-{index}")))
             .map_err(|error| format!("can't start it: {error}"))
     };
-    let mut field: Vec<Result<Running>> = contestants.into_iter().enumerate().map(start).collect();
+    let mut running: Vec<Result<Running>> = contestants.into_iter().enumerate().map(start).collect();
     for _ in 0..rounds {
-        for contestant in &mut field {
+        for contestant in &mut running {
             if let Ok(Err(problem)) = contestant.as_mut().map(Running::take_turn) {
                 *contestant = Err(problem);
             }
         }
     }
-    field.into_iter().map(|contestant| contestant?.timing()).collect()
+    running.into_iter().map(|contestant| contestant?.timing()).collect()
 }
 
 /// `None` if there are no ratios.
