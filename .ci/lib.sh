@@ -13,15 +13,7 @@ apt_install() {
     "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# Ends a step that has nothing to run without the cases beside the repository.
-needs_shared() {
-    [ -d ../shared/cases ] || {
-        echo "ignored: there is no ../shared"
-        exit 0
-    }
-}
-
-# The modules without a case, but for those that use descriptor heaps or untyped pointers.
-supported_modules() {
-    find ../shared/modules -name '*.spv' -print0 | xargs -0 grep -La SPV_KHR_untyped_pointers
+# Whether other projects' cases and modules lie beside the repository. Steps run them after their own.
+has_shared() {
+    [ -d ../shared/cases/public ]
 }

@@ -39,7 +39,8 @@ build() {
         ;;
     *)
         read -ra flags <<<"$(sed -n 's|^// glslang:| |p' "$name" | grep . || echo -g)"
-        target=$(grep -q '^// glslang:' "$name" && echo vulkan1.2 || environment "$module")
+        # A source's own flags may name another version, which then wins.
+        if grep -q '^// glslang:' "$name"; then target=vulkan1.2; else target=$(environment "$module"); fi
         [[ " ${flags[*]} " == *" -G "* ]] || flags=(-V --target-env "$target" "${flags[@]}")
         glslang --quiet "${flags[@]}" "$name" -o "$module"
         ;;

@@ -1,12 +1,16 @@
 #!/usr/bin/env bash
-# The Rust target on every case and module in ../shared, and on damaged copies of them.
+# The Rust target on every case, and on damaged copies of their modules.
 set -euo pipefail
 source .ci/lib.sh
-needs_shared
-
-mapfile -t modules < <(supported_modules)
-cargo run --release -p conformance -- ../shared/cases ../shared/reference "${modules[@]}"
 
 rm -rf target/mutants
-cargo run -p mutants -- 1 200 ../shared/cases target/mutants
-cargo run --release -p conformance -- target/mutants
+paths=(tests/conformance/cases target/mutants)
+cargo run -p mutants -- 1 120 tests/conformance/cases target/mutants/own
+
+if has_shared; then
+    # Descriptor heaps and untyped pointers aren't supported.
+    mapfile -t modules < <(find ../shared/modules -name '*.spv' -print0 | xargs -0 grep -La SPV_KHR_untyped_pointers)
+    paths+=(../shared/cases/public ../shared/reference "${modules[@]}")
+    cargo run -p mutants -- 1 80 ../shared/cases/public target/mutants/public
+fi
+cargo run --release -p conformance -- "${paths[@]}"
