@@ -1,4 +1,4 @@
-//! The JSON format of a case.
+//! The JSON format of a case, which docs/cases.md describes.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -36,7 +36,7 @@ pub struct Case {
     /// Buffers that only addresses reach, by name.
     #[serde(default)]
     pub heap: BTreeMap<String, HeapBlock>,
-    /// The drivers that gave the expected outputs.
+    /// The drivers and other sources of the expected outputs.
     #[serde(default)]
     pub oracles: Vec<String>,
 }
@@ -49,7 +49,7 @@ fn main() -> String {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Compute {
-    /// In each dimension.
+    /// The number of workgroups in each dimension.
     pub workgroups: [u32; 3],
 }
 
@@ -114,7 +114,7 @@ pub struct HeapBlock {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Address {
-    /// Where they stand.
+    /// Their offset in the buffer that contains them.
     pub offset: usize,
     /// The heap block's name.
     pub of: String,
@@ -131,9 +131,9 @@ pub struct ImageData {
     pub view: String,
     /// A `VkFormat` without its prefix.
     pub format: String,
-    /// Of the first level.
+    /// The size of the first level.
     pub extent: [u32; 3],
-    /// Cube faces count too.
+    /// The number of layers, in which each face of a cube counts as one.
     pub layers: u32,
     /// Mip levels.
     pub levels: u32,

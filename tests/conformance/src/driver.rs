@@ -1,4 +1,4 @@
-//! The Rust that runs a `case` on the generated module `shader`, through the public API.
+//! Test drivers: the Rust that runs a `case` on the generated module `shader`, through the public API.
 
 use spirv_to_rust::EntryPoint;
 

@@ -20,7 +20,7 @@ pub fn serve(drivers: &[(&str, Driver)]) -> ExitCode {
         shader_runtime::catch(|| driver(&case)).map_err(|fault| format!("fault: {fault}"))?
     };
     std::panic::set_hook(Box::new(|panic| eprintln!("{}", one_line(&panic.to_string()))));
-    // On a thread of the default size, as a user's test would be.
+    // The case runs on a thread with the default stack size, as a user's test does.
     match std::thread::scope(|scope| scope.spawn(run).join()) {
         Ok(Ok(())) => return ExitCode::SUCCESS,
         Ok(Err(problem)) => eprintln!("{}", one_line(&problem)),

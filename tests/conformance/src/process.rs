@@ -26,7 +26,7 @@ pub fn run(command: &mut Command, seconds: u64) -> Result<(ExitStatus, String)> 
     status.and_then(|status| Ok((status, text?))).map_err(|error| format!("lost {program}: {error}"))
 }
 
-/// Runs a program that passes with status 0, and else says why in the last line of standard error.
+/// Runs a program that exits with 0 if it passes. Otherwise its last line of standard error is the reason.
 pub fn run_case(command: &mut Command, seconds: u64) -> Result {
     let (status, stderr) = run(command, seconds)?;
     match (status.code(), stderr.lines().last()) {
@@ -47,7 +47,7 @@ pub fn in_parallel<T>(items: impl IntoIterator<Item = T, IntoIter: Send>, work: 
     let next = || items.lock().expect("an iterator doesn't panic").next();
     thread::scope(|scope| {
         for _ in 0..cores() {
-            // With the stack of rustc, in which the macro runs the translator.
+            // Each thread gets as much stack as rustc has, since that is where the macro runs the translator.
             let builder = thread::Builder::new().stack_size(8 << 20);
             builder.spawn_scoped(scope, || std::iter::from_fn(next).for_each(&work)).expect("a thread can be started");
         }

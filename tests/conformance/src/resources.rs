@@ -114,7 +114,8 @@ impl<'a> Resources<'a> {
         self.verify_contents(&|index| self.bindings[index].1.to_bytes(), &|name| self.heap[name].to_bytes())
     }
 
-    /// The same for a run elsewhere, given the contents of each binding by index and heap block by name.
+    /// Like [`verify`](Self::verify), for a run in another process. The closures give the contents of
+    /// a binding by its index and of a heap block by its name.
     pub fn verify_contents(&self, bound: &dyn Fn(usize) -> Vec<u8>, heap: &dyn Fn(&str) -> Vec<u8>) -> Result {
         for (index, binding) in self.case.bindings.iter().enumerate() {
             if let Some(initial) = binding.buffer.as_ref().or(binding.image.as_ref().map(|image| &image.data)) {
@@ -163,7 +164,7 @@ fn image(data: &ImageData, binding: u32) -> Result<Image> {
         .map_err(|error| error.to_string())
 }
 
-/// The choice whose name is `word`, but for case and underscores.
+/// The choice whose name is `word`, ignoring case and underscores.
 fn named<T: std::fmt::Debug>(word: &str, choices: impl IntoIterator<Item = T>) -> Result<T> {
     let is_named = |choice: &T| format!("{choice:?}").eq_ignore_ascii_case(&word.replace('_', ""));
     choices.into_iter().find(is_named).ok_or(format!("unknown sampler setting `{word}`"))

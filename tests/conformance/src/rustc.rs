@@ -87,7 +87,7 @@ impl Rustc {
         Ok(Self { arguments })
     }
 
-    /// Compiles a program. No diagnostics means that it is there.
+    /// Compiles a program. It was built if no diagnostics are returned.
     pub fn compile(&self, source: &Path, program: &Path) -> Vec<Diagnostic> {
         let general = |summary| vec![Diagnostic { summary, files: Vec::new() }];
         let mut command = tool("RUSTC");

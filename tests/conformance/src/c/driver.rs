@@ -1,4 +1,4 @@
-//! The C that runs a case, and the files through which it gets its inputs and gives its outputs.
+//! Test drivers: the C that runs a case, and the files through which it gets its inputs and gives its outputs.
 
 use std::path::Path;
 

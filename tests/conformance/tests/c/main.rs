@@ -40,7 +40,7 @@ fn numbers_have_the_same_bits_as_in_rust() {
     };
     let input: Vec<u8> = (0..GROUPS * 32 * 256).flat_map(|word| number(word / 256).to_le_bytes()).collect();
     let (path, rust) = in_rust!("shaders/numbers.comp.spv");
-    // With these, a compiler would fuse products and sums wherever the processor can.
+    // With these flags, a compiler would fuse products and sums wherever the processor can.
     let fusing: &[&str] =
         if cfg!(target_arch = "x86_64") { &["-std=gnu11", "-O2", "-march=native"] } else { &["-std=gnu11", "-O2"] };
     let (c, rust) =

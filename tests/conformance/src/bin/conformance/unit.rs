@@ -16,7 +16,7 @@ pub struct Unit {
     pub id: usize,
     pub module: PathBuf,
     pub spec: BTreeMap<u32, u64>,
-    /// Without any, the module only has to translate whole and compile.
+    /// If there are no cases, the module only has to translate whole and compile.
     pub cases: Vec<(PathBuf, Case)>,
 }
 

@@ -39,7 +39,7 @@ pub const SCALAR: Flavor = Flavor {
     run_options: "options",
 };
 
-/// With options that make it an error to fall back to scalar code.
+/// Lanes, with run options that make it an error to fall back to scalar code.
 pub const LANES: Flavor = Flavor {
     features: "shader-runtime/lanes",
     profile: Profile::Light,
@@ -161,7 +161,7 @@ impl Runner<'_> {
             blame.inspect(|diagnostic| self.report.fail_unit(written.unit, diagnostic.summary.clone())).is_none()
         });
         if units.len() == count {
-            // Nothing says whose fault it is.
+            // No diagnostic names a unit, so each half is compiled on its own.
             self.compile_and_run(units.split_off(count / 2));
         }
         self.compile_and_run(units);
