@@ -51,8 +51,10 @@ pub fn collect(paths: &[PathBuf], report: &Report) -> Result<Vec<Unit>> {
 impl Unit {
     /// Translates the module with `translator`'s options, every extension and the unit's constants.
     pub fn translate(&self, translator: Translator) -> Result<Translation> {
-        let translator =
-            self.spec.iter().fold(translator.enable_all(), |translator, (&id, &bits)| translator.spec_bits(id, bits));
+        let translator = self
+            .spec
+            .iter()
+            .fold(translator.enable_all().validate_ir(), |translator, (&id, &bits)| translator.spec_bits(id, bits));
         let translation = catch_unwind(AssertUnwindSafe(|| translator.translate_file(&self.module)))
             .map_err(|_| "the translator panicked")?
             .map_err(|error| error.to_string())?;
