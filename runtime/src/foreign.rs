@@ -1,23 +1,14 @@
 //! The scheduler and the race check without a shader's types, for the static library that C links.
 
-use std::cell::Cell;
-
 use crate::check::{Options, Site};
 use crate::exec::Info;
 use crate::exec::ids::Ids;
 use crate::exec::worker::{Grid, Plan};
+use crate::memory::Workgroup;
 use crate::memory::access::{Access, Action, Memory};
 use crate::memory::path::{Dim, Place};
-use crate::memory::{Atomic, Workgroup};
-
-/// Tells a sanitizer the lowest address and the size of the stack that is about to run, and
-/// replaces them by those of the stack that it knew before.
-pub type SwapStack = extern "C" fn(&mut [usize; 2]);
-
-thread_local! {
-    /// What the scheduler calls around each switch of stacks.
-    pub static SWAP_STACK: Cell<Option<SwapStack>> = const { Cell::new(None) };
-}
+pub use crate::memory::workgroup::Touch;
+pub use crate::threads::fiber::{SWAP_STACK, StackRange, SwapStack};
 
 /// Which groups a run has.
 #[derive(Clone, Copy)]
@@ -57,14 +48,6 @@ pub fn run(info: &'static Info, groups: Groups, options: Options, host: &impl Ho
 /// Makes `options` this thread's current ones, until further notice.
 pub fn set_options(options: &Options) {
     std::mem::forget(options.enter());
-}
-
-/// What an access does to one scalar.
-#[derive(Clone, Copy)]
-pub enum Touch {
-    Read,
-    Write { changes: bool },
-    Atomic(Atomic),
 }
 
 /// Records an access that [`Workgroup::admit`] has declined, and reports its problem.

@@ -2,34 +2,55 @@
 
 #![debugger_visualizer(gdb_script_file = "../debugger/shader_gdb.py")]
 
-pub mod bits;
+// The modules, from the lowest layer to the highest. Each uses only those that come before it here, and by
+// their own paths, not through the re-exports below. tests/layers.rs enforces that.
+
 pub mod math;
 
+pub mod bits;
+
+// Faults, options, and which invocation is running.
 mod check;
-pub use check::{Check, Fault, InvocationId, Options, Printout, capture_printf, catch, coverage_lcov};
 
-mod exec;
-pub use exec::{Frame, Mesh, Strip, Task};
+// Fibers, and sharing work among threads.
+mod threads;
 
+// The data race detector.
+mod race;
+
+// Buffers and workgroup memory.
 mod memory;
 
+// Images and samplers. Other kinds of resource belong beside it.
+mod image;
+
+// Binding resources of every kind by set and binding.
+mod bind;
+
+// Running one shader stage in scalar code. What combines several stages belongs after it.
+mod exec;
+
+// Running a compute or fragment shader in SIMD lanes.
 #[cfg(feature = "lanes")]
 mod lanes;
-pub use memory::{Buffer, Resource};
 
+// What the static library for C, in c/, builds on.
+#[cfg(feature = "foreign")]
+#[doc(hidden)]
+pub mod foreign;
+
+// Macros that expand in users' crates.
 #[cfg(feature = "macro")]
 mod include;
-
 mod repeat;
 mod test_stack;
 mod version;
 
-mod image;
+pub use bind::Resource;
+pub use check::{Check, Fault, InvocationId, Options, Printout, capture_printf, catch, coverage_lcov};
+pub use exec::{Frame, Mesh, Strip, Task};
 pub use image::public::*;
-
-#[cfg(feature = "foreign")]
-#[doc(hidden)]
-pub mod foreign;
+pub use memory::Buffer;
 
 /// Everything that a test of a shader usually needs.
 pub mod prelude {
@@ -52,6 +73,7 @@ pub mod generated {
     pub use crate::__repeat as repeat;
     pub use crate::__requires_runtime_version as requires_runtime_version;
     pub use crate::__requires_test_stack as requires_test_stack;
+    pub use crate::bind::support::*;
     pub use crate::bits::*;
     pub use crate::check::support::*;
     pub use crate::exec::support::*;
@@ -61,5 +83,6 @@ pub mod generated {
     pub use crate::math::{close::Tolerance, *};
     pub use crate::memory::support::*;
     pub use crate::test_stack::raise_stack_size;
+    pub use crate::threads::support::*;
     pub use crate::version::require_version;
 }

@@ -1,17 +1,9 @@
 //! Operations on a ballot, which need no other invocation.
 
+use super::ids::below;
 use super::team;
 use crate::check::{Options, current};
-use crate::math::{UVec4, uvec4};
-
-pub(super) fn to_vector(bits: u128) -> UVec4 {
-    uvec4(bits as u32, (bits >> 32) as u32, (bits >> 64) as u32, (bits >> 96) as u32)
-}
-
-/// The bits of the lanes below `lane`.
-pub(super) fn below(lane: u32) -> u128 {
-    !u128::MAX.unbounded_shl(lane)
-}
+use crate::math::UVec4;
 
 /// The running invocation's lane and the size of its subgroup.
 fn lane_and_size() -> (u32, u32) {

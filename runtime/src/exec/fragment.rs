@@ -5,11 +5,12 @@ use std::fmt;
 
 use super::ids::Ids;
 use super::program::{Program, Starter};
-use super::stages::{Results, plan, run_single};
+use super::stages::{plan, run_single};
 use super::worker::{Grid, Plan};
 use crate::check::Options;
 use crate::check::current::{self, Group};
 use crate::image::{Format, Image, Texel};
+use crate::threads::Results;
 
 /// How many pixels a thread finishes before it takes the frame's lock.
 const PIXELS_PER_BATCH: usize = 256;

@@ -1,7 +1,6 @@
 //! The built-in inputs that say which invocation is running.
 
-use super::ballot::{below, to_vector};
-use crate::math::{UVec3, UVec4, Vec4, uvec3, vec4};
+use crate::math::{UVec3, UVec4, Vec4, uvec3, uvec4, vec4};
 
 /// Where an invocation stands in its run.
 #[derive(Clone, Copy, Debug)]
@@ -145,4 +144,13 @@ impl Ids {
         let ([left, top], down) = window.axes(self.height);
         vec4((x + self.index % 2) as f32 + left, (y + self.index / 2) as f32 * down + top, given.z, w)
     }
+}
+
+fn to_vector(bits: u128) -> UVec4 {
+    uvec4(bits as u32, (bits >> 32) as u32, (bits >> 64) as u32, (bits >> 96) as u32)
+}
+
+/// The bits of the lanes below `lane`.
+pub(super) fn below(lane: u32) -> u128 {
+    !u128::MAX.unbounded_shl(lane)
 }

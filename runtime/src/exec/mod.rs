@@ -8,7 +8,6 @@
 mod ballot;
 #[doc(hidden)]
 pub(crate) mod derivative;
-pub(crate) mod fiber;
 mod focus;
 #[doc(hidden)]
 pub(crate) mod fold;
@@ -18,18 +17,18 @@ pub(crate) mod group_ops;
 #[doc(hidden)]
 pub(crate) mod ids;
 #[doc(hidden)]
+mod info;
+#[doc(hidden)]
 pub(crate) mod program;
 pub(crate) mod shuffle;
-mod stacks;
 pub(crate) mod stages;
 pub(crate) mod state;
 #[doc(hidden)]
 pub(crate) mod team;
-pub(crate) mod turns;
 pub(crate) mod worker;
 
 pub use fragment::Frame;
-pub(crate) use program::Info;
+pub(crate) use info::Info;
 pub use stages::{Mesh, Task};
 pub use state::Strip;
 
@@ -42,9 +41,9 @@ pub(crate) mod support {
     pub use super::fragment::{Frame, render, run_fragment, run_quad};
     pub use super::group_ops::*;
     pub use super::ids::{Ids, Window};
-    pub use super::program::{Info, Program, invocation};
+    pub use super::info::Info;
+    pub use super::program::{Program, invocation};
     pub use super::stages::{Mesh, Task, dispatch, dispatch_mesh, dispatch_task, run, run_geometry, run_patch};
     pub use super::state::{State, Strip};
     pub use super::team::{Step, progress};
-    pub use super::turns::cancellation_point;
 }

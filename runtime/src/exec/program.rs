@@ -1,37 +1,12 @@
-//! What generated code tells the runtime about an entry point.
+//! The trait that generated code implements for an entry point, and starting its invocations.
 
 use std::rc::Rc;
 
 use super::ids::Ids;
+use super::info::Info;
 use super::state::State;
-use crate::check::{Options, Source};
-use crate::memory::{Layout, Workgroup};
-
-/// The facts about an entry point that the translator works out.
-#[derive(Debug)]
-pub struct Info {
-    pub name: &'static str,
-    pub source: &'static Source,
-    /// For tessellation control, x is the number of output vertices; for geometry, of invocations.
-    pub local_size: [u32; 3],
-    /// It can reach a barrier, a subgroup operation or a derivative.
-    pub together: bool,
-    pub subgroup_barriers: bool,
-    /// Derivative groups of a compute shader are 2×2 squares, not four in a row.
-    pub derivative_quads: bool,
-    /// An estimate of the frames of the deepest call chain, in a debug build.
-    pub stack_bytes: usize,
-    pub workgroup_bytes: u32,
-    /// The size of the smallest scalar in workgroup memory.
-    pub workgroup_granule: u32,
-    /// The offset and length of each workgroup variable with an initializer.
-    pub workgroup_initialized: &'static [(u32, u32)],
-    /// The layout of the output, if the group shares one at the start of its memory.
-    pub shared_output: Option<&'static Layout>,
-    pub max_vertices: u32,
-    pub max_primitives: u32,
-    pub point_output: bool,
-}
+use crate::check::Options;
+use crate::memory::Workgroup;
 
 /// An entry point's `Invocation`.
 pub trait Program: Sized {
@@ -51,7 +26,7 @@ pub trait Program: Sized {
 pub fn invocation<P: Program>(shader: &P::Shader) -> P {
     let mut input = P::Input::default();
     P::built_ins(&mut input, &Ids::alone(P::INFO.local_size, Options::with_current(|options| options.subgroup_size)));
-    P::new(Rc::new(shader.clone()), Workgroup::alone(P::INFO), input, State::alone(P::INFO))
+    P::new(Rc::new(shader.clone()), Workgroup::alone(&P::INFO.workgroup()), input, State::alone(P::INFO))
 }
 
 /// Starts invocations on one thread.

@@ -1,7 +1,6 @@
 //! Running the entry points of every stage but the fragment stage.
 
 use std::cell::{Cell, RefCell};
-use std::sync::{Mutex, PoisonError};
 
 use super::program::{Program, Starter, frame_bytes};
 use super::state::Strip;
@@ -9,6 +8,7 @@ use super::worker::{Grid, Plan};
 use crate::check::Options;
 use crate::check::current::Group;
 use crate::memory::{self, Data};
+use crate::threads::Results;
 
 /// What one workgroup of a task shader did.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,23 +38,6 @@ pub struct Mesh<Output> {
 
 pub(crate) fn plan<P: Program>(grid: Grid, options: &Options) -> Plan<'_> {
     Plan { info: P::INFO, options, grid, min_subgroup_size: P::MIN_SUBGROUP_SIZE, frame_bytes: frame_bytes::<P>() }
-}
-
-/// Where the threads of a run leave their results.
-pub(crate) struct Results<T>(Mutex<T>);
-
-impl<T> Results<T> {
-    pub(crate) fn new(value: T) -> Self {
-        Self(Mutex::new(value))
-    }
-
-    pub(crate) fn change(&self, change: impl FnOnce(&mut T)) {
-        change(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner));
-    }
-
-    pub(crate) fn finish(self) -> T {
-        self.0.into_inner().unwrap_or_else(PoisonError::into_inner)
-    }
 }
 
 /// Runs a compute shader.

@@ -8,11 +8,11 @@ use std::cell::{Cell, Ref, RefCell};
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::fiber::{self, Fibers, Pause};
 use super::{focus, shuffle};
 use crate::check::{Check, Site, current, report};
 use crate::memory::Workgroup;
 use crate::memory::words::Bits;
+use crate::threads::fiber::{self, Fibers, Pause};
 
 /// A group operation, or a call or loop that contains one.
 #[derive(Debug)]

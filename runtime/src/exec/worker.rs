@@ -9,12 +9,13 @@ use std::thread;
 use super::focus::{self, Focus};
 use super::ids::Ids;
 use super::team::{self, Team};
-use super::turns::{Turns, on_new_threads, share_out};
-use super::{Info, fiber, shuffle};
+use super::{Info, shuffle};
 use crate::check::current::{self, Group};
 use crate::check::{Check, Options};
-use crate::memory::race::buffers::Watching;
+use crate::memory::buffer_races::Tracking;
 use crate::memory::{Workgroup, device};
+use crate::threads::fiber;
+use crate::threads::jobs::{Turns, on_new_threads, share_out};
 
 /// Frames up to this size fit on any thread's own stack.
 const SMALL_FRAMES: usize = 256 << 10;
@@ -102,7 +103,7 @@ impl Plan<'_> {
         if let Grid::Single = self.grid { None } else { focus::target() }
     }
 
-    fn watches_buffers(&self) -> bool {
+    fn tracks_buffers(&self) -> bool {
         self.options.is_on(Check::BufferRace, self.info.source)
     }
 
@@ -113,7 +114,7 @@ impl Plan<'_> {
         let count = self.group_count();
         let threads = match self.options.threads {
             // One thread keeps the history of a buffer, and breakpoints are muted for all at once.
-            _ if self.watches_buffers() || self.focus().is_some() => 1,
+            _ if self.tracks_buffers() || self.focus().is_some() => 1,
             Some(0) => thread::available_parallelism().map_or(1, usize::from),
             threads => threads.unwrap_or(1),
         };
@@ -124,9 +125,9 @@ impl Plan<'_> {
         let _options = self.options.enter();
         let invocations = self.group_size().iter().product();
         let subgroup_size = self.options.subgroup_size.max(self.min_subgroup_size);
-        let memory = Workgroup::new(self.info, invocations, subgroup_size);
-        let _watching =
-            Watching::enter((self.watches_buffers() && !matches!(self.grid, Grid::Single)).then(|| memory.clone()));
+        let memory = Workgroup::new(&self.info.workgroup(), invocations, subgroup_size);
+        let _tracking =
+            Tracking::enter((self.tracks_buffers() && !matches!(self.grid, Grid::Single)).then(|| memory.clone()));
         let _cached = device::Cached::enter();
         work(&Worker { plan: self, count, turns, memory, invocations, subgroup_size });
     }

@@ -212,8 +212,8 @@ for_elementary_functions!(elementary);
 
 /// The commonest functions again, in line: quicker, but compiled at each use.
 pub mod inlined {
-    use super::super::value::Components;
     use super::kernels;
+    use crate::lanes::value::Components;
 
     macro_rules! inlined {
         ($($name:ident)+) => {$(

@@ -11,13 +11,13 @@ use super::value::Mask;
 use crate::check::current::{self, Group};
 use crate::check::{Check, Options};
 use crate::exec::Info;
-use crate::exec::fiber::{self, Fibers};
 use crate::exec::ids::Ids as ScalarIds;
 use crate::exec::program::{Program, frame_bytes};
 use crate::exec::stages::{self, plan};
-use crate::exec::turns::{Turns, share_out};
 use crate::exec::worker::{Grid, Plan};
 use crate::memory::device;
+use crate::threads::fiber::{self, Fibers};
+use crate::threads::jobs::{Turns, share_out};
 
 /// One gang of a compute shader, as generated code needs it.
 pub struct Gang<'a, P: Program> {

@@ -13,8 +13,8 @@ use std::ops::Range;
 use super::simd::{WIDTH, Words};
 use super::value::{Lanes, Mask, Varied};
 use crate::check::current;
-use crate::exec::fiber::{self, Fibers};
 use crate::exec::team::{Position, Scope, Step, report_divergence};
+use crate::threads::fiber::{self, Fibers};
 
 /// What one gang brings to a group operation.
 #[derive(Clone, Copy)]

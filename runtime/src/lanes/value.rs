@@ -5,11 +5,11 @@ use half::f16;
 use super::simd::{self, Doubles, SetBits, WIDTH, Words};
 use crate::check::index::{self, ArrayIndex};
 use crate::check::{Site, current};
+use crate::image::{Image, SampledImage, Sampler};
 use crate::math::convert::Scalar;
 use crate::math::scalar::methods;
 use crate::math::vector::for_each_vector;
 use crate::math::{Matrix2, Matrix3, Matrix4, Vector2, Vector3, Vector4};
-use crate::{Image, SampledImage, Sampler};
 
 /// Sixteen `T`s.
 #[derive(Clone, Copy)]

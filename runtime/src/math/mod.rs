@@ -28,6 +28,7 @@ pub(crate) mod traits;
 pub(crate) mod vector;
 
 pub use convert::{bitcast, convert};
+pub use elementary::functions::*;
 pub use functions::*;
 pub use geometry::*;
 pub use half::f16;

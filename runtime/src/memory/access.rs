@@ -5,9 +5,11 @@
 
 use super::path::{Path, Place};
 use super::words::{Bits, Sizes, from_bits, to_bits};
-use super::{Atomic, AtomicValue};
+use super::{Atomic, AtomicValue, address};
+use crate::check::current::Group;
 use crate::check::{Check, Site, report};
 use crate::math::convert::{Components, Scalar};
+use crate::race::Conflict;
 
 /// What is done to the scalars at a place.
 #[derive(Clone, Copy)]
@@ -38,6 +40,13 @@ impl Access<'_> {
     /// The offset of each scalar, given that of the first.
     pub(crate) fn scalars(&self, offset: usize) -> impl Iterator<Item = usize> {
         (0..self.count).map(move |i| offset + i * self.scalar_bytes)
+    }
+
+    /// Reports that this access races with an earlier one, which was made in `group`.
+    #[cold]
+    pub(super) fn report_race(&self, check: Check, earlier: &Conflict, group: Group) {
+        let message = earlier.describe(group, &self.place, self.writes(), self.place.site);
+        self.place.report(check, format_args!("{message}"));
     }
 }
 
@@ -125,7 +134,7 @@ pub trait Memory {
 
     fn address<const N: usize>(&self, path: &Path<(), N>, indices: [u32; N], site: &'static Site) -> u64 {
         let place = path.place(&indices, site);
-        super::device::displace(self.address_of_start(&place), place.displacement())
+        address::displace(self.address_of_start(&place), place.displacement())
     }
 }
 

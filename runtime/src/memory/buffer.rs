@@ -9,7 +9,7 @@ use super::codec::{Contents, View};
 use super::path::Place;
 use super::storage::Storage;
 use super::words::{self, Bits, Sizes};
-use super::{Atomic, device, race};
+use super::{Atomic, buffer_races, device};
 use crate::check::{Check, Site};
 use crate::math::convert::Components;
 
@@ -64,7 +64,8 @@ impl<T: ?Sized> Buffer<T> {
     }
 
     fn of(storage: Option<Arc<Storage>>) -> Self {
-        let direct_bytes = storage.as_ref().filter(|_| !race::buffers::watching()).map_or(0, |storage| storage.length);
+        let direct_bytes =
+            storage.as_ref().filter(|_| !buffer_races::is_tracking()).map_or(0, |storage| storage.length);
         Self { storage, direct_bytes, view: PhantomData }
     }
 

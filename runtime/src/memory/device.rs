@@ -1,19 +1,16 @@
-//! Device addresses and variable pointers: a handle in the upper half, an offset in the lower.
+//! Finding and accessing the memory that a device address or a variable pointer points at.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::{Arc, PoisonError, RwLock, Weak};
 
 use super::access::{Access, Memory};
+use super::address::{READ_ONLY, WORKGROUP_HANDLE, displace, split};
 use super::path::Place;
 use super::storage::Storage;
 use super::words::Bits;
 use super::workgroup;
 use crate::check::Check;
-
-const READ_ONLY: u64 = 1 << 62;
-const WORKGROUP_HANDLE: u32 = (1 << 30) - 2;
-pub(super) const WORKGROUP_ADDRESS: u64 = (WORKGROUP_HANDLE as u64) << 32;
 
 /// Handles are even and never reused, so an address that strays from its buffer or outlives it
 /// finds no other.
@@ -39,11 +36,6 @@ pub(super) fn register(storage: &Arc<Storage>) -> u64 {
 
 pub(super) fn unregister(handle: u32) {
     REGISTRY.write().unwrap_or_else(PoisonError::into_inner).buffers.remove(&handle);
-}
-
-/// `address` moved by `bytes`. A long way stops short of the next buffer's addresses.
-pub(super) fn displace(address: u64, bytes: i64) -> u64 {
-    address.wrapping_add_signed(bytes.clamp(-(1 << 32), 1 << 32))
 }
 
 const CACHE_SLOTS: usize = 32;
@@ -90,17 +82,6 @@ pub struct Device(u64);
 #[inline(always)]
 pub fn device(address: u64) -> Device {
     Device(address)
-}
-
-/// Marks an address so that a write through it faults.
-#[inline(always)]
-pub fn read_only(address: u64) -> u64 {
-    address | READ_ONLY
-}
-
-/// The handle and the offset.
-pub(crate) fn split(address: u64) -> (u32, usize) {
-    (((address & !READ_ONLY) >> 32) as u32, address as u32 as usize)
 }
 
 impl Device {

@@ -2,16 +2,16 @@
 
 #[doc(hidden)]
 pub(crate) mod access;
+pub(crate) mod address;
 mod atomic;
-mod bind;
 pub(crate) mod buffer;
+pub(crate) mod buffer_races;
 #[doc(hidden)]
 mod codec;
 #[doc(hidden)]
 pub(crate) mod device;
 #[doc(hidden)]
 pub(crate) mod path;
-pub(crate) mod race;
 pub(crate) mod storage;
 pub(crate) mod words;
 #[doc(hidden)]
@@ -19,21 +19,20 @@ pub(crate) mod workgroup;
 
 #[doc(hidden)]
 pub use atomic::{Atomic, AtomicValue};
-pub use bind::Resource;
 pub use buffer::Buffer;
 pub(crate) use codec::{Data, Layout, decode, encode};
-pub(crate) use workgroup::Workgroup;
+pub(crate) use workgroup::{Workgroup, WorkgroupInfo};
 
 /// What generated code calls.
 pub(crate) mod support {
     // Without a name, so that a shader's own `Memory` can't hide its methods.
     pub use super::access::Memory as _;
     pub use super::access::write_to_read_only;
-    pub use super::bind::{Slot, decode_push_constants};
+    pub use super::address::read_only;
     pub use super::codec::{Block, Data, Element, Layout, Reader};
-    pub use super::device::{device, read_only};
+    pub use super::device::device;
     pub use super::path::{Dim, Path};
     pub use super::workgroup::{Workgroup, memory_barrier};
-    pub use super::{Atomic, Buffer, Resource};
+    pub use super::{Atomic, Buffer};
     pub use crate::__data as data;
 }

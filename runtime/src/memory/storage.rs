@@ -5,7 +5,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::access::{Access, Action};
 use super::words::{self, Bits};
-use super::{device, race};
+use super::{buffer_races, device};
 
 pub(crate) struct Storage {
     pub(crate) words: Box<[AtomicU32]>,
@@ -43,7 +43,7 @@ impl Storage {
 
     /// Performs an access that is known to be in bounds.
     pub(super) fn perform_at(&self, offset: usize, access: &Access) -> Bits {
-        race::buffers::observe(self, offset, access);
+        buffer_races::track(&self.words, offset, access);
         let size = access.scalar_bytes;
         let mut result = Bits::default();
         for (i, at) in access.scalars(offset).enumerate() {

@@ -6,12 +6,22 @@ use std::rc::{Rc, Weak};
 
 use super::access::{Access, Action, Memory};
 use super::path::Place;
-use super::race::{Clock, Problem, Shadow};
 use super::words::{self, Bits, Sizes, Word};
-use super::{Atomic, device};
-use crate::check::{Check, Site, current};
-use crate::exec::Info;
+use super::{Atomic, address};
+use crate::check::{Check, Site, Source, current};
 use crate::math::convert::{Components, Scalar};
+use crate::race::{Clock, Problem, WorkgroupShadow};
+
+/// What an entry point declares about its workgroup memory.
+pub(crate) struct WorkgroupInfo {
+    pub(crate) source: &'static Source,
+    pub(crate) bytes: u32,
+    /// The size of the smallest scalar in it.
+    pub(crate) granule: u32,
+    /// The offset and length of each variable with an initializer.
+    pub(crate) initialized: &'static [(u32, u32)],
+    pub(crate) has_subgroup_barriers: bool,
+}
 
 #[derive(Clone, Default)]
 struct Slot {
@@ -43,9 +53,9 @@ struct Shared {
     epoch: Cell<u32>,
     /// Whether atomics have to be checked for reading uninitialised memory.
     watches_atomics: bool,
-    shadow: RefCell<Shadow>,
+    shadow: RefCell<WorkgroupShadow>,
     clock: Clock,
-    info: &'static Info,
+    initialized: &'static [(u32, u32)],
 }
 
 /// A handle to one workgroup's memory.
@@ -81,33 +91,33 @@ impl Drop for Entered {
 
 impl Workgroup {
     /// Memory for groups of `invocations`, with the checks that are on now.
-    pub(crate) fn new(info: &'static Info, invocations: u32, subgroup_size: u32) -> Self {
+    pub(crate) fn new(info: &WorkgroupInfo, invocations: u32, subgroup_size: u32) -> Self {
         let races = invocations > 1 && info.source.is_on(Check::WorkgroupRace);
         Self::with_checks(info, Clock::new(invocations, subgroup_size), races, info.source.is_on(Check::Uninitialized))
     }
 
     /// Memory for an invocation on its own, whose options may change from call to call.
-    pub(crate) fn alone(info: &'static Info) -> Self {
+    pub(crate) fn alone(info: &WorkgroupInfo) -> Self {
         let workgroup = Self::with_checks(info, Clock::new(1, 1), false, true);
         workgroup.begin_group();
         workgroup
     }
 
-    fn with_checks(info: &'static Info, clock: Clock, races: bool, uninitialized: bool) -> Self {
-        let bytes = info.workgroup_bytes as usize;
+    fn with_checks(info: &WorkgroupInfo, clock: Clock, races: bool, uninitialized: bool) -> Self {
+        let bytes = info.bytes as usize;
         Self(Rc::new(Shared {
             slots: vec![Slot::default(); bytes.div_ceil(4)].into(),
             epoch: Cell::new((races || uninitialized).into()),
             watches_atomics: uninitialized,
-            shadow: RefCell::new(Shadow::new(
+            shadow: RefCell::new(WorkgroupShadow::new(
                 bytes,
-                info.workgroup_granule,
+                info.granule,
                 races,
                 uninitialized,
-                info.subgroup_barriers,
+                info.has_subgroup_barriers,
             )),
             clock,
-            info,
+            initialized: info.initialized,
         }))
     }
 
@@ -127,7 +137,7 @@ impl Workgroup {
     pub(crate) fn begin_group(&self) {
         self.0.slots.iter().for_each(|slot| slot.set(0));
         self.0.clock.begin_group();
-        for &(offset, length) in self.0.info.workgroup_initialized {
+        for &(offset, length) in self.0.initialized {
             self.mark_initialized(offset as usize, length as usize);
         }
         self.barrier();
@@ -181,10 +191,7 @@ impl Workgroup {
                     let message = format_args!("`{}` is read before the workgroup has written it", access.place);
                     access.place.report(Check::Uninitialized, message);
                 }
-                Err(Problem::Race(conflict)) => {
-                    let message = conflict.describe(current::group(), access);
-                    access.place.report(Check::WorkgroupRace, format_args!("{message}"));
-                }
+                Err(Problem::Race(conflict)) => access.report_race(Check::WorkgroupRace, &conflict, current::group()),
             }
             words::set_unaligned(&shared.slots, at, size, new);
             result[i] = old;
@@ -254,7 +261,7 @@ impl Memory for Workgroup {
 
     fn address_of_start(&self, _: &Place) -> u64 {
         CURRENT.set(Rc::downgrade(&self.0));
-        device::WORKGROUP_ADDRESS
+        address::WORKGROUP_ADDRESS
     }
 
     fn byte_length(&self, _: &Place) -> u64 {
@@ -312,6 +319,15 @@ impl Memory for Workgroup {
     }
 }
 
+/// What an access does to one scalar.
+#[cfg(feature = "foreign")]
+#[derive(Clone, Copy)]
+pub enum Touch {
+    Read,
+    Write { changes: bool },
+    Atomic(Atomic),
+}
+
 /// The race check alone, for C code, which keeps the bytes itself.
 #[cfg(feature = "foreign")]
 impl Workgroup {
@@ -328,11 +344,11 @@ impl Workgroup {
 
     /// Records an access to one scalar, unless it has a problem.
     #[inline]
-    pub fn admit(&self, touch: crate::foreign::Touch, offset: usize, size: usize, site: &'static Site) -> bool {
+    pub fn admit(&self, touch: Touch, offset: usize, size: usize, site: &'static Site) -> bool {
         match touch {
-            crate::foreign::Touch::Read => self.0.admit_read(offset, size, site),
-            crate::foreign::Touch::Write { changes } => self.0.admit_write(offset, size, changes, site),
-            crate::foreign::Touch::Atomic(kind) => self.try_atomic::<u8>(offset as u64, kind, |old| old).is_some(),
+            Touch::Read => self.0.admit_read(offset, size, site),
+            Touch::Write { changes } => self.0.admit_write(offset, size, changes, site),
+            Touch::Atomic(kind) => self.try_atomic::<u8>(offset as u64, kind, |old| old).is_some(),
         }
     }
 }

@@ -17,7 +17,6 @@ pub use workgroup::Workgroup;
 use super::convert::from_words;
 use super::simd::{self, SetBits, WIDTH};
 use super::value::{Components, Lane, Lanes, Mask, Uniform, Varied};
-use crate::Buffer;
 use crate::check::Site;
 use crate::math::convert::Components as Value;
 use crate::math::scalar::methods;
@@ -26,7 +25,7 @@ use crate::memory::access::Memory;
 use crate::memory::device::{self, Device};
 use crate::memory::path::Path;
 use crate::memory::words::{self, Sizes};
-use crate::memory::{Atomic, AtomicValue};
+use crate::memory::{Atomic, AtomicValue, Buffer, address};
 
 /// Bytes that lanes may access without the scalar code's checks.
 #[derive(Clone, Copy, Default)]
@@ -349,8 +348,8 @@ impl LaneMemory for Lanes<u64> {
         let [start, upper] = self.to_words().map(Lanes::<u32>);
         let address = self.lane(SetBits(active.bits()).next().unwrap_or(0));
         let alike = upper.equal(Lanes::spread(&((address >> 32) as u32))) & (start >> 31).equal(Lanes::zero());
-        let refused = (active & !alike).any() || write && device::read_only(address) == address;
-        device::with_storage(device::split(address).0, |storage| {
+        let refused = (active & !alike).any() || write && address::read_only(address) == address;
+        device::with_storage(address::split(address).0, |storage| {
             let region =
                 storage.filter(|_| !refused).map(|storage| Region { words: &storage.words, length: storage.length });
             simd::outlined(

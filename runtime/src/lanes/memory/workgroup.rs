@@ -3,15 +3,14 @@
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::{At, LaneMemory, Region};
-use crate::Buffer;
 use crate::check::Site;
 use crate::lanes::simd::{self, splat};
 use crate::math::convert::Components as Value;
 use crate::math::scalar::methods;
-use crate::memory::Atomic;
 use crate::memory::access::{Access, Memory};
 use crate::memory::path::{Path, Place};
 use crate::memory::words::{self, Bits, Sizes};
+use crate::memory::{Atomic, Buffer};
 
 /// Workgroup memory, without the scalar code's search for races. One thread runs a whole
 /// workgroup, so its atomics need no lock.

@@ -12,8 +12,8 @@ use std::f64::consts as wide_consts;
 
 use super::real::*;
 use crate::math::elementary::reduce_huge;
+use crate::math::functions::{abs, equal, less_than, less_than_equal, max, min, select, sqrt, trunc};
 use crate::math::traits::{Float, Number};
-use crate::math::{abs, equal, less_than, less_than_equal, max, min, select, sqrt, trunc};
 
 /// Adding this rounds to an integer, and leaves that integer in the low bits.
 const ROUND: f32 = 12_582_912.0;

@@ -6,6 +6,7 @@ use super::traits::{Float, componentwise};
 use super::vector::for_each_vector;
 use super::{Vector2, Vector3, Vector4};
 
+pub(super) mod functions;
 mod kernels;
 
 /// What [`kernels`] computes with, for one scalar.

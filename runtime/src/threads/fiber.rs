@@ -36,6 +36,27 @@ enum Signal {
 /// Unwinds a suspended call whose run has ended.
 struct Cancelled;
 
+/// The memory of a stack. C reads it as an `sr_buffer`.
+#[cfg(feature = "foreign")]
+#[repr(C)]
+pub struct StackRange {
+    /// The lowest address.
+    pub start: usize,
+    /// In bytes.
+    pub size: usize,
+}
+
+/// Tells an address sanitizer which stack is about to run, and replaces the argument by the stack that
+/// ran until now.
+#[cfg(feature = "foreign")]
+pub type SwapStack = extern "C" fn(&mut StackRange);
+
+#[cfg(feature = "foreign")]
+thread_local! {
+    /// What this thread calls before and after it resumes a fiber.
+    pub static SWAP_STACK: Cell<Option<SwapStack>> = const { Cell::new(None) };
+}
+
 type Link = Yielder<Signal, Pause>;
 
 thread_local! {
@@ -49,7 +70,7 @@ pub(crate) struct Fibers<'a> {
     tops: Vec<usize>,
     /// Who wants to hear of each switch, and where each fiber's stack lies.
     #[cfg(feature = "foreign")]
-    watcher: Option<(crate::foreign::SwapStack, Vec<[usize; 2]>)>,
+    watcher: Option<(SwapStack, Vec<StackRange>)>,
 }
 
 /// Gives `drive` `count` fibers, of which the `i`th calls `body(i)`. `frame_bytes` is what that
@@ -73,7 +94,7 @@ pub(crate) fn with_fibers<T>(
         fibers: Vec::with_capacity(count),
         tops,
         #[cfg(feature = "foreign")]
-        watcher: crate::foreign::SWAP_STACK.get().map(|swap| (swap, loan.stacks.iter().map(extent).collect())),
+        watcher: SWAP_STACK.get().map(|swap| (swap, loan.stacks.iter().map(extent).collect())),
     };
     for (index, stack) in loan.stacks.iter_mut().enumerate() {
         let calls = move |link: &Link, first| panic::catch_unwind(AssertUnwindSafe(|| serve(link, first, body, index)));
@@ -85,8 +106,8 @@ pub(crate) fn with_fibers<T>(
 }
 
 #[cfg(feature = "foreign")]
-fn extent(stack: &impl Stack) -> [usize; 2] {
-    [stack.limit().get(), stack.base().get() - stack.limit().get()]
+fn extent(stack: &impl Stack) -> StackRange {
+    StackRange { start: stack.limit().get(), size: stack.base().get() - stack.limit().get() }
 }
 
 /// Stays on its stack from call to call, which is cheaper than a new coroutine for each. `body` is

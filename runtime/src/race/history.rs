@@ -4,7 +4,6 @@ use std::fmt;
 
 use crate::check::Site;
 use crate::check::current::{self, Group};
-use crate::memory::access::Access;
 
 /// A read or a write. The default is none: it is older than everything.
 #[derive(Clone, Copy, Default)]
@@ -70,17 +69,24 @@ impl History {
 }
 
 impl Conflict {
-    /// Both sides of the race. The earlier access was made in `group`.
-    pub(crate) fn describe(&self, group: Group, access: &Access) -> impl fmt::Display {
+    /// Both sides of the race on `place`. The earlier access was made in `group`. The later one is the
+    /// current invocation's, at `site`.
+    pub(crate) fn describe(
+        &self,
+        group: Group,
+        place: impl fmt::Display,
+        writes: bool,
+        site: &Site,
+    ) -> impl fmt::Display {
         fmt::from_fn(move |f| {
             let name = |group: Group, index| group.member(index).map_or("this invocation".into(), |id| id.to_string());
-            let does = if access.writes() { "writes" } else { "reads" };
+            let does = if writes { "writes" } else { "reads" };
             let did = if self.wrote { "wrote" } else { "read" };
-            write!(f, "nothing orders these accesses to `{}`", access.place)?;
+            write!(f, "nothing orders these accesses to `{place}`")?;
             if let Some(site) = self.event.site {
                 write!(f, "\n    {site}: {} {did} it", name(group, self.event.invocation))?;
             }
-            write!(f, "\n    {}: {} {does} it", access.place.site, name(current::group(), current::index()))
+            write!(f, "\n    {site}: {} {does} it", name(current::group(), current::index()))
         })
     }
 }

@@ -12,7 +12,7 @@ pub(crate) enum Problem {
     Uninitialized,
 }
 
-pub(crate) struct Shadow {
+pub(crate) struct WorkgroupShadow {
     granules: Box<[History]>,
     granule_shift: u32,
     finds_races: bool,
@@ -22,7 +22,7 @@ pub(crate) struct Shadow {
     is_usual: bool,
 }
 
-impl Shadow {
+impl WorkgroupShadow {
     /// `granule` is the size of the smallest scalar in the memory.
     pub(crate) fn new(bytes: usize, granule: u32, races: bool, uninitialized: bool, subgroup_barriers: bool) -> Self {
         let granule_shift = granule.clamp(1, 4).ilog2();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::{panic, thread};
 
-use super::stages::Results;
+use super::results::Results;
 use crate::check::fault::{Stop, intercept};
 use crate::check::printf::Printer;
 

@@ -2,8 +2,13 @@
 
 use std::cell::{Cell, RefCell};
 
-use super::{Buffer, Data, Layout, decode};
 use crate::image::{Image, SampledImage, Sampler};
+use crate::memory::{Buffer, Data, Layout, decode};
+
+/// What generated code calls.
+pub(crate) mod support {
+    pub use super::{Resource, Slot, decode_push_constants};
+}
 
 /// The longest descriptor array that binding makes. A larger element number is surely a mistake.
 const MAX_DESCRIPTORS: usize = 1 << 24;
