@@ -7,7 +7,7 @@ use crate::exec::worker::{Grid, Plan};
 use crate::memory::Workgroup;
 use crate::memory::access::{Access, Action, Memory};
 use crate::memory::path::{Dim, Place};
-pub use crate::memory::workgroup::Touch;
+pub use crate::memory::workgroup::AccessKind;
 pub use crate::threads::fiber::{SWAP_STACK, StackRange, SwapStack};
 
 /// Which groups a run has.
@@ -37,9 +37,9 @@ pub fn run(info: &'static Info, groups: Groups, options: Options, host: &impl Ho
     let plan = Plan { info, options: &options.threads(1), grid, min_subgroup_size: 1, frame_bytes: info.stack_bytes };
     plan.execute(&|worker| {
         host.start(&worker.memory);
-        worker.run(&|ids| host.invoke(ids), &mut |turn| {
-            host.begin_group(turn.number);
-            turn.run();
+        worker.run(&|ids| host.invoke(ids), &mut |pending| {
+            host.begin_group(pending.number);
+            pending.run();
             host.end_group();
         });
     });
@@ -50,20 +50,20 @@ pub fn set_options(options: &Options) {
     std::mem::forget(options.enter());
 }
 
-/// Records an access that [`Workgroup::admit`] has declined, and reports its problem.
+/// Records an access that [`Workgroup::try_track`] has declined, and reports its problem.
 pub fn check_access(
     memory: &Workgroup,
-    touch: Touch,
+    kind: AccessKind,
     offset: usize,
     size: usize,
     (name, indices): (&str, &[u32]),
     site: &'static Site,
 ) {
     // The runtime's own copy of the memory stays zero, so a one changes it.
-    let action = match touch {
-        Touch::Read => Action::Load,
-        Touch::Write { changes } => Action::Store([changes.into(); 4]),
-        Touch::Atomic(kind) => Action::Atomic(kind, &|old| old),
+    let action = match kind {
+        AccessKind::Read => Action::Load,
+        AccessKind::Write { changes } => Action::Store([changes.into(); 4]),
+        AccessKind::Atomic(atomic) => Action::Atomic(atomic, &|old| old),
     };
     let dims: &[Dim] = &[];
     let place = Place { name, start: offset as u32, dims, indices, site, unbound_hint: "" };

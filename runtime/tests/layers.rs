@@ -10,7 +10,7 @@ const LAYERS: [(&str, &str); 3] = [
     ("src", "math bits check threads race memory image bind exec lanes foreign include repeat test_stack version"),
     (
         "src/lanes",
-        "simd value operators integers floats convert packing compact memory image team state group_ops ids run render",
+        "simd value operators integers floats convert packing outline memory image scheduler state group_ops ids run render",
     ),
     ("c/src", "status statics handles lookup exchange run"),
 ];

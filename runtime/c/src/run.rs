@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 use std::{panic, ptr, slice};
 
-use shader_runtime::foreign::{self, Groups, Host, SwapStack, Touch};
+use shader_runtime::foreign::{self, AccessKind, Groups, Host, SwapStack};
 use shader_runtime::generated::{Atomic, Ids, Workgroup};
 
 use crate::statics::{CInfo, CSite, Text};
@@ -134,18 +134,18 @@ unsafe extern "C" fn sr_library_track(workgroup: &CWorkgroup, access: &CAccess, 
     let (size, count) = (path.scalar_bytes as usize, path.scalars as usize);
     guard(|| {
         for at in (0..count).map(|scalar| offset + scalar * size) {
-            let touch = match access.kind {
-                Kind::Load => Touch::Read,
-                Kind::Store => Touch::Write {
+            let kind = match access.kind {
+                Kind::Load => AccessKind::Read,
+                Kind::Store => AccessKind::Write {
                     changes: unsafe { differ(workgroup.bytes.add(at), access.stored.add(at - offset), size) },
                 },
-                Kind::Update => Touch::Atomic(Atomic::Xor),
-                Kind::Replace => Touch::Atomic(Atomic::Exchange),
-                Kind::Observe => Touch::Atomic(Atomic::Load),
+                Kind::Update => AccessKind::Atomic(Atomic::Xor),
+                Kind::Replace => AccessKind::Atomic(Atomic::Exchange),
+                Kind::Observe => AccessKind::Atomic(Atomic::Load),
             };
-            if !memory.admit(touch, at, size, site) {
+            if !memory.try_track(kind, at, size, site) {
                 let indices = unsafe { slice::from_raw_parts(access.indices, path.dimension_count as usize) };
-                foreign::check_access(memory, touch, at, size, (path.name.get(), indices), site);
+                foreign::check_access(memory, kind, at, size, (path.name.get(), indices), site);
             }
         }
     })
@@ -154,7 +154,7 @@ unsafe extern "C" fn sr_library_track(workgroup: &CWorkgroup, access: &CAccess, 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn sr_library_admit_load(workgroup: &CWorkgroup, offset: usize, size: usize, site: &CSite) -> bool {
     let memory = unsafe { &*workgroup.tracker };
-    let is_admitted = memory.admit(Touch::Read, offset, size, site.get());
+    let is_admitted = memory.try_track(AccessKind::Read, offset, size, site.get());
     for word in (offset / 4..(offset + size).div_ceil(4)).filter(|&word| memory.is_settled(word)) {
         unsafe { workgroup.settled.add(word).write(memory.epoch().get()) };
     }
@@ -169,5 +169,5 @@ unsafe extern "C" fn sr_library_admit_store(
     changes: bool,
     site: &CSite,
 ) -> bool {
-    unsafe { &*workgroup.tracker }.admit(Touch::Write { changes }, offset, size, site.get())
+    unsafe { &*workgroup.tracker }.try_track(AccessKind::Write { changes }, offset, size, site.get())
 }

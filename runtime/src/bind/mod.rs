@@ -61,13 +61,13 @@ impl From<&[u8]> for Resource {
 pub trait Descriptor {
     const KIND: &'static str;
     /// Takes what it can use of `resource`, and returns whether there was anything.
-    fn take(&mut self, resource: &Resource) -> bool;
+    fn set_from(&mut self, resource: &Resource) -> bool;
 }
 
 impl<T: ?Sized> Descriptor for Buffer<T> {
     const KIND: &'static str = "a buffer";
 
-    fn take(&mut self, resource: &Resource) -> bool {
+    fn set_from(&mut self, resource: &Resource) -> bool {
         let Kind::Buffer(buffer) = &resource.0 else { return false };
         *self = buffer.cast();
         true
@@ -77,7 +77,7 @@ impl<T: ?Sized> Descriptor for Buffer<T> {
 impl Descriptor for Image {
     const KIND: &'static str = "an image";
 
-    fn take(&mut self, resource: &Resource) -> bool {
+    fn set_from(&mut self, resource: &Resource) -> bool {
         match &resource.0 {
             Kind::Image(image) => self.clone_from(image),
             Kind::SampledImage(both) => self.clone_from(both.image()),
@@ -90,7 +90,7 @@ impl Descriptor for Image {
 impl Descriptor for Sampler {
     const KIND: &'static str = "a sampler";
 
-    fn take(&mut self, resource: &Resource) -> bool {
+    fn set_from(&mut self, resource: &Resource) -> bool {
         match &resource.0 {
             Kind::Sampler(sampler) => self.clone_from(sampler),
             Kind::SampledImage(both) => self.clone_from(both.sampler()),
@@ -103,11 +103,11 @@ impl Descriptor for Sampler {
 impl Descriptor for SampledImage {
     const KIND: &'static str = "an image with a sampler";
 
-    fn take(&mut self, resource: &Resource) -> bool {
+    fn set_from(&mut self, resource: &Resource) -> bool {
         let (mut image, mut sampler) = (self.image().clone(), self.sampler().clone());
-        let took = image.take(resource) | sampler.take(resource);
+        let is_bound = image.set_from(resource) | sampler.set_from(resource);
         *self = image.sampled(sampler);
-        took
+        is_bound
     }
 }
 
@@ -115,13 +115,13 @@ impl Descriptor for SampledImage {
 pub trait DescriptorArray {
     type Item;
     /// The elements, after making room for `index` if the array can grow.
-    fn reach(&mut self, index: usize) -> &mut [Self::Item];
+    fn grow_to(&mut self, index: usize) -> &mut [Self::Item];
 }
 
 impl<T, const N: usize> DescriptorArray for [T; N] {
     type Item = T;
 
-    fn reach(&mut self, _: usize) -> &mut [T] {
+    fn grow_to(&mut self, _: usize) -> &mut [T] {
         self
     }
 }
@@ -129,7 +129,7 @@ impl<T, const N: usize> DescriptorArray for [T; N] {
 impl<T, const N: usize> DescriptorArray for Box<[T; N]> {
     type Item = T;
 
-    fn reach(&mut self, _: usize) -> &mut [T] {
+    fn grow_to(&mut self, _: usize) -> &mut [T] {
         &mut **self
     }
 }
@@ -137,7 +137,7 @@ impl<T, const N: usize> DescriptorArray for Box<[T; N]> {
 impl<T: Default> DescriptorArray for Vec<T> {
     type Item = T;
 
-    fn reach(&mut self, index: usize) -> &mut [T] {
+    fn grow_to(&mut self, index: usize) -> &mut [T] {
         assert!(
             index < MAX_DESCRIPTORS,
             "can't bind element {index}: an array holds at most {MAX_DESCRIPTORS} descriptors"
@@ -157,20 +157,20 @@ pub struct Slot {
     resource: Resource,
     /// The next variable is an element that [`Self::element`] picked.
     is_in_array: Cell<bool>,
-    was_taken: Cell<bool>,
-    refusal: RefCell<Option<String>>,
+    was_bound: Cell<bool>,
+    error: RefCell<Option<String>>,
 }
 
 #[doc(hidden)]
 impl Slot {
     pub fn new(set: u32, binding: u32, element: u32, resource: Resource) -> Self {
-        let (is_in_array, was_taken, refusal) = Default::default();
-        Self { set, binding, element, resource, is_in_array, was_taken, refusal }
+        let (is_in_array, was_bound, error) = Default::default();
+        Self { set, binding, element, resource, is_in_array, was_bound, error }
     }
 
     pub fn element<'a, A: DescriptorArray>(&self, array: &'a mut A, name: &str) -> &'a mut A::Item {
         self.is_in_array.set(true);
-        let elements = array.reach(self.element as usize);
+        let elements = array.grow_to(self.element as usize);
         let length = elements.len();
         match elements.get_mut(self.element as usize) {
             Some(element) => element,
@@ -179,14 +179,14 @@ impl Slot {
     }
 
     pub fn fill<D: Descriptor>(&self, descriptor: &mut D, name: &str) {
-        if self.is_element_of(name) {
-            self.conclude(descriptor.take(&self.resource), name, D::KIND);
+        if self.accepts_element(name) {
+            self.record_outcome(descriptor.set_from(&self.resource), name, D::KIND);
         }
     }
 
     /// Fills a uniform block with a copy of the resource's bytes.
     pub fn decode(&self, block: &mut (impl Data + Clone), layout: &Layout, name: &str) {
-        if !self.is_element_of(name) {
+        if !self.accepts_element(name) {
             return;
         }
         if let Kind::Buffer(buffer) = &self.resource.0
@@ -194,20 +194,20 @@ impl Slot {
         {
             self.fail(&problem);
         }
-        self.conclude(matches!(self.resource.0, Kind::Buffer(_)), name, "a uniform block");
+        self.record_outcome(matches!(self.resource.0, Kind::Buffer(_)), name, "a uniform block");
     }
 
-    fn is_element_of(&self, name: &str) -> bool {
+    fn accepts_element(&self, name: &str) -> bool {
         let is_element = self.is_in_array.take() || self.element == 0;
         if !is_element {
-            self.refusal.replace(Some(format!("`{name}` is no array, so there is no element {}", self.element)));
+            self.error.replace(Some(format!("`{name}` is no array, so there is no element {}", self.element)));
         }
         is_element
     }
 
-    fn conclude(&self, was_taken: bool, name: &str, kind: &str) {
-        if was_taken {
-            return self.was_taken.set(true);
+    fn record_outcome(&self, was_bound: bool, name: &str, kind: &str) {
+        if was_bound {
+            return self.was_bound.set(true);
         }
         let given = match self.resource.0 {
             Kind::Buffer(_) => Buffer::<[u8]>::KIND,
@@ -215,7 +215,7 @@ impl Slot {
             Kind::Sampler(_) => Sampler::KIND,
             Kind::SampledImage(_) => SampledImage::KIND,
         };
-        self.refusal.replace(Some(format!("`{name}` is {kind}, but the resource is {given}")));
+        self.error.replace(Some(format!("`{name}` is {kind}, but the resource is {given}")));
     }
 
     fn fail(&self, problem: &str) -> ! {
@@ -225,8 +225,8 @@ impl Slot {
 
 impl Drop for Slot {
     fn drop(&mut self) {
-        if let Some(problem) = self.refusal.take()
-            && !self.was_taken.get()
+        if let Some(problem) = self.error.take()
+            && !self.was_bound.get()
             && !std::thread::panicking()
         {
             self.fail(&problem);

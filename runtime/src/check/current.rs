@@ -80,16 +80,16 @@ impl Group {
     }
 
     /// The index of the member that has this `gl_LocalInvocationIndex`.
-    pub(crate) fn member_with_local_index(self, local_index: u32) -> Option<u32> {
+    pub(crate) fn index_from_local_index(self, local_index: u32) -> Option<u32> {
         match self {
             Group::Workgroup { size, quads: true, .. } => {
-                (0..size.iter().product()).find(|&member| self.local_index(member) == local_index)
+                (0..size.iter().product()).find(|&index| self.local_index(index) == local_index)
             }
             _ => Some(local_index),
         }
     }
 
-    pub(crate) fn member(self, index: u32) -> Option<InvocationId> {
+    pub(crate) fn invocation_id(self, index: u32) -> Option<InvocationId> {
         match self {
             Group::Alone => None,
             Group::Workgroup { id, size, .. } => {
@@ -100,7 +100,7 @@ impl Group {
             Group::Quad([x, y]) => Some(InvocationId::Pixel([x + index % 2, y + index / 2])),
             #[cfg(feature = "lanes")]
             Group::Tile([x, y]) => {
-                Some(InvocationId::Pixel([x + place_in_tile(index)[0], y + place_in_tile(index)[1]]))
+                Some(InvocationId::Pixel([x + offset_in_tile(index)[0], y + offset_in_tile(index)[1]]))
             }
             Group::Indexed => Some(InvocationId::Index(index)),
         }
@@ -114,7 +114,7 @@ pub(crate) const TILE: u32 = 4;
 /// The column and the row of a tile's member. Each four in a row are a quad.
 #[cfg(feature = "lanes")]
 #[inline(always)]
-pub(crate) const fn place_in_tile(index: u32) -> [u32; 2] {
+pub(crate) const fn offset_in_tile(index: u32) -> [u32; 2] {
     [index & 1 | index >> 1 & 2, index >> 1 & 1 | index >> 2 & 2]
 }
 
@@ -196,5 +196,5 @@ pub(crate) fn group() -> Group {
 }
 
 pub(crate) fn invocation() -> Option<InvocationId> {
-    group().member(index())
+    group().invocation_id(index())
 }

@@ -114,36 +114,36 @@ thread_local! {
 /// assert_eq!(result, Ok(42));
 /// ```
 pub fn catch<T>(body: impl FnOnce() -> T) -> Result<T, Fault> {
-    intercept(body).map_err(|stop| match stop {
-        Stop::Fault(fault) => fault,
-        Stop::Panic(payload) => panic::resume_unwind(payload),
+    intercept(body).map_err(|failure| match failure {
+        Failure::Fault(fault) => fault,
+        Failure::Panic(payload) => panic::resume_unwind(payload),
     })
 }
 
 /// Why some work ended early, in a form that can cross threads.
-pub(crate) enum Stop {
+pub(crate) enum Failure {
     Fault(Fault),
     Panic(Box<dyn Any + Send>),
 }
 
-impl Stop {
+impl Failure {
     /// Goes on unwinding, on this thread.
     pub(crate) fn resume(self) -> ! {
         match self {
-            Stop::Fault(fault) => fault.throw(),
-            Stop::Panic(payload) => panic::resume_unwind(payload),
+            Failure::Fault(fault) => fault.throw(),
+            Failure::Panic(payload) => panic::resume_unwind(payload),
         }
     }
 }
 
 /// Runs `body`, and returns any fault or panic. A fault is not printed.
-pub(crate) fn intercept<T>(body: impl FnOnce() -> T) -> Result<T, Stop> {
+pub(crate) fn intercept<T>(body: impl FnOnce() -> T) -> Result<T, Failure> {
     let outer = CATCHING.replace(true);
     let result = panic::catch_unwind(AssertUnwindSafe(body));
     CATCHING.set(outer);
     result.map_err(|payload| match IN_FLIGHT.take() {
-        Some(fault) if payload.downcast_ref() == Some(&fault.to_string()) => Stop::Fault(fault),
-        _ => Stop::Panic(payload),
+        Some(fault) if payload.downcast_ref() == Some(&fault.to_string()) => Failure::Fault(fault),
+        _ => Failure::Panic(payload),
     })
 }
 

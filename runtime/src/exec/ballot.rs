@@ -1,13 +1,13 @@
 //! Operations on a ballot, which need no other invocation.
 
 use super::ids::below;
-use super::team;
+use super::scheduler;
 use crate::check::{Options, current};
 use crate::math::UVec4;
 
 /// The running invocation's lane and the size of its subgroup.
 fn lane_and_size() -> (u32, u32) {
-    team::lane().map(|(lane, size)| (lane as u32, size as u32)).unwrap_or_else(|| {
+    scheduler::lane().map(|(lane, size)| (lane as u32, size as u32)).unwrap_or_else(|| {
         let size = Options::with_current(|options| options.subgroup_size);
         current::lane_and_subgroup_size(size)
     })

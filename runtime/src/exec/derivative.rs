@@ -2,7 +2,7 @@
 //!
 //! A missing neighbour gives zero, so a helper that is called alone sees a constant field.
 
-use super::team::{Meeting, Outcome, Scope, Step, meet};
+use super::scheduler::{Collective, LaneValues, Scope, Step, take_part};
 use crate::math::convert::Components;
 use crate::math::traits::Number;
 use crate::memory::words::{from_bits, to_bits};
@@ -12,33 +12,33 @@ const X: usize = 1;
 const Y: usize = 2;
 
 /// The difference along `axis`: in the invocation's own row or column if `fine`, else in the first.
-fn difference<T: Components + Number>(met: &Outcome, axis: usize, fine: bool) -> T {
-    let first = met.lane & !if fine { axis } else { X | Y };
-    match (met.get(first), met.get(first | axis)) {
+fn difference<T: Components + Number>(lanes: &LaneValues, axis: usize, fine: bool) -> T {
+    let first = lanes.lane & !if fine { axis } else { X | Y };
+    match (lanes.get(first), lanes.get(first | axis)) {
         (Some(from), Some(to)) => from_bits::<T>(to).sub(from_bits(from)),
         _ => T::default(),
     }
 }
 
-fn width<T: Components + Number>(met: &Outcome, fine: bool) -> T {
-    difference::<T>(met, X, fine).abs().add(difference::<T>(met, Y, fine).abs())
+fn width<T: Components + Number>(lanes: &LaneValues, fine: bool) -> T {
+    difference::<T>(lanes, X, fine).abs().add(difference::<T>(lanes, Y, fine).abs())
 }
 
 macro_rules! derivatives {
     ($($name:ident: $pick:expr;)+) => {$(
         #[cfg_attr(not(debug_assertions), inline(always))]
         pub fn $name<T: Components + Number>(value: T, step: &Step) -> T {
-            let pick: fn(&Outcome) -> T = $pick;
-            from_bits(meet(Scope::Subgroup, step, Meeting::Exchange, to_bits(value), &|met| to_bits(pick(met))))
+            let pick: fn(&LaneValues) -> T = $pick;
+            from_bits(take_part(Scope::Subgroup, step, Collective::Exchange, to_bits(value), &|lanes| to_bits(pick(lanes))))
         }
     )+};
 }
 
 derivatives! {
-    dpdx: |met| difference(met, X, true);
-    dpdy: |met| difference(met, Y, true);
-    fwidth: |met| width(met, true);
-    dpdx_coarse: |met| difference(met, X, false);
-    dpdy_coarse: |met| difference(met, Y, false);
-    fwidth_coarse: |met| width(met, false);
+    dpdx: |lanes| difference(lanes, X, true);
+    dpdy: |lanes| difference(lanes, Y, true);
+    fwidth: |lanes| width(lanes, true);
+    dpdx_coarse: |lanes| difference(lanes, X, false);
+    dpdy_coarse: |lanes| difference(lanes, Y, false);
+    fwidth_coarse: |lanes| width(lanes, false);
 }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::fmt;
 
 use super::ids::Ids;
-use super::program::{Program, Starter};
+use super::program::{Invoker, Program};
 use super::stages::{plan, run_single};
 use super::worker::{Grid, Plan};
 use crate::check::Options;
@@ -104,12 +104,12 @@ pub fn run_quad<P: Program>(
 ) -> [Option<P::Output>; 4] {
     let outputs = Results::new([const { None }; 4]);
     quad_plan::<P>(Grid::Indexed(4), options).execute(&|worker| {
-        let starter = Starter::new(shader, &worker.memory, &main);
+        let invoker = Invoker::new(shader, &worker.memory, &main);
         let invoke = |ids: &Ids| {
-            let (output, state) = starter.run(inputs[ids.index as usize].clone(), ids, false);
+            let (output, state) = invoker.run(inputs[ids.index as usize].clone(), ids, false);
             outputs.change(|outputs| outputs[ids.index as usize] = (!state.is_discarded()).then_some(output));
         };
-        worker.run(&invoke, &mut |turn| turn.run());
+        worker.run(&invoke, &mut |pending| pending.run());
     });
     outputs.finish()
 }
@@ -139,7 +139,7 @@ pub fn render<P: Program>(
     let pixels = Results::new(blank_pixels(size));
 
     quad_plan::<P>(Grid::Quads(size), options).execute(&|worker| {
-        let starter = Starter::new(shader, &worker.memory, &main);
+        let invoker = Invoker::new(shader, &worker.memory, &main);
         let inputs = [const { Cell::new(None) }; 4];
         let outputs: [Cell<Option<P::Output>>; 4] = Default::default();
         let invoke = |ids: &Ids| {
@@ -147,7 +147,7 @@ pub fn render<P: Program>(
             if is_helper {
                 current::mark_helper(ids.index);
             }
-            let (output, state) = starter.run(input, ids, is_helper);
+            let (output, state) = invoker.run(input, ids, is_helper);
             outputs[ids.index as usize].set((!is_helper && !state.is_discarded()).then_some(output));
         };
 
@@ -155,14 +155,14 @@ pub fn render<P: Program>(
         let deliver = |finished: &mut Vec<(usize, P::Output)>| {
             pixels.change(|pixels| finished.drain(..).for_each(|(at, output)| pixels[at] = Some(output)));
         };
-        worker.run(&invoke, &mut |turn| {
-            let Group::Quad([left, top]) = turn.group else { unreachable!("a render's groups are quads") };
+        worker.run(&invoke, &mut |pending| {
+            let Group::Quad([left, top]) = pending.group else { unreachable!("a render's groups are quads") };
             let quad = [[left, top], [left + 1, top], [left, top + 1], [left + 1, top + 1]];
             for (input, [x, y]) in inputs.iter().zip(quad) {
                 let is_helper = x >= width || y >= height;
                 input.set((!is_helper || P::INFO.together).then(|| (input_at(x, y), is_helper)));
             }
-            turn.run();
+            pending.run();
             for (output, [x, y]) in outputs.iter().zip(quad) {
                 finished.extend(output.take().map(|output| (y as usize * width as usize + x as usize, output)));
             }

@@ -3,14 +3,14 @@
 //! Where the specification leaves a read from an inactive invocation undefined, it gives zero.
 
 use super::fold::{Fold, Foldable};
-use super::team::{Meeting, Outcome, Scope, Step, meet, wait_at_barrier};
+use super::scheduler::{Collective, LaneValues, Scope, Step, take_part, wait_at_barrier};
 use crate::check::current;
 use crate::math::convert::{Components, Scalar};
 use crate::math::{UVec4, uvec4};
 use crate::memory::words::{Bits, from_bits, to_bits};
 
 /// A cluster that is larger than any group.
-pub(crate) const WHOLE: usize = 1 << 30;
+pub(crate) const WHOLE_GROUP: usize = 1 << 30;
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn barrier(step: &Step) {
@@ -22,22 +22,27 @@ pub fn subgroup_barrier(step: &Step) {
 }
 
 #[inline]
-fn exchange<T: Components, R: Components>(scope: Scope, value: T, step: &Step, pick: impl Fn(&Outcome) -> Bits) -> R {
-    from_bits(meet(scope, step, Meeting::Exchange, to_bits(value), &pick))
+fn exchange<T: Components, R: Components>(
+    scope: Scope,
+    value: T,
+    step: &Step,
+    pick: impl Fn(&LaneValues) -> Bits,
+) -> R {
+    from_bits(take_part(scope, step, Collective::Exchange, to_bits(value), &pick))
 }
 
 /// The value of the lane that `source` picks.
 #[inline]
-fn read_lane<T: Components>(value: T, step: &Step, source: impl Fn(&Outcome) -> Option<usize>) -> T {
-    exchange(Scope::Subgroup, value, step, |met| source(met).and_then(|lane| met.get(lane)).unwrap_or_default())
+fn read_lane<T: Components>(value: T, step: &Step, source: impl Fn(&LaneValues) -> Option<usize>) -> T {
+    exchange(Scope::Subgroup, value, step, |lanes| source(lanes).and_then(|lane| lanes.get(lane)).unwrap_or_default())
 }
 
-fn first_active(met: &Outcome) -> Option<usize> {
-    met.values.iter().position(Option::is_some)
+fn first_active(lanes: &LaneValues) -> Option<usize> {
+    lanes.values.iter().position(Option::is_some)
 }
 
 pub fn subgroup_elect(step: &Step) -> bool {
-    exchange(Scope::Subgroup, false, step, |met| to_bits(first_active(met) == Some(met.lane)))
+    exchange(Scope::Subgroup, false, step, |lanes| to_bits(first_active(lanes) == Some(lanes.lane)))
 }
 
 pub fn subgroup_all(condition: bool, step: &Step) -> bool {
@@ -49,13 +54,13 @@ pub fn subgroup_any(condition: bool, step: &Step) -> bool {
 }
 
 pub fn subgroup_all_equal<T: Components>(value: T, step: &Step) -> bool {
-    exchange(Scope::Subgroup, value, step, |met| {
-        to_bits(met.values.iter().flatten().all(|&other| from_bits::<T>(other) == value))
+    exchange(Scope::Subgroup, value, step, |lanes| {
+        to_bits(lanes.values.iter().flatten().all(|&other| from_bits::<T>(other) == value))
     })
 }
 
 pub fn subgroup_ballot(condition: bool, step: &Step) -> UVec4 {
-    let lane = super::team::lane().map_or(0, |(lane, _)| lane);
+    let lane = super::scheduler::lane().map_or(0, |(lane, _)| lane);
     let mut bit = uvec4(0, 0, 0, 0);
     bit[lane / 32] = u32::from(condition) << (lane % 32);
     subgroup_reduce(Fold::Or, bit, step)
@@ -70,27 +75,27 @@ pub fn subgroup_shuffle<T: Components>(value: T, lane: u32, step: &Step) -> T {
 }
 
 pub fn subgroup_shuffle_xor<T: Components>(value: T, mask: u32, step: &Step) -> T {
-    read_lane(value, step, |met| Some(met.lane ^ mask as usize))
+    read_lane(value, step, |lanes| Some(lanes.lane ^ mask as usize))
 }
 
 pub fn subgroup_shuffle_up<T: Components>(value: T, delta: u32, step: &Step) -> T {
-    read_lane(value, step, |met| met.lane.checked_sub(delta as usize))
+    read_lane(value, step, |lanes| lanes.lane.checked_sub(delta as usize))
 }
 
 pub fn subgroup_shuffle_down<T: Components>(value: T, delta: u32, step: &Step) -> T {
-    read_lane(value, step, |met| met.lane.checked_add(delta as usize))
+    read_lane(value, step, |lanes| lanes.lane.checked_add(delta as usize))
 }
 
 /// A `cluster` of 0 is the whole subgroup.
 pub fn subgroup_rotate<T: Components>(value: T, delta: u32, cluster: u32, step: &Step) -> T {
-    read_lane(value, step, |met| {
-        let mask = if cluster == 0 { met.subgroup_size.unwrap_or(1) } else { cluster as usize } - 1;
-        Some(met.lane & !mask | met.lane.wrapping_add(delta as usize) & mask)
+    read_lane(value, step, |lanes| {
+        let mask = if cluster == 0 { lanes.subgroup_size.unwrap_or(1) } else { cluster as usize } - 1;
+        Some(lanes.lane & !mask | lanes.lane.wrapping_add(delta as usize) & mask)
     })
 }
 
 pub fn quad_broadcast<T: Components>(value: T, lane: u32, step: &Step) -> T {
-    read_lane(value, step, |met| (lane < 4).then_some(met.lane & !3 | lane as usize))
+    read_lane(value, step, |lanes| (lane < 4).then_some(lanes.lane & !3 | lane as usize))
 }
 
 /// `direction` is 0 for horizontal, 1 for vertical and 2 for diagonal.
@@ -108,7 +113,7 @@ pub fn quad_any(condition: bool, step: &Step) -> bool {
 
 /// Which of the values that meet go into an invocation's result.
 #[derive(Clone, Copy)]
-pub(crate) enum Extent {
+pub(crate) enum ScanRange {
     /// Those in its cluster of this size, a power of two.
     Cluster(usize),
     Inclusive,
@@ -119,55 +124,55 @@ pub(crate) enum Extent {
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn scan_bits(
     scope: Scope,
-    extent: Extent,
+    range: ScanRange,
     combine: fn(Bits, Bits) -> Bits,
     identity: u64,
     value: Bits,
     step: &Step,
 ) -> Bits {
-    let cluster = if let Extent::Cluster(size) = extent { size } else { WHOLE };
-    meet(scope, step, Meeting::Scan { combine, cluster }, value, &|met| {
-        let start = met.lane & !(cluster - 1);
-        let end = match extent {
-            Extent::Cluster(size) => start + size,
-            Extent::Inclusive => met.lane + 1,
-            Extent::Exclusive => met.lane,
+    let cluster = if let ScanRange::Cluster(size) = range { size } else { WHOLE_GROUP };
+    take_part(scope, step, Collective::Scan { combine, cluster }, value, &|lanes| {
+        let start = lanes.lane & !(cluster - 1);
+        let end = match range {
+            ScanRange::Cluster(size) => start + size,
+            ScanRange::Inclusive => lanes.lane + 1,
+            ScanRange::Exclusive => lanes.lane,
         };
-        met.last_in(start..end).unwrap_or([identity; 4])
+        lanes.last_in(start..end).unwrap_or([identity; 4])
     })
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn scan<T: Components<Scalar: Foldable>>(scope: Scope, extent: Extent, fold: Fold, value: T, step: &Step) -> T {
-    from_bits(scan_bits(scope, extent, fold.combiner::<T>(), T::Scalar::identity(fold).to_raw(), to_bits(value), step))
+fn scan<T: Components<Scalar: Foldable>>(scope: Scope, range: ScanRange, fold: Fold, value: T, step: &Step) -> T {
+    from_bits(scan_bits(scope, range, fold.combiner::<T>(), T::Scalar::identity(fold).to_raw(), to_bits(value), step))
 }
 
 macro_rules! scans {
-    ($($name:ident: $scope:ident, $extent:expr;)+) => {$(
+    ($($name:ident: $scope:ident, $range:expr;)+) => {$(
         #[cfg_attr(not(debug_assertions), inline(always))]
         pub fn $name<T: Components<Scalar: Foldable>>(fold: Fold, value: T, step: &Step) -> T {
-            scan(Scope::$scope, $extent, fold, value, step)
+            scan(Scope::$scope, $range, fold, value, step)
         }
     )+};
 }
 
 scans! {
-    subgroup_reduce: Subgroup, Extent::Cluster(WHOLE);
-    subgroup_inclusive: Subgroup, Extent::Inclusive;
-    subgroup_exclusive: Subgroup, Extent::Exclusive;
-    workgroup_reduce: Workgroup, Extent::Cluster(WHOLE);
-    workgroup_inclusive: Workgroup, Extent::Inclusive;
-    workgroup_exclusive: Workgroup, Extent::Exclusive;
+    subgroup_reduce: Subgroup, ScanRange::Cluster(WHOLE_GROUP);
+    subgroup_inclusive: Subgroup, ScanRange::Inclusive;
+    subgroup_exclusive: Subgroup, ScanRange::Exclusive;
+    workgroup_reduce: Workgroup, ScanRange::Cluster(WHOLE_GROUP);
+    workgroup_inclusive: Workgroup, ScanRange::Inclusive;
+    workgroup_exclusive: Workgroup, ScanRange::Exclusive;
 }
 
 #[inline]
 pub fn subgroup_clustered<T: Components<Scalar: Foldable>>(fold: Fold, value: T, size: u32, step: &Step) -> T {
-    scan(Scope::Subgroup, Extent::Cluster((size as usize).min(WHOLE).next_power_of_two()), fold, value, step)
+    scan(Scope::Subgroup, ScanRange::Cluster((size as usize).min(WHOLE_GROUP).next_power_of_two()), fold, value, step)
 }
 
 pub fn workgroup_broadcast<T: Components>(value: T, local_index: u32, step: &Step) -> T {
-    exchange(Scope::Workgroup, value, step, |met| {
-        let member = current::group().member_with_local_index(local_index);
-        member.and_then(|member| met.get(member as usize)).unwrap_or_default()
+    exchange(Scope::Workgroup, value, step, |lanes| {
+        let source = current::group().index_from_local_index(local_index);
+        source.and_then(|source| lanes.get(source as usize)).unwrap_or_default()
     })
 }

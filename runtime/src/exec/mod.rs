@@ -2,7 +2,7 @@
 //!
 //! Generated functions are plain `fn`s. Where an entry point can reach a barrier, a subgroup
 //! operation or a derivative, each invocation gets a stack of its own (`fiber`), and those
-//! operations are calls that hand control to the group's scheduler (`team`).
+//! operations are calls that hand control to the group's scheduler (`scheduler`).
 
 #[doc(hidden)]
 mod ballot;
@@ -20,11 +20,11 @@ pub(crate) mod ids;
 mod info;
 #[doc(hidden)]
 pub(crate) mod program;
+#[doc(hidden)]
+pub(crate) mod scheduler;
 pub(crate) mod shuffle;
 pub(crate) mod stages;
 pub(crate) mod state;
-#[doc(hidden)]
-pub(crate) mod team;
 pub(crate) mod worker;
 
 pub use fragment::Frame;
@@ -43,7 +43,7 @@ pub(crate) mod support {
     pub use super::ids::{Ids, Window};
     pub use super::info::Info;
     pub use super::program::{Program, invocation};
+    pub use super::scheduler::{Step, progress};
     pub use super::stages::{Mesh, Task, dispatch, dispatch_mesh, dispatch_task, run, run_geometry, run_patch};
     pub use super::state::{State, Strip};
-    pub use super::team::{Step, progress};
 }

@@ -30,13 +30,13 @@ pub fn invocation<P: Program>(shader: &P::Shader) -> P {
 }
 
 /// Starts invocations on one thread.
-pub(crate) struct Starter<P: Program, Main> {
+pub(crate) struct Invoker<P: Program, Main> {
     shader: Rc<P::Shader>,
     memory: Workgroup,
     main: Main,
 }
 
-impl<P: Program, Main: Fn(&mut P)> Starter<P, Main> {
+impl<P: Program, Main: Fn(&mut P)> Invoker<P, Main> {
     pub(crate) fn new(shader: &P::Shader, memory: &Workgroup, main: Main) -> Self {
         Self { shader: Rc::new(shader.clone()), memory: memory.clone(), main }
     }

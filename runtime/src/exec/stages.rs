@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use super::program::{Program, Starter, frame_bytes};
+use super::program::{Invoker, Program, frame_bytes};
 use super::state::Strip;
 use super::worker::{Grid, Plan};
 use crate::check::Options;
@@ -46,8 +46,8 @@ pub(crate) fn plan<P: Program>(grid: Grid, options: &Options) -> Plan<'_> {
 pub fn dispatch<P: Program>(shader: &P::Shader, main: impl Fn(&mut P) + Sync, groups: [u32; 3], options: &Options) {
     options.refuse_lanes(P::INFO.source);
     plan::<P>(Grid::Workgroups(groups), options).execute(&|worker| {
-        let starter = Starter::new(shader, &worker.memory, &main);
-        worker.run(&|ids| drop(starter.run(P::Input::default(), ids, false)), &mut |turn| turn.run());
+        let invoker = Invoker::new(shader, &worker.memory, &main);
+        worker.run(&|ids| drop(invoker.run(P::Input::default(), ids, false)), &mut |pending| pending.run());
     });
 }
 
@@ -73,12 +73,12 @@ pub(super) fn run_single<P: Program>(
 ) -> (P::Output, bool) {
     let result = Results::new(None);
     plan::<P>(Grid::Single, options).execute(&|worker| {
-        let starter = Starter::new(shader, &worker.memory, &main);
+        let invoker = Invoker::new(shader, &worker.memory, &main);
         let invoke = |ids: &_| {
-            let (output, state) = starter.run(input.clone(), ids, false);
+            let (output, state) = invoker.run(input.clone(), ids, false);
             result.change(|result| *result = Some((output, state.is_discarded())));
         };
-        worker.run(&invoke, &mut |turn| turn.run());
+        worker.run(&invoke, &mut |pending| pending.run());
     });
     result.finish().expect("the one invocation has run")
 }
@@ -94,13 +94,13 @@ pub fn run_geometry<P: Program>(
 ) -> Vec<Strip<P::Output>> {
     let strips = Results::new(Vec::new());
     plan::<P>(Grid::Indexed(P::INFO.local_size[0]), options).execute(&|worker| {
-        let starter = Starter::new(shader, &worker.memory, &main);
+        let invoker = Invoker::new(shader, &worker.memory, &main);
         let invoke = |ids: &_| {
-            if let Some(emitted) = starter.run(input.clone(), ids, false).1.emitted {
+            if let Some(emitted) = invoker.run(input.clone(), ids, false).1.emitted {
                 strips.change(|strips| strips.extend(emitted.strips));
             }
         };
-        worker.run(&invoke, &mut |turn| turn.run());
+        worker.run(&invoke, &mut |pending| pending.run());
     });
     let mut strips = strips.finish();
     strips.sort_by_key(|strip| strip.invocation);
@@ -108,7 +108,7 @@ pub fn run_geometry<P: Program>(
 }
 
 /// What a group whose invocations share their outputs has produced.
-struct Product<Output> {
+struct GroupResult<Output> {
     number: u64,
     workgroup: [u32; 3],
     counts: [u32; 3],
@@ -116,21 +116,21 @@ struct Product<Output> {
 }
 
 #[track_caller]
-fn run_sharing<P: Program<Output: Data>>(
+fn run_with_shared_output<P: Program<Output: Data>>(
     shader: &P::Shader,
     main: impl Fn(&mut P) + Sync,
     grid: Grid,
     input: P::Input,
     options: &Options,
-) -> Vec<Product<P::Output>> {
+) -> Vec<GroupResult<P::Output>> {
     let blank = P::INFO.shared_output.map(|layout| memory::encode(&P::Output::default(), layout));
-    let products = Results::new(Vec::new());
+    let results = Results::new(Vec::new());
     plan::<P>(grid, options).execute(&|worker| {
-        let starter = Starter::new(shader, &worker.memory, &main);
+        let invoker = Invoker::new(shader, &worker.memory, &main);
         // The specification takes the counts from the first invocation.
         let (counts, first_output) = (Cell::new(None), RefCell::new(None));
         let invoke = |ids: &super::ids::Ids| {
-            let (output, state) = starter.run(input.clone(), ids, false);
+            let (output, state) = invoker.run(input.clone(), ids, false);
             if let Some(own) = state.emitted.and_then(|emitted| emitted.counts)
                 && counts.get().is_none_or(|(index, _)| ids.index < index)
             {
@@ -140,23 +140,23 @@ fn run_sharing<P: Program<Output: Data>>(
                 first_output.replace(Some(output));
             }
         };
-        worker.run(&invoke, &mut |turn| {
+        worker.run(&invoke, &mut |pending| {
             let (number, workgroup) =
-                (turn.number, if let Group::Workgroup { id, .. } = turn.group { id } else { [0; 3] });
+                (pending.number, if let Group::Workgroup { id, .. } = pending.group { id } else { [0; 3] });
             worker.memory.initialize(blank.as_deref().unwrap_or_default());
-            turn.run();
+            pending.run();
             let mut output = first_output.take().unwrap_or_default();
             if let Some(layout) = P::INFO.shared_output {
                 memory::decode(&mut output, &worker.memory.to_bytes(), layout)
                     .expect("workgroup memory holds the output");
             }
             let counts = counts.take().map_or([0; 3], |(_, counts)| counts);
-            products.change(|products| products.push(Product { number, workgroup, counts, output }));
+            results.change(|results| results.push(GroupResult { number, workgroup, counts, output }));
         });
     });
-    let mut products = products.finish();
-    products.sort_unstable_by_key(|product| product.number);
-    products
+    let mut results = results.finish();
+    results.sort_unstable_by_key(|result| result.number);
+    results
 }
 
 /// Runs a tessellation control shader on one patch.
@@ -168,7 +168,7 @@ pub fn run_patch<P: Program<Output: Data>>(
     input: P::Input,
     options: &Options,
 ) -> P::Output {
-    let mut patches = run_sharing(shader, main, Grid::Indexed(P::INFO.local_size[0]), input, options);
+    let mut patches = run_with_shared_output(shader, main, Grid::Indexed(P::INFO.local_size[0]), input, options);
     patches.pop().expect("the one patch has run").output
 }
 
@@ -181,8 +181,8 @@ pub fn dispatch_task<P: Program<Output: Data>>(
     input: P::Input,
     options: &Options,
 ) -> Vec<Task<P::Output>> {
-    let task = |Product { workgroup, counts, output, .. }| Task { workgroup, mesh_workgroups: counts, output };
-    run_sharing(shader, main, Grid::Workgroups(groups), input, options).into_iter().map(task).collect()
+    let task = |GroupResult { workgroup, counts, output, .. }| Task { workgroup, mesh_workgroups: counts, output };
+    run_with_shared_output(shader, main, Grid::Workgroups(groups), input, options).into_iter().map(task).collect()
 }
 
 #[track_caller]
@@ -194,11 +194,11 @@ pub fn dispatch_mesh<P: Program<Output: Data>>(
     input: P::Input,
     options: &Options,
 ) -> Vec<Mesh<P::Output>> {
-    let mesh = |Product { workgroup, counts: [vertex_count, primitive_count, _], output, .. }| Mesh {
+    let mesh = |GroupResult { workgroup, counts: [vertex_count, primitive_count, _], output, .. }| Mesh {
         workgroup,
         vertex_count,
         primitive_count,
         output,
     };
-    run_sharing(shader, main, Grid::Workgroups(groups), input, options).into_iter().map(mesh).collect()
+    run_with_shared_output(shader, main, Grid::Workgroups(groups), input, options).into_iter().map(mesh).collect()
 }

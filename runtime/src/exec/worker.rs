@@ -8,14 +8,14 @@ use std::thread;
 
 use super::focus::{self, Focus};
 use super::ids::Ids;
-use super::team::{self, Team};
+use super::scheduler::{self, Scheduler};
 use super::{Info, shuffle};
 use crate::check::current::{self, Group};
 use crate::check::{Check, Options};
 use crate::memory::buffer_races::Tracking;
 use crate::memory::{Workgroup, device};
 use crate::threads::fiber;
-use crate::threads::jobs::{Turns, on_new_threads, share_out};
+use crate::threads::jobs::{Jobs, distribute, on_new_threads};
 
 /// Frames up to this size fit on any thread's own stack.
 const SMALL_FRAMES: usize = 256 << 10;
@@ -118,18 +118,18 @@ impl Plan<'_> {
             Some(0) => thread::available_parallelism().map_or(1, usize::from),
             threads => threads.unwrap_or(1),
         };
-        share_out(count, threads, on_new_threads, &|turns| self.work_through(count, turns, work));
+        distribute(count, threads, on_new_threads, &|jobs| self.run_worker(count, jobs, work));
     }
 
-    fn work_through(&self, count: u64, turns: &Turns, work: &dyn Fn(&Worker)) {
+    fn run_worker(&self, count: u64, jobs: &Jobs, work: &dyn Fn(&Worker)) {
         let _options = self.options.enter();
         let invocations = self.group_size().iter().product();
         let subgroup_size = self.options.subgroup_size.max(self.min_subgroup_size);
         let memory = Workgroup::new(&self.info.workgroup(), invocations, subgroup_size);
         let _tracking =
             Tracking::enter((self.tracks_buffers() && !matches!(self.grid, Grid::Single)).then(|| memory.clone()));
-        let _cached = device::Cached::enter();
-        work(&Worker { plan: self, count, turns, memory, invocations, subgroup_size });
+        let _cached = device::HandleCache::enter();
+        work(&Worker { plan: self, count, jobs, memory, invocations, subgroup_size });
     }
 }
 
@@ -138,20 +138,20 @@ pub(crate) struct Worker<'a> {
     plan: &'a Plan<'a>,
     count: u64,
     /// A turn is a group's place in the run, which a shuffle maps to its number.
-    turns: &'a Turns,
+    jobs: &'a Jobs,
     pub(crate) memory: Workgroup,
     invocations: u32,
     subgroup_size: u32,
 }
 
 /// A group whose turn it is.
-pub(crate) struct Turn<'a> {
+pub(crate) struct PendingGroup<'a> {
     pub(crate) number: u64,
     pub(crate) group: Group,
     run: &'a mut dyn FnMut(),
 }
 
-impl Turn<'_> {
+impl PendingGroup<'_> {
     /// Runs each of the group's invocations to its end.
     pub(crate) fn run(self) {
         (self.run)();
@@ -161,48 +161,54 @@ impl Turn<'_> {
 impl Worker<'_> {
     /// Takes groups until there are none left. `each_group` prepares one, runs it and collects its
     /// results; `invoke` runs one of its invocations.
-    pub(crate) fn run(&self, invoke: &dyn Fn(&Ids), each_group: &mut dyn FnMut(Turn)) {
+    pub(crate) fn run(&self, invoke: &dyn Fn(&Ids), each_group: &mut dyn FnMut(PendingGroup)) {
         let focus = self.plan.focus().map(Focus::on);
         let focused = focus.map(|focus| move |ids: &Ids| focus.run(ids, invoke));
         let invoke = focused.as_ref().map_or(invoke, |focused| focused);
         let first = self.plan.group(0);
-        let locals: Vec<_> = (0..self.invocations).map(|index| first.local_id(index)).collect();
+        let local_ids: Vec<_> = (0..self.invocations).map(|index| first.local_id(index)).collect();
         let group_ids = Cell::new(Ids::alone(self.plan.group_size(), self.subgroup_size));
-        let invoke = |index: usize| invoke(&Ids { index: index as u32, local: locals[index], ..group_ids.get() });
+        let invoke = |index: usize| invoke(&Ids { index: index as u32, local: local_ids[index], ..group_ids.get() });
         let count = self.invocations as usize;
         let one_by_one = |seed: Option<u64>| {
-            for turn in 0..count as u64 {
-                let index = shuffle::nth(seed, count as u64, turn);
+            for position in 0..count as u64 {
+                let index = shuffle::nth(seed, count as u64, position);
                 current::set_index(index as u32);
                 invoke(index as usize);
             }
         };
 
         let together = self.plan.info.together && count > 1;
-        let team = together.then(|| Rc::new(Team::new(count, self.subgroup_size as usize, self.memory.clone())));
-        let _team = team::enter(team.clone());
-        if let Some(team) = team {
+        let scheduler =
+            together.then(|| Rc::new(Scheduler::new(count, self.subgroup_size as usize, self.memory.clone())));
+        let _scheduler = scheduler::enter(scheduler.clone());
+        if let Some(scheduler) = scheduler {
             fiber::with_fibers(count, self.plan.frame_bytes, &invoke, |fibers| {
-                self.take_turns(&group_ids, each_group, &mut |seed| team.run(fibers, seed));
+                self.run_groups(&group_ids, each_group, &mut |seed| scheduler.run(fibers, seed));
             });
         } else if self.plan.frame_bytes > SMALL_FRAMES {
             let current_seed = Cell::new(None);
             fiber::with_fibers(1, self.plan.frame_bytes, &|_| one_by_one(current_seed.get()), |fibers| {
-                self.take_turns(&group_ids, each_group, &mut |seed| {
+                self.run_groups(&group_ids, each_group, &mut |seed| {
                     current_seed.set(seed);
                     fibers.resume(0);
                 });
             });
         } else {
-            self.take_turns(&group_ids, each_group, &mut |seed| one_by_one(seed));
+            self.run_groups(&group_ids, each_group, &mut |seed| one_by_one(seed));
         }
     }
 
-    fn take_turns(&self, ids: &Cell<Ids>, each_group: &mut dyn FnMut(Turn), run_group: &mut dyn FnMut(Option<u64>)) {
+    fn run_groups(
+        &self,
+        ids: &Cell<Ids>,
+        each_group: &mut dyn FnMut(PendingGroup),
+        run_group: &mut dyn FnMut(Option<u64>),
+    ) {
         let seed = self.plan.options.shuffle;
         let _memory = self.memory.enter();
-        self.turns.each(|turn| {
-            let number = shuffle::nth(seed, self.count, turn);
+        self.jobs.for_each(|job| {
+            let number = shuffle::nth(seed, self.count, job);
             let group = self.plan.group(number);
             match (group, self.plan.grid) {
                 (Group::Workgroup { id, .. }, Grid::Workgroups(workgroups)) => {
@@ -218,7 +224,7 @@ impl Worker<'_> {
                 let _group = current::enter(group);
                 run_group(seed.map(|seed| shuffle::mix(seed) ^ number));
             };
-            each_group(Turn { number, group, run });
+            each_group(PendingGroup { number, group, run });
         });
     }
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::address::{self, BORDER, split, wrap};
 use super::codec::{Numeric, UNORM8, Value};
-use super::lod::Detail;
+use super::lod::LevelOfDetail;
 use super::lookup::Operands;
 use super::sampler::SamplerState;
 use super::store::Level;
@@ -26,7 +26,7 @@ static BYTES: [f32; 256] = {
 
 /// Quicker than a division, and rounded as correctly for every whole number up to 255.
 #[inline(always)]
-pub(crate) fn over_255<T: std::ops::Mul<f32, Output = T>>(value: T) -> T {
+pub(crate) fn div_255<T: std::ops::Mul<f32, Output = T>>(value: T) -> T {
     value * 3.0 * (1.0 / 765.0)
 }
 
@@ -59,11 +59,11 @@ enum Tap {
 
 impl Sampling<'_> {
     #[inline]
-    pub(crate) fn detail(&self) -> Detail {
+    pub(crate) fn detail(&self) -> LevelOfDetail {
         if self.unnormalized {
-            return Detail::BASE;
+            return LevelOfDetail::BASE;
         }
-        Detail::new(self.view, self.sampler, self.operands)
+        LevelOfDetail::new(self.view, self.sampler, self.operands)
     }
 
     #[inline]
@@ -92,7 +92,7 @@ impl Sampling<'_> {
     /// Vulkan: "Texel Gathering".
     pub(crate) fn gather(&self) -> Value {
         let operands = self.operands;
-        let detail = if operands.has_lod || operands.has_gradients { self.detail() } else { Detail::BASE };
+        let detail = if operands.has_lod || operands.has_gradients { self.detail() } else { LevelOfDetail::BASE };
         let point = self.point(&operands.at, (detail.level + 0.5) as usize, 0.5);
         let steps = if operands.has_offsets { operands.offsets } else { [[0, 1], [1, 1], [1, 0], [0, 0]] };
         let taps = steps.map(|[i, j]| self.tap(&point, [i, j, 0]));
@@ -105,7 +105,7 @@ impl Sampling<'_> {
     }
 
     /// Vulkan: "Texel Anisotropic Filtering".
-    fn anisotropic(&self, detail: &Detail) -> Color {
+    fn anisotropic(&self, detail: &LevelOfDetail) -> Color {
         let axis = if detail.along_y { self.operands.dy } else { self.operands.dx };
         let mut combined = [0.0; 4];
         for tap in 1..=detail.taps {
@@ -121,7 +121,7 @@ impl Sampling<'_> {
     }
 
     #[inline]
-    fn between_levels(&self, at: &[f32; 4], detail: &Detail) -> Color {
+    fn between_levels(&self, at: &[f32; 4], detail: &LevelOfDetail) -> Color {
         let filter = if detail.lod > 0.0 { self.sampler.min } else { self.sampler.mag };
         let level = detail.level as usize;
         let color = self.in_level(at, level, filter);
@@ -154,7 +154,7 @@ impl Sampling<'_> {
             2 => slice(0),
             _ => self.blend(&slice(0), &slice(1), gamma),
         };
-        if scale == 1.0 { [r, g, b, a] } else { [over_255(r), over_255(g), over_255(b), over_255(a)] }
+        if scale == 1.0 { [r, g, b, a] } else { [div_255(r), div_255(g), div_255(b), div_255(a)] }
     }
 
     /// Whether a linear filter blends texels as whole numbers up to 255, and then divides. That way
@@ -213,7 +213,7 @@ impl Sampling<'_> {
             words[bottom + right as usize].load(Relaxed),
         ];
         if let Numeric::Unorm = view.codec.numeric {
-            let unorm = |shift| over_255(bilinear_byte(&corners, shift, &BYTES, alpha, beta));
+            let unorm = |shift| div_255(bilinear_byte(&corners, shift, &BYTES, alpha, beta));
             return Some([unorm(0), unorm(8), unorm(16), unorm(24)]);
         }
         Some([

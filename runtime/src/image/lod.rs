@@ -11,7 +11,7 @@ pub(crate) const MAX_BIAS: f32 = 16.0;
 
 /// The level of detail of one lookup.
 #[derive(Clone, Copy)]
-pub(crate) struct Detail {
+pub(crate) struct LevelOfDetail {
     /// λ′: with the biases, but not clamped.
     pub(crate) unclamped: f32,
     /// λ. Above zero, the image is minified.
@@ -24,12 +24,13 @@ pub(crate) struct Detail {
     pub(crate) along_y: bool,
 }
 
-impl Detail {
-    pub(crate) const BASE: Detail = Detail { unclamped: 0.0, lod: 0.0, level: 0.0, taps: 1, along_y: false };
+impl LevelOfDetail {
+    pub(crate) const BASE: LevelOfDetail =
+        LevelOfDetail { unclamped: 0.0, lod: 0.0, level: 0.0, taps: 1, along_y: false };
 
     #[inline]
-    pub(crate) fn new(view: &View, sampler: &SamplerState, operands: &Operands) -> Detail {
-        let mut detail = Detail::BASE;
+    pub(crate) fn new(view: &View, sampler: &SamplerState, operands: &Operands) -> LevelOfDetail {
+        let mut detail = LevelOfDetail::BASE;
         let mut base = operands.lod;
         if operands.has_gradients {
             let x = scale_factor(view, operands.at, operands.dx);

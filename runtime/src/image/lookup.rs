@@ -165,7 +165,7 @@ macro_rules! setters {
 }
 
 /// What a read gives where the image is unbound and that check is off.
-const NOTHING: Value = Value::Float([0.0; 4]);
+const UNBOUND_TEXEL: Value = Value::Float([0.0; 4]);
 
 impl<'a> Lookup<'a> {
     setters! {
@@ -297,25 +297,25 @@ impl<'a> Lookup<'a> {
     fn sample_value(&self) -> Value {
         match &self.sampling() {
             Some(sampling) => sampling.sample(),
-            None => NOTHING,
+            None => UNBOUND_TEXEL,
         }
     }
 
     fn gather_value(&self) -> Value {
-        self.sampling().map_or(NOTHING, |sampling| sampling.gather())
+        self.sampling().map_or(UNBOUND_TEXEL, |sampling| sampling.gather())
     }
 
     fn read_value(&self) -> Value {
         match self.view() {
             Some(view) => view.read(self.locate(view)),
-            None => NOTHING,
+            None => UNBOUND_TEXEL,
         }
     }
 
     fn write_value(&self, value: &Value) {
         let Some(view) = self.view() else { return };
         if blocks::layout(view.format).is_some() {
-            self.misfit(format_args!("is written, which {} doesn't allow", view.format));
+            self.report_mismatch(format_args!("is written, which {} doesn't allow", view.format));
         } else if let Some(texel) = self.locate(view) {
             view.write(texel, value);
         }
@@ -325,7 +325,7 @@ impl<'a> Lookup<'a> {
         let Some(view) = self.view() else { return 0 };
         if !view.codec.is_one_word() || blocks::layout(view.format).is_some() {
             let format = view.format;
-            self.misfit(format_args!("needs an R32 or R64 format for atomics, but has {format}"));
+            self.report_mismatch(format_args!("needs an R32 or R64 format for atomics, but has {format}"));
             return 0;
         }
         let texel = self.locate(view).filter(|&texel| view.store.is_resident(texel));
@@ -362,11 +362,11 @@ impl<'a> Lookup<'a> {
     pub(crate) fn sampling(&self) -> Option<Sampling<'_>> {
         let view = self.view()?;
         let Some(sampler) = &self.sampler.0 else {
-            self.misfit(format_args!("is sampled, but no sampler is bound"));
+            self.report_mismatch(format_args!("is sampled, but no sampler is bound"));
             return None;
         };
         if self.operands.has_reference && sampler.compare.is_none() {
-            self.misfit(format_args!("needs a sampler with a compare operator, but has one without"));
+            self.report_mismatch(format_args!("needs a sampler with a compare operator, but has one without"));
             return None;
         }
         Some(Sampling {
@@ -426,11 +426,11 @@ impl<'a> Lookup<'a> {
             Some(view) => format!("a {} in {}", view.shape, view.format),
             None => format!("no image{}", self.usage.unbound_hint),
         };
-        self.misfit(format_args!("needs a {needed} with {kind} texels, but has {bound}"));
+        self.report_mismatch(format_args!("needs a {needed} with {kind} texels, but has {bound}"));
     }
 
     #[cold]
-    fn misfit(&self, problem: fmt::Arguments) {
+    fn report_mismatch(&self, problem: fmt::Arguments) {
         let subject = match self.usage.binding {
             Some((set, binding)) => format!("set {set}, binding {binding}"),
             None => "it".into(),

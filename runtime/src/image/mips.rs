@@ -32,7 +32,7 @@ impl Image {
 /// Fills the texel at `at` from the level above.
 fn reduce(view: &View, at: Position) {
     let (above, own) = (view.shape.extent(at.level - 1), view.shape.extent(at.level));
-    let cover = |axis: usize, texel| covered(texel, own[axis], above[axis]);
+    let cover = |axis: usize, texel| footprint(texel, own[axis], above[axis]);
     let number = |at| view.texel_at(&at).expect("a level covers the next one");
     let codec = &view.codec;
     let mut first = None;
@@ -58,7 +58,7 @@ fn reduce(view: &View, at: Position) {
 }
 
 /// The texels, of `above` on this axis, that one of `own` covers, and their shares of it.
-fn covered(texel: u32, own: u32, above: u32) -> impl Iterator<Item = (u32, f64)> {
+fn footprint(texel: u32, own: u32, above: u32) -> impl Iterator<Item = (u32, f64)> {
     // In units of which each level has `own * above`.
     let (own, above) = (u64::from(own), u64::from(above));
     let (start, end) = (u64::from(texel) * above, u64::from(texel + 1) * above);

@@ -5,13 +5,13 @@ use half::f16;
 use super::simd::{self, Words, splat};
 use super::value::{Components, Lane, Lanes, Varied};
 use crate::math::convert::{Convert, FromNumber, Scalar};
-use crate::math::scalar::methods;
+use crate::math::scalar::inline_fns;
 use crate::math::traits::{Compare, Number};
 
 /// A number that lanes of any other convert to. Lanes of `i32` stand for all smaller integers, and
 /// of `f32` for `f16`. The conversions that have no instructions go lane by lane.
 pub trait FromLanes: Lane + FromNumber {
-    methods! {
+    inline_fns! {
         fn from_i32(lanes: Lanes<i32>) -> Lanes<Self> = lanes.map(Convert::convert);
         fn from_u32(lanes: Lanes<u32>) -> Lanes<Self> = lanes.map(Convert::convert);
         fn from_f32(lanes: Lanes<f32>) -> Lanes<Self> = lanes.map(Convert::convert);
@@ -41,7 +41,7 @@ sources! {
     u32: lanes => To::from_u32(lanes);
     i64: lanes => lanes.map(Convert::convert);
     u64: lanes => lanes.map(Convert::convert);
-    f16: lanes => To::from_f32(lanes.single());
+    f16: lanes => To::from_f32(lanes.to_f32());
     f32: lanes => To::from_f32(lanes);
     f64: lanes => To::from_f64(lanes);
 }
@@ -50,7 +50,7 @@ const TWO_TO_31: f32 = 2_147_483_648.0;
 
 #[inline(always)]
 fn truncate_signed(x: Lanes<f32>) -> Words {
-    let too_large = Lanes::spread(&TWO_TO_31).less_than_equal(x);
+    let too_large = Lanes::broadcast(&TWO_TO_31).less_than_equal(x);
     simd::and(simd::xor(simd::f32_to_i32(x.0), too_large.0), x.equal(x).0)
 }
 
@@ -70,7 +70,7 @@ fn truncate_small(x: Lanes<f32>, least: i32, most: i32) -> Words {
 macro_rules! integers {
     ($($scalar:ty: $lanes:ident => $truncated:expr;)+) => {$(
         impl FromLanes for $scalar {
-            methods! {
+            inline_fns! {
                 fn from_i32(lanes: Lanes<i32>) -> Lanes<Self> = Lanes::wrap(lanes.0);
                 fn from_u32(lanes: Lanes<u32>) -> Lanes<Self> = Lanes::wrap(lanes.0);
                 fn from_f32($lanes: Lanes<f32>) -> Lanes<Self> = Lanes($truncated);
@@ -92,7 +92,7 @@ impl FromLanes for i64 {}
 impl FromLanes for u64 {}
 
 impl FromLanes for f32 {
-    methods! {
+    inline_fns! {
         fn from_i32(lanes: Lanes<i32>) -> Lanes<f32> = Lanes(simd::i32_to_f32(lanes.0));
         // Both halves are exact, so only their sum rounds.
         fn from_u32(lanes: Lanes<u32>) -> Lanes<f32> =
@@ -103,15 +103,15 @@ impl FromLanes for f32 {
 }
 
 impl FromLanes for f16 {
-    methods! {
-        fn from_i32(lanes: Lanes<i32>) -> Lanes<f16> = Lanes::rounded(f32::from_i32(lanes));
-        fn from_u32(lanes: Lanes<u32>) -> Lanes<f16> = Lanes::rounded(f32::from_u32(lanes));
-        fn from_f32(lanes: Lanes<f32>) -> Lanes<f16> = Lanes::rounded(lanes);
+    inline_fns! {
+        fn from_i32(lanes: Lanes<i32>) -> Lanes<f16> = Lanes::round_from_f32(f32::from_i32(lanes));
+        fn from_u32(lanes: Lanes<u32>) -> Lanes<f16> = Lanes::round_from_f32(f32::from_u32(lanes));
+        fn from_f32(lanes: Lanes<f32>) -> Lanes<f16> = Lanes::round_from_f32(lanes);
     }
 }
 
 impl FromLanes for f64 {
-    methods! {
+    inline_fns! {
         fn from_i32(lanes: Lanes<i32>) -> Lanes<f64> = Lanes(simd::i32_to_f64(lanes.0));
         fn from_u32(lanes: Lanes<u32>) -> Lanes<f64> = Self::from_i32(Lanes((lanes ^ (1 << 31)).0)) + f64::from(TWO_TO_31);
         fn from_f32(lanes: Lanes<f32>) -> Lanes<f64> = Lanes(simd::f32_to_f64(lanes.0));

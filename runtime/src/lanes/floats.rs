@@ -6,7 +6,7 @@ use super::integers::{compare, lane_by_lane, scalar_number};
 use super::simd::{self, splat};
 use super::value::{Lanes, Mask, Register, Varied};
 use crate::math::elementary::{Elementary, for_elementary_functions};
-use crate::math::scalar::{derived_for_floats, methods};
+use crate::math::scalar::{derived_for_floats, inline_fns};
 use crate::math::traits::{Compare, Float, Number};
 
 #[path = "../math/elementary/kernels.rs"]
@@ -22,29 +22,29 @@ mod real {
     pub type Truth = Mask;
 
     #[inline(always)]
-    pub fn rarely<T>(work: impl FnOnce() -> T) -> T {
+    pub fn out_of_line<T>(work: impl FnOnce() -> T) -> T {
         std::hint::cold_path();
         simd::outlined(work)
     }
 
-    methods! {
-        pub fn real(x: f32) -> Real = Real::spread(&x);
-        pub fn wide(x: f64) -> Wide = Wide::spread(&x);
+    inline_fns! {
+        pub fn real(x: f32) -> Real = Real::broadcast(&x);
+        pub fn wide(x: f64) -> Wide = Wide::broadcast(&x);
         pub fn widen(x: Real) -> Wide = Lanes(simd::f32_to_f64(x.0));
         pub fn narrow(x: Wide) -> Real = Lanes(simd::f64_to_f32(x.0));
         pub fn to_real(x: Lanes<i32>) -> Real = Lanes(simd::i32_to_f32(x.0));
         pub fn to_bits(x: Real) -> Lanes<i32> = Lanes(x.0);
         pub fn from_bits(x: Lanes<i32>) -> Real = Lanes(x.0);
         pub fn low_bits_to_exponent(x: Wide) -> Wide = Lanes(simd::shl_52(x.0));
-        pub fn minus_exact(x: Real, y: Real, factor: f32) -> Real = y.fma(real(-factor), x);
+        pub fn sub_exact_product(x: Real, y: Real, factor: f32) -> Real = y.fma(real(-factor), x);
         pub fn any(truth: Truth) -> bool = truth.any();
-        pub fn each(x: Real, f: impl Fn(f32) -> f32) -> Real = x.map(f);
-        pub fn is_whole_up_to_8(y: Real) -> Truth =
+        pub fn map_scalar(x: Real, f: impl Fn(f32) -> f32) -> Real = x.map(f);
+        pub fn is_integer_1_to_8(y: Real) -> Truth =
             real(0.0).less_than(y) & y.less_than_equal(real(8.0)) & y.trunc().equal(y);
     }
 
     #[inline(always)]
-    pub fn whole_power(x: Real, count: Real) -> Real {
+    pub fn integer_power(x: Real, count: Real) -> Real {
         let (mut product, mut done, one) = (widen(x), real(1.0), real(1.0));
         if count.equal(real(count.lane(0))).all() {
             let factor = product;
@@ -62,34 +62,34 @@ mod real {
 }
 
 impl Lanes<f16> {
-    methods! {
-        pub(super) fn single(self) -> Lanes<f32> = Lanes(simd::f16_to_f32(self.0));
-        pub(super) fn rounded(single: Lanes<f32>) -> Self = Self(simd::f32_to_f16(single.0));
+    inline_fns! {
+        pub(super) fn to_f32(self) -> Lanes<f32> = Lanes(simd::f16_to_f32(self.0));
+        pub(super) fn round_from_f32(value: Lanes<f32>) -> Self = Self(simd::f32_to_f16(value.0));
     }
 }
 
-compare!(f16: |a, b| a.single().equal(b.single()));
+compare!(f16: |a, b| a.to_f32().equal(b.to_f32()));
 compare!(f32: |a, b| Lanes(simd::equal_f32(a.0, b.0)));
 compare!(f64: |a, b| a.zip(b, Compare::equal));
 
 /// Methods that are one primitive each.
 macro_rules! instructions {
     ($($method:ident($($argument:ident),*) -> $result:ty = $primitive:ident;)+) => {
-        methods! { $(fn $method(self $(, $argument: Self)*) -> $result = Lanes(simd::$primitive(self.0 $(, $argument.0)*));)+ }
+        inline_fns! { $(fn $method(self $(, $argument: Self)*) -> $result = Lanes(simd::$primitive(self.0 $(, $argument.0)*));)+ }
     };
 }
 
 /// Methods of `f16` that are those of `f32`, rounded.
-macro_rules! through_single {
+macro_rules! through_f32 {
     ($trait:ident: $($method:ident($($argument:ident),*))+) => {
-        methods! { $(fn $method(self $(, $argument: Self)*) -> Self = Self::rounded($trait::$method(self.single() $(, $argument.single())*));)+ }
+        inline_fns! { $(fn $method(self $(, $argument: Self)*) -> Self = Self::round_from_f32($trait::$method(self.to_f32() $(, $argument.to_f32())*));)+ }
     };
 }
 
 /// The part of [`Number`] that touches only the sign bit.
 macro_rules! signs {
     ($sign:expr) => {
-        methods! {
+        inline_fns! {
             fn neg(self) -> Self = Self(simd::xor(self.0, splat($sign)));
             fn abs(self) -> Self = Self(simd::and(self.0, splat(!$sign)));
         }
@@ -116,11 +116,11 @@ impl Number for Lanes<f16> {
     scalar_number!();
     derived_for_floats!();
     signs!(1 << 15);
-    through_single!(Number: add(other) sub(other) mul(other) div(other) min(other) max(other));
+    through_f32!(Number: add(other) sub(other) mul(other) div(other) min(other) max(other));
 
-    methods! {
-        fn less_than(self, other: Self) -> Mask = self.single().less_than(other.single());
-        fn less_than_equal(self, other: Self) -> Mask = self.single().less_than_equal(other.single());
+    inline_fns! {
+        fn less_than(self, other: Self) -> Mask = self.to_f32().less_than(other.to_f32());
+        fn less_than_equal(self, other: Self) -> Mask = self.to_f32().less_than_equal(other.to_f32());
     }
 }
 
@@ -143,8 +143,8 @@ macro_rules! any_float {
     ($scalar:ty) => {
         type Exponent = Lanes<i32>;
 
-        methods! {
-            fn constant(value: f64) -> Self = Self::spread(&<$scalar>::constant(value));
+        inline_fns! {
+            fn constant(value: f64) -> Self = Self::broadcast(&<$scalar>::constant(value));
             fn select_all(condition: Mask, if_true: Self, if_false: Self) -> Self = Self::select(condition, if_true, if_false);
             fn length(self) -> Self = self.abs();
         }
@@ -155,7 +155,7 @@ macro_rules! any_float {
 
 macro_rules! fma_by_lane {
     () => {
-        methods! {
+        inline_fns! {
             fn fma(self, factor: Self, addend: Self) -> Self =
                 Self::from_fn(move |lane| self.lane(lane).fma(factor.lane(lane), addend.lane(lane)));
         }
@@ -164,7 +164,7 @@ macro_rules! fma_by_lane {
 
 impl Float for Lanes<f32> {
     any_float!(f32);
-    methods! { fn copysign(self, sign: Self) -> Self = Self(simd::or(self.abs().0, simd::and(sign.0, splat(1 << 31)))); }
+    inline_fns! { fn copysign(self, sign: Self) -> Self = Self(simd::or(self.abs().0, simd::and(sign.0, splat(1 << 31)))); }
     instructions! {
         fma(factor, addend) -> Self = fma_f32;
         floor() -> Self = floor_f32;
@@ -178,7 +178,7 @@ impl Float for Lanes<f32> {
 impl Float for Lanes<f16> {
     any_float!(f16);
     fma_by_lane!();
-    through_single!(Float: copysign(sign) floor() ceil() trunc() round_even() sqrt());
+    through_f32!(Float: copysign(sign) floor() ceil() trunc() round_even() sqrt());
 }
 
 impl Float for Lanes<f64> {
@@ -199,7 +199,7 @@ macro_rules! elementary {
         }
 
         impl Elementary for Lanes<f16> {
-            through_single!(Elementary: $($unary())+ $($binary(other))+);
+            through_f32!(Elementary: $($unary())+ $($binary(other))+);
         }
 
         impl Elementary for Lanes<f64> {

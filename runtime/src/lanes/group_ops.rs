@@ -2,16 +2,16 @@
 //!
 //! A vector goes component by component. What stays within sixteen lanes waits for nobody.
 
+use super::scheduler::{Operand, OperandCell, OtherOperands};
 use super::simd::{self, SetBits, WIDTH, Words, splat};
 use super::state::State;
-use super::team::{Offer, Others, Slot};
 use super::value::{Components, Lane, Lanes, Mask, Register, Varied};
 use crate::check::current;
 use crate::exec::fold::{Fold, Foldable};
-use crate::exec::group_ops::{Extent, WHOLE};
-use crate::exec::team::{Scope, Step};
+use crate::exec::group_ops::{ScanRange, WHOLE_GROUP};
+use crate::exec::scheduler::{Scope, Step};
 use crate::math::convert::Scalar;
-use crate::math::scalar::methods;
+use crate::math::scalar::inline_fns;
 use crate::math::traits::{Compare, Number};
 use crate::math::{Vector4, equal, less_than};
 
@@ -21,7 +21,7 @@ type Uint = Lanes<u32>;
 /// processor mispredicts every return.
 macro_rules! by_component {
     ($value:ident, |$component:ident| $body:expr) => {
-        in_line_if(
+        inlined_if(
             V::COUNT == 1,
             #[inline(always)]
             move || {
@@ -37,13 +37,13 @@ macro_rules! by_component {
 }
 
 #[inline(always)]
-fn in_line_if<R>(condition: bool, body: impl FnOnce() -> R) -> R {
+fn inlined_if<R>(condition: bool, body: impl FnOnce() -> R) -> R {
     if condition { body() } else { simd::outlined(body) }
 }
 
 #[inline(always)]
 fn uint(value: u32) -> Uint {
-    Uint::spread(&value)
+    Uint::broadcast(&value)
 }
 
 /// For each lane, the lane of `words` that `source` names, modulo 16.
@@ -69,10 +69,10 @@ fn combine<T: Lane>(fold: Fold, a: Words, b: Words) -> Words {
 }
 
 macro_rules! scans {
-    ($($name:ident: $scope:ident, $extent:expr;)+) => {$(
+    ($($name:ident: $scope:ident, $range:expr;)+) => {$(
         #[inline(always)]
         pub fn $name<V: Components<Scalar: Foldable>>(&self, fold: Fold, value: V, active: Mask, step: &'static Step) -> V {
-            self.scan(Scope::$scope, $extent, fold, value, active, step)
+            self.scan(Scope::$scope, $range, fold, value, active, step)
         }
     )+};
 }
@@ -103,9 +103,9 @@ const X: u32 = 1;
 const Y: u32 = 2;
 
 impl State<'_> {
-    methods! {
-        fn span_of(&self, scope: Scope) -> usize = if scope == Scope::Subgroup { self.span as usize } else { WHOLE };
-        fn lane_in_subgroup(&self) -> Uint = (Uint::numbers() + (self.seat.gang * WIDTH) as u32) & (self.span - 1);
+    inline_fns! {
+        fn width_of(&self, scope: Scope) -> usize = if scope == Scope::Subgroup { self.subgroup_width as usize } else { WHOLE_GROUP };
+        fn lane_in_subgroup(&self) -> Uint = (Uint::lane_ids() + (self.handle.gang * WIDTH) as u32) & (self.subgroup_width - 1);
 
         pub fn subgroup_all(&self, condition: Mask, active: Mask, step: &'static Step) -> Mask = self.subgroup_reduce(Fold::And, condition, active, step);
         pub fn subgroup_any(&self, condition: Mask, active: Mask, step: &'static Step) -> Mask = self.subgroup_reduce(Fold::Or, condition, active, step);
@@ -117,12 +117,12 @@ impl State<'_> {
     }
 
     scans! {
-        subgroup_reduce: Subgroup, Extent::Cluster(WHOLE);
-        subgroup_inclusive: Subgroup, Extent::Inclusive;
-        subgroup_exclusive: Subgroup, Extent::Exclusive;
-        workgroup_reduce: Workgroup, Extent::Cluster(WHOLE);
-        workgroup_inclusive: Workgroup, Extent::Inclusive;
-        workgroup_exclusive: Workgroup, Extent::Exclusive;
+        subgroup_reduce: Subgroup, ScanRange::Cluster(WHOLE_GROUP);
+        subgroup_inclusive: Subgroup, ScanRange::Inclusive;
+        subgroup_exclusive: Subgroup, ScanRange::Exclusive;
+        workgroup_reduce: Workgroup, ScanRange::Cluster(WHOLE_GROUP);
+        workgroup_inclusive: Workgroup, ScanRange::Inclusive;
+        workgroup_exclusive: Workgroup, ScanRange::Exclusive;
     }
 
     shuffles! {
@@ -157,14 +157,14 @@ impl State<'_> {
     }
 
     #[inline(always)]
-    fn meet(&self, scope: Scope, offer: Offer, step: &'static Step) -> Others<'_> {
-        if self.takes_turns { self.seat.meet(scope, offer, step) } else { [&[], &[]] }
+    fn exchange(&self, scope: Scope, operand: Operand, step: &'static Step) -> OtherOperands<'_> {
+        if self.has_fibers { self.handle.exchange(scope, operand, step) } else { [&[], &[]] }
     }
 
     /// A view in which subgroups are quads, which wait for no other gang.
     #[inline(always)]
     fn quad(mut self) -> Self {
-        self.span = Ord::min(self.span, 4);
+        self.subgroup_width = Ord::min(self.subgroup_width, 4);
         self
     }
 
@@ -178,8 +178,8 @@ impl State<'_> {
         active: Mask,
         step: &'static Step,
     ) -> V {
-        let cluster = Ord::min(active.first(size) as usize, WHOLE).next_power_of_two();
-        self.scan(Scope::Subgroup, Extent::Cluster(cluster), fold, value, active, step)
+        let cluster = Ord::min(active.first(size) as usize, WHOLE_GROUP).next_power_of_two();
+        self.scan(Scope::Subgroup, ScanRange::Cluster(cluster), fold, value, active, step)
     }
 
     #[inline(always)]
@@ -203,13 +203,14 @@ impl State<'_> {
     #[inline(always)]
     pub fn subgroup_ballot(&self, condition: Mask, active: Mask, step: &'static Step) -> Vector4<Uint> {
         let (bits, mut ballot) = ((condition & active).bits(), Vector4::<Uint>::zero());
-        if self.span as usize <= WIDTH {
-            ballot.x = Uint::wrap(simd::shr(splat(bits), (Uint::numbers() & !(self.span - 1)).0)) & !(!0 << self.span);
+        if self.subgroup_width as usize <= WIDTH {
+            ballot.x = Uint::wrap(simd::shr(splat(bits), (Uint::lane_ids() & !(self.subgroup_width - 1)).0))
+                & !(!0 << self.subgroup_width);
             return ballot;
         }
         let mut words = [0; 4];
-        let [before, after] = self.meet(Scope::Subgroup, Offer { words: [condition.0; 2], active: bits }, step);
-        let others = |offers: &'_ [Slot], index: usize| offers[index].get().active;
+        let [before, after] = self.exchange(Scope::Subgroup, Operand { words: [condition.0; 2], active: bits }, step);
+        let others = |operands: &'_ [OperandCell], index: usize| operands[index].get().active;
         for gang in 0..before.len() + 1 + after.len() {
             let bits = match gang.checked_sub(before.len()) {
                 None => others(before, gang),
@@ -218,7 +219,7 @@ impl State<'_> {
             };
             words[gang / 2 % 4] |= bits << (gang % 2 * WIDTH);
         }
-        Varied::spread(&Vector4::from(words))
+        Varied::broadcast(&Vector4::from(words))
     }
 
     #[inline(always)]
@@ -229,14 +230,14 @@ impl State<'_> {
         active: Mask,
         step: &'static Step,
     ) -> V {
-        let member = local_index.map(|index| current::group().member_with_local_index(index).unwrap_or(!0));
-        self.read(Scope::Workgroup, value, member, active, step)
+        let source = local_index.map(|index| current::group().index_from_local_index(index).unwrap_or(!0));
+        self.read(Scope::Workgroup, value, source, active, step)
     }
 
     /// The difference along `axis`, from the lane that has the bits of `origin` clear.
     #[inline(always)]
     fn difference<V: Components + Number>(&self, value: V, axis: u32, origin: u32, active: Mask) -> V {
-        let sources = [Uint::numbers() & !origin, Uint::numbers() & !origin | axis];
+        let sources = [Uint::lane_ids() & !origin, Uint::lane_ids() & !origin | axis];
         let mut both = active;
         let mut ends = [value; 2];
         for (end, source) in ends.iter_mut().zip(sources) {
@@ -254,22 +255,22 @@ impl State<'_> {
     /// The value of the invocation with the number `source` in `scope`, or zero if it isn't active.
     #[inline(always)]
     fn read<V: Components>(&self, scope: Scope, value: V, source: Uint, active: Mask, step: &'static Step) -> V {
-        let span = self.span_of(scope) as u32;
+        let width = self.width_of(scope) as u32;
         by_component!(value, |component| {
             let words = active.choose(component, Lanes::zero()).0.to_words();
             let mut result = Lanes::zero();
-            if span as usize <= WIDTH {
-                let lane = (Uint::numbers() & !(span - 1)) + source;
-                less_than(source, uint(span)).assign(&mut result, permuted(words, lane));
+            if width as usize <= WIDTH {
+                let lane = (Uint::lane_ids() & !(width - 1)) + source;
+                less_than(source, uint(width)).assign(&mut result, permuted(words, lane));
             } else {
-                let [before, after] = self.meet(scope, Offer { words, active: active.bits() }, step);
+                let [before, after] = self.exchange(scope, Operand { words, active: active.bits() }, step);
                 let (gangs, own) = (source >> WIDTH.ilog2(), before.len() as u32);
                 equal(gangs, uint(own)).assign(&mut result, permuted(words, source));
-                for (first, offers) in [(0, before), (own + 1, after)] {
-                    for (gang, offer) in (first..).zip(offers) {
+                for (first, operands) in [(0, before), (own + 1, after)] {
+                    for (gang, operand) in (first..).zip(operands) {
                         let wanted = equal(gangs, uint(gang));
-                        if offer.get().active != 0 && wanted.any() {
-                            wanted.assign(&mut result, permuted(offer.get().words, source));
+                        if operand.get().active != 0 && wanted.any() {
+                            wanted.assign(&mut result, permuted(operand.get().words, source));
                         }
                     }
                 }
@@ -282,21 +283,22 @@ impl State<'_> {
     fn scan<V: Components<Scalar: Foldable>>(
         &self,
         scope: Scope,
-        extent: Extent,
+        range: ScanRange,
         fold: Fold,
         value: V,
         active: Mask,
         step: &'static Step,
     ) -> V {
-        let cluster = Ord::min(if let Extent::Cluster(size) = extent { size } else { WHOLE }, self.span_of(scope));
-        let is_prefix = !matches!(extent, Extent::Cluster(_));
-        let takes_notes = is_prefix && scope == Scope::Subgroup && V::COUNT == 1 && self.takes_turns;
-        let scan = Scan { state: self, scope, extent, cluster, fold, step, takes_notes };
+        let cluster =
+            Ord::min(if let ScanRange::Cluster(size) = range { size } else { WHOLE_GROUP }, self.width_of(scope));
+        let is_prefix = !matches!(range, ScanRange::Cluster(_));
+        let posts_totals = is_prefix && scope == Scope::Subgroup && V::COUNT == 1 && self.has_fibers;
+        let scan = Scan { state: self, scope, range, cluster, fold, step, posts_totals };
         by_component!(value, |component| {
             if V::Scalar::IS_FLOAT || V::Scalar::BITS > 32 {
-                scan.in_order(component, active)
+                scan.serial_scan(component, active)
             } else {
-                scan.in_steps(component, active)
+                scan.parallel_scan(component, active)
             }
         })
     }
@@ -306,24 +308,24 @@ impl State<'_> {
 struct Scan<'a> {
     state: &'a State<'a>,
     scope: Scope,
-    extent: Extent,
+    range: ScanRange,
     /// How many invocations are folded together, a power of two.
     cluster: usize,
     fold: Fold,
     step: &'static Step,
     /// Whether one word from each earlier gang is all that it needs.
-    takes_notes: bool,
+    posts_totals: bool,
 }
 
 impl Scan<'_> {
     /// The offers of the gangs in this one's cluster: those before it, and those after it.
     #[inline(always)]
-    fn others(&self, words: [Words; 2], active: Mask) -> Others<'_> {
+    fn others(&self, words: [Words; 2], active: Mask) -> OtherOperands<'_> {
         if self.cluster <= WIDTH {
             return [&[], &[]];
         }
-        let [before, after] = self.state.meet(self.scope, Offer { words, active: active.bits() }, self.step);
-        if let Extent::Cluster(..WHOLE) = self.extent {
+        let [before, after] = self.state.exchange(self.scope, Operand { words, active: active.bits() }, self.step);
+        if let ScanRange::Cluster(..WHOLE_GROUP) = self.range {
             let (gangs, own) = (self.cluster / WIDTH, before.len() % (self.cluster / WIDTH));
             return [&before[before.len() - own..], &after[..Ord::min(gangs - 1 - own, after.len())]];
         }
@@ -332,33 +334,33 @@ impl Scan<'_> {
 
     /// Four doubling steps, for operations whose order doesn't matter.
     #[inline(always)]
-    fn in_steps<T: Lane + Foldable>(&self, value: Lanes<T>, active: Mask) -> Lanes<T> {
-        let identity = splat(T::identity(self.fold).to_slot() as u32);
+    fn parallel_scan<T: Lane + Foldable>(&self, value: Lanes<T>, active: Mask) -> Lanes<T> {
+        let identity = splat(T::identity(self.fold).to_lane_bits() as u32);
         let last = Ord::min(self.cluster, WIDTH) as u32 - 1;
         let (fold, values) = (self.fold, Words::select(active.0, value.0.to_words()[0], identity));
         // With a constant, most masks of the usual case vanish.
         let sums = if self.cluster >= WIDTH {
-            running_folds::<T>(fold, values, WIDTH as u32 - 1, identity)
+            prefix_folds::<T>(fold, values, WIDTH as u32 - 1, identity)
         } else {
-            running_folds::<T>(fold, values, last, identity)
+            prefix_folds::<T>(fold, values, last, identity)
         };
-        let seat = self.state.seat;
-        let passes = self.takes_notes && seat.pass_with_note(sums.get(WIDTH - 1) as u32, self.step);
-        let [before, after] = if passes { [&[][..]; 2] } else { self.others([sums; 2], active) };
-        let (mut result, after) = match self.extent {
-            Extent::Cluster(_) => (simd::permute(sums, (Uint::numbers() | last).0), after),
-            Extent::Inclusive => (sums, &[][..]),
-            Extent::Exclusive => (from_previous(sums, last, identity), &[][..]),
+        let handle = self.state.handle;
+        let has_posted = self.posts_totals && handle.try_post_total(sums.get(WIDTH - 1) as u32, self.step);
+        let [before, after] = if has_posted { [&[][..]; 2] } else { self.others([sums; 2], active) };
+        let (mut result, after) = match self.range {
+            ScanRange::Cluster(_) => (simd::permute(sums, (Uint::lane_ids() | last).0), after),
+            ScanRange::Inclusive => (sums, &[][..]),
+            ScanRange::Exclusive => (from_previous(sums, last, identity), &[][..]),
         };
-        if self.takes_notes {
-            for total in seat.notes(self.step) {
+        if self.posts_totals {
+            for total in handle.posted_totals(self.step) {
                 result = combine::<T>(self.fold, result, splat(total));
             }
         }
-        for offers in [before, after] {
-            for offer in offers {
-                if offer.get().active != 0 {
-                    result = combine::<T>(self.fold, result, splat(offer.get().words[0].get(WIDTH - 1) as u32));
+        for operands in [before, after] {
+            for operand in operands {
+                if operand.get().active != 0 {
+                    result = combine::<T>(self.fold, result, splat(operand.get().words[0].get(WIDTH - 1) as u32));
                 }
             }
         }
@@ -367,40 +369,41 @@ impl Scan<'_> {
 
     /// From the lowest lane to the highest, so that floats round as in scalar code.
     #[inline(always)]
-    fn in_order<T: Lane + Foldable>(&self, value: Lanes<T>, active: Mask) -> Lanes<T> {
+    fn serial_scan<T: Lane + Foldable>(&self, value: Lanes<T>, active: Mask) -> Lanes<T> {
         let others = self.others(value.0.to_words(), active);
         let scan = *self;
         simd::outlined(
             #[inline(always)]
-            move || scan.fold_in_order(value, active, others),
+            move || scan.fold_serially(value, active, others),
         )
     }
 
     #[inline(always)]
-    fn fold_in_order<T: Lane + Foldable>(
+    fn fold_serially<T: Lane + Foldable>(
         &self,
         value: Lanes<T>,
         active: Mask,
-        [before, after]: Others<'_>,
+        [before, after]: OtherOperands<'_>,
     ) -> Lanes<T> {
         let with = |sum: Option<T>, next: T| Some(sum.map_or(next, |sum| sum.fold(self.fold, next)));
-        let with_offers = |sum: Option<T>, offers: &[Slot]| {
-            offers.iter().map(Slot::get).fold(sum, |sum, Offer { words: [low, high], active }| {
+        let with_operands = |sum: Option<T>, operands: &[OperandCell]| {
+            operands.iter().map(OperandCell::get).fold(sum, |sum, Operand { words: [low, high], active }| {
                 SetBits(active).fold(sum, |sum, lane| with(sum, T::from_raw(low.get(lane) | high.get(lane) << 32)))
             })
         };
         let (width, bits, mut result) = (Ord::min(self.cluster, WIDTH), active.bits(), value);
         for first in (0..WIDTH).step_by(width) {
             let lanes = SetBits(bits & !(!0 << width) << first);
-            let mut sum = with_offers(None, before);
+            let mut sum = with_operands(None, before);
             for lane in lanes {
                 let exclusive = sum;
                 sum = with(sum, value.lane(lane));
-                let own = if let Extent::Exclusive = self.extent { exclusive } else { sum };
+                let own = if let ScanRange::Exclusive = self.range { exclusive } else { sum };
                 result.set_lane(lane, own.unwrap_or(T::identity(self.fold)));
             }
-            if let (Extent::Cluster(_), Some(total)) = (self.extent, sum) {
-                Mask::from_bits(lanes.0).assign(&mut result, Lanes::spread(&with_offers(sum, after).unwrap_or(total)));
+            if let (ScanRange::Cluster(_), Some(total)) = (self.range, sum) {
+                Mask::from_bits(lanes.0)
+                    .assign(&mut result, Lanes::broadcast(&with_operands(sum, after).unwrap_or(total)));
             }
         }
         result
@@ -409,11 +412,11 @@ impl Scan<'_> {
 
 /// For each lane, the fold of those up to it in its cluster, which ends at the lane `last`.
 #[inline(always)]
-fn running_folds<T: Lane>(fold: Fold, mut sums: Words, last: u32, identity: Words) -> Words {
+fn prefix_folds<T: Lane>(fold: Fold, mut sums: Words, last: u32, identity: Words) -> Words {
     // Each step adds the total of the lower half of a block to its upper half.
     for half in [1, 2, 4, 8] {
-        let is_upper = simd::equal((Uint::numbers() & (last & half)).0, splat(half));
-        let total = simd::permute(sums, (Uint::numbers() & !half | (half - 1)).0);
+        let is_upper = simd::equal((Uint::lane_ids() & (last & half)).0, splat(half));
+        let total = simd::permute(sums, (Uint::lane_ids() & !half | (half - 1)).0);
         sums = combine::<T>(fold, sums, Words::select(is_upper, total, identity));
     }
     sums
@@ -422,6 +425,6 @@ fn running_folds<T: Lane>(fold: Fold, mut sums: Words, last: u32, identity: Word
 /// For each lane, the one before it in its cluster, which ends at the lane `last`.
 #[inline(always)]
 fn from_previous(words: Words, last: u32, otherwise: Words) -> Words {
-    let inside = simd::greater_signed((Uint::numbers() & last).0, splat(0));
-    Words::select(inside, simd::permute(words, (Uint::numbers() - 1).0), otherwise)
+    let inside = simd::greater_signed((Uint::lane_ids() & last).0, splat(0));
+    Words::select(inside, simd::permute(words, (Uint::lane_ids() - 1).0), otherwise)
 }

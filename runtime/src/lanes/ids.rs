@@ -5,7 +5,7 @@ use std::cell::Cell;
 use super::simd::WIDTH;
 use super::value::{Lanes, Mask, Varied, Varying, splat};
 use crate::exec::ids::Ids as ScalarIds;
-use crate::math::scalar::methods;
+use crate::math::scalar::inline_fns;
 use crate::math::{UVec3, UVec4};
 
 /// What doesn't change from workgroup to workgroup is worked out once, by the scalar code.
@@ -37,7 +37,7 @@ impl<'a> Ids<'a> {
         }
     }
 
-    methods! {
+    inline_fns! {
         pub fn workgroup_id(&self) -> UVec3 = self.workgroup.get().into();
         pub fn num_workgroups(&self) -> UVec3 = self.scalar[0].num_workgroups();
         pub fn num_subgroups(&self) -> u32 = self.scalar[0].num_subgroups();

@@ -4,7 +4,7 @@ use super::simd::{self, Words, splat};
 use super::value::{Lane, Lanes, Mask, Register, Varied};
 use crate::bits::Bits;
 use crate::math::convert::Scalar;
-use crate::math::scalar::methods;
+use crate::math::scalar::inline_fns;
 use crate::math::traits::{Bitwise, Compare, Integer, Number};
 
 /// Methods that apply the scalar's own to each lane.
@@ -13,10 +13,10 @@ macro_rules! lane_by_lane {
         $(lane_by_lane!(@one $trait $method $result $(, $type)?);)+
     };
     (@one $trait:ident $method:ident $result:ty) => {
-        methods! { fn $method(self) -> $result = self.map($trait::$method); }
+        inline_fns! { fn $method(self) -> $result = self.map($trait::$method); }
     };
     (@one $trait:ident $method:ident $result:ty, $type:ty) => {
-        methods! { fn $method(self, other: $type) -> $result = self.zip(other, $trait::$method); }
+        inline_fns! { fn $method(self, other: $type) -> $result = self.zip(other, $trait::$method); }
     };
 }
 pub(super) use lane_by_lane;
@@ -27,7 +27,7 @@ macro_rules! compare {
         impl Compare for Lanes<$scalar> {
             type Bool = Mask;
 
-            methods! {
+            inline_fns! {
                 fn equal(self, $b: Self) -> Mask = { let $a = self; $equal };
                 fn select(condition: Mask, if_true: Self, if_false: Self) -> Self =
                     Lanes(Register::select(condition.0, if_true.0, if_false.0));
@@ -42,7 +42,7 @@ macro_rules! scalar_number {
     () => {
         type Scalar = Self;
 
-        methods! {
+        inline_fns! {
             fn splat(scalar: Self) -> Self = scalar;
             fn dot(self, other: Self) -> Self = self * other;
         }
@@ -56,11 +56,11 @@ compare!(i64, u64: |a, b| a.zip(b, Compare::equal));
 macro_rules! bitwise {
     ($($scalar:ty: $ones:expr),+) => {$(
         impl Bitwise for Lanes<$scalar> {
-            methods! {
+            inline_fns! {
                 fn and(self, other: Self) -> Self = Self(simd::and(self.0, other.0));
                 fn or(self, other: Self) -> Self = Self(simd::or(self.0, other.0));
                 fn xor(self, other: Self) -> Self = Self(simd::xor(self.0, other.0));
-                fn not(self) -> Self = self.xor(Self::spread(&$ones));
+                fn not(self) -> Self = self.xor(Self::broadcast(&$ones));
             }
         }
     )+};
@@ -121,7 +121,7 @@ macro_rules! narrow {
             /// Whether the signed instructions order it.
             const FITS_I32: bool = <$scalar>::SIGNED || <$scalar as Scalar>::BITS < 32;
 
-            methods! {
+            inline_fns! {
                 pub fn div_by(self, divisor: $scalar) -> Self = self.divide_by(divisor as u32);
                 pub fn rem_by(self, divisor: $scalar) -> Self =
                     if !<$scalar>::SIGNED && divisor.count_ones() == 1 { self & (divisor - 1) } else { self - self.div_by(divisor) * divisor };
@@ -132,7 +132,7 @@ macro_rules! narrow {
         impl Number for Lanes<$scalar> {
             scalar_number!();
 
-            methods! {
+            inline_fns! {
                 fn less_than(self, other: Self) -> Mask =
                     if Self::FITS_I32 { Lanes(simd::greater_signed(other.0, self.0)) } else { !other.less_than_equal(self) };
                 fn less_than_equal(self, other: Self) -> Mask = self.min(other).equal(self);
@@ -146,7 +146,7 @@ macro_rules! narrow {
                     Self(if Self::FITS_I32 { simd::max_signed(self.0, other.0) } else { simd::max(self.0, other.0) });
                 fn neg(self) -> Self = Self::zero() - self;
                 fn abs(self) -> Self = Self::wrap(self.magnitude());
-                fn sign(self) -> Self = Self(simd::or(self.min(Self::spread(&1)).0, self.negative()));
+                fn sign(self) -> Self = Self(simd::or(self.min(Self::broadcast(&1)).0, self.negative()));
             }
 
             #[inline(always)]
@@ -165,7 +165,7 @@ macro_rules! narrow {
         }
 
         impl Integer for Lanes<$scalar> {
-            methods! {
+            inline_fns! {
                 fn shl(self, count: Self) -> Self = Self::wrap(simd::shl(self.0, count.count()));
                 fn shr(self, count: Self) -> Self =
                     Self(if <$scalar>::SIGNED { simd::shr_signed(self.0, count.count()) } else { simd::shr(self.0, count.count()) });
@@ -181,9 +181,9 @@ narrow!(i8, i16, i32, u8, u16, u32);
 macro_rules! wide {
     ($($scalar:ty),+) => {$(
         impl Lanes<$scalar> {
-            methods! {
+            inline_fns! {
                 pub fn div_by(self, divisor: $scalar) -> Self = self / divisor;
-                pub fn rem_by(self, divisor: $scalar) -> Self = Number::rem(self, Self::spread(&divisor));
+                pub fn rem_by(self, divisor: $scalar) -> Self = Number::rem(self, Self::broadcast(&divisor));
             }
         }
 
@@ -217,8 +217,12 @@ impl<T: Lane + Bits> Bits for Lanes<T> {
         match crate::bits::clip::<T>(offset, count) {
             Some((offset, count, _)) if T::BITS <= 32 => {
                 let raised = simd::shl(self.0.to_words()[0], splat((32 - offset - count) as u32));
-                let spare = splat(32 - count as u32);
-                Self::wrap(if T::SIGNED { simd::shr_signed(raised, spare) } else { simd::shr(raised, spare) })
+                let unused_bits = splat(32 - count as u32);
+                Self::wrap(if T::SIGNED {
+                    simd::shr_signed(raised, unused_bits)
+                } else {
+                    simd::shr(raised, unused_bits)
+                })
             }
             _ => self.map(move |base| base.extract(offset, count)),
         }

@@ -11,7 +11,6 @@
 
 #![allow(missing_docs, reason = "only generated code calls it")]
 
-mod compact;
 mod convert;
 mod floats;
 mod group_ops;
@@ -20,22 +19,23 @@ mod image;
 mod integers;
 mod memory;
 mod operators;
+mod outline;
 mod packing;
 mod render;
 mod run;
+mod scheduler;
 mod simd;
 mod state;
-mod team;
 #[cfg(test)]
 mod tests;
 mod value;
 
 /// What generated code calls.
 pub mod support {
-    pub use super::compact::*;
     pub use super::convert::bitcast;
     pub use super::floats::inlined::*;
     pub use super::memory::{LaneMemory, Once, Workgroup, each, same};
+    pub use super::outline::*;
     pub use super::packing::*;
     pub use super::render::{Tile, render};
     pub use super::run::{Gangs, dispatch};

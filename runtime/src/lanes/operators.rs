@@ -3,7 +3,7 @@
 use std::ops;
 
 use super::value::{Lane, Lanes, Varied};
-use crate::math::scalar::methods;
+use crate::math::scalar::inline_fns;
 use crate::math::traits::{Bitwise, Integer, Number};
 use crate::math::{Vector2, Vector3, Vector4};
 
@@ -11,16 +11,16 @@ macro_rules! binary {
     ($($bound:ident::$function:ident: $operator:ident $method:ident, $assign:ident $assign_method:ident;)+) => {$(
         impl<T: Lane> ops::$operator for Lanes<T> where Self: $bound {
             type Output = Self;
-            methods! { fn $method(self, other: Self) -> Self = $bound::$function(self, other); }
+            inline_fns! { fn $method(self, other: Self) -> Self = $bound::$function(self, other); }
         }
 
         impl<T: Lane> ops::$operator<T> for Lanes<T> where Self: $bound {
             type Output = Self;
-            methods! { fn $method(self, other: T) -> Self = $bound::$function(self, Self::spread(&other)); }
+            inline_fns! { fn $method(self, other: T) -> Self = $bound::$function(self, Self::broadcast(&other)); }
         }
 
         impl<T: Lane> ops::$assign for Lanes<T> where Self: $bound {
-            methods! { fn $assign_method(&mut self, other: Self) -> () = *self = $bound::$function(*self, other); }
+            inline_fns! { fn $assign_method(&mut self, other: Self) -> () = *self = $bound::$function(*self, other); }
         }
 
         binary!(@vectors $bound $operator $method: Vector2 Vector3 Vector4);
@@ -28,7 +28,7 @@ macro_rules! binary {
     (@vectors $bound:ident $operator:ident $method:ident: $($vector:ident)+) => {$(
         impl<T: Lane> ops::$operator<$vector<Self>> for Lanes<T> where Self: $bound {
             type Output = $vector<Self>;
-            methods! { fn $method(self, other: $vector<Self>) -> $vector<Self> = ops::$operator::$method($vector::splat(self), other); }
+            inline_fns! { fn $method(self, other: $vector<Self>) -> $vector<Self> = ops::$operator::$method($vector::splat(self), other); }
         }
     )+};
 }
@@ -48,7 +48,7 @@ where
     Self: Number,
 {
     type Output = Self;
-    methods! { fn neg(self) -> Self = Number::neg(self); }
+    inline_fns! { fn neg(self) -> Self = Number::neg(self); }
 }
 
 impl<T: Lane> ops::Not for Lanes<T>
@@ -56,18 +56,18 @@ where
     Self: Bitwise,
 {
     type Output = Self;
-    methods! { fn not(self) -> Self = Bitwise::not(self); }
+    inline_fns! { fn not(self) -> Self = Bitwise::not(self); }
 }
 
 macro_rules! shifts {
     ($($operator:ident $method:ident, $assign:ident $assign_method:ident;)+) => {$(
         impl<T: Lane> ops::$operator<u32> for Lanes<T> where Self: Integer {
             type Output = Self;
-            methods! { fn $method(self, count: u32) -> Self = Integer::$method(self, Self::spread(&T::from_raw(count.into()))); }
+            inline_fns! { fn $method(self, count: u32) -> Self = Integer::$method(self, Self::broadcast(&T::from_raw(count.into()))); }
         }
 
         impl<T: Lane> ops::$assign<u32> for Lanes<T> where Self: Integer {
-            methods! { fn $assign_method(&mut self, count: u32) -> () = *self = ops::$operator::$method(*self, count); }
+            inline_fns! { fn $assign_method(&mut self, count: u32) -> () = *self = ops::$operator::$method(*self, count); }
         }
     )+};
 }

@@ -2,10 +2,10 @@
 
 use std::sync::Mutex;
 
-use super::run::{are_chosen, gang_bytes, in_parallel, on_own_stack};
+use super::run::{gang_stack_bytes, in_parallel, on_own_stack, use_lanes};
+use super::scheduler::{GangHandle, Scheduler};
 use super::simd::{self, WIDTH, Words};
 use super::state::State;
-use super::team::{Seat, Team};
 use super::value::{Lanes, Mask, Uniform, Varied, Varying, splat, zero};
 use crate::check::Options;
 use crate::check::current::{self, Group, TILE};
@@ -15,10 +15,10 @@ use crate::exec::program::Program;
 use crate::math::{Vec4, Vector4, convert, equal};
 
 /// The column of each lane in its tile, and the row.
-const PLACES: [[u32; WIDTH]; 2] = {
+const LANE_OFFSETS: [[u32; WIDTH]; 2] = {
     let (mut places, mut lane) = ([[0; WIDTH]; 2], 0);
     while lane < WIDTH {
-        [places[0][lane], places[1][lane]] = current::place_in_tile(lane as u32);
+        [places[0][lane], places[1][lane]] = current::offset_in_tile(lane as u32);
         lane += 1;
     }
     places
@@ -62,8 +62,8 @@ impl<P: Program> Tile<'_, P> {
     #[inline(always)]
     pub fn frag_coord_in(&self, window: Window, given: Varying<Vec4>) -> Varying<Vec4> {
         let ([left, top], down) = window.axes(self.height);
-        let x = Lanes::<u32>(Words::from_array(PLACES[0])) + self.corner[0];
-        let y = Lanes::<u32>(Words::from_array(PLACES[1])) + self.corner[1];
+        let x = Lanes::<u32>(Words::from_array(LANE_OFFSETS[0])) + self.corner[0];
+        let y = Lanes::<u32>(Words::from_array(LANE_OFFSETS[1])) + self.corner[1];
         let w = equal(given.w, splat(0.0_f32)).choose(splat(1.0_f32), given.w);
         Vector4::new(convert::<Lanes<f32>>(x) + left, convert::<Lanes<f32>>(y) * down + top, given.z, w)
     }
@@ -72,7 +72,7 @@ impl<P: Program> Tile<'_, P> {
     #[inline(always)]
     pub fn finish(&mut self, survivors: Mask, output: impl Fn(usize) -> P::Output) {
         let (survivors, left) = (survivors.bits(), self.corner[0] as usize);
-        for (lane, (x, y)) in PLACES[0].into_iter().zip(PLACES[1]).enumerate() {
+        for (lane, (x, y)) in LANE_OFFSETS[0].into_iter().zip(LANE_OFFSETS[1]).enumerate() {
             if survivors >> lane & 1 != 0 {
                 self.band[y as usize * self.width + left + x as usize] = Some(output(lane));
             }
@@ -90,19 +90,19 @@ pub fn render<P: Program>(
     input_at: impl Fn(u32, u32) -> P::Input + Sync,
     options: &Options,
 ) -> Frame<P::Output> {
-    let (true, Some(start)) = (are_chosen(start.is_some(), P::INFO, options), start) else {
+    let (true, Some(start)) = (use_lanes(start.is_some(), P::INFO, options), start) else {
         return fragment::render(shader, main, size, input_at, options);
     };
     options.require_instrumentation(P::INFO.source);
     let (width, subgroup_size) = (size[0] as usize, options.subgroup_size.max(4));
     let mut pixels = fragment::blank_pixels(size);
     let bands: Vec<_> = pixels.chunks_mut((width * TILE as usize).max(1)).map(Mutex::new).collect();
-    in_parallel(bands.len() as u64, options, &|turns| {
-        on_own_stack(gang_bytes::<P>(), &|| {
-            let (team, ids) = (Team::new(1, 4), ScalarIds::alone([4, 1, 1], subgroup_size));
-            let seat = Seat::new(&team, 0);
+    in_parallel(bands.len() as u64, options, &|jobs| {
+        on_own_stack(gang_stack_bytes::<P>(), &|| {
+            let (scheduler, ids) = (Scheduler::new(1, 4), ScalarIds::alone([4, 1, 1], subgroup_size));
+            let handle = GangHandle::new(&scheduler, 0);
             let mut inputs: [P::Input; WIDTH] = Default::default();
-            turns.each(|band| {
+            jobs.for_each(|band| {
                 let top = band as u32 * TILE;
                 let mut band = bands[band as usize].lock().expect("only one thread takes a band");
                 simd::outlined(
@@ -111,7 +111,7 @@ pub fn render<P: Program>(
                         for left in (0..size[0]).step_by(TILE as usize) {
                             let (present, helpers) = fill_tile::<P>(&mut inputs, [left, top], size, ids, &input_at);
                             let _tile = current::enter(Group::Tile([left, top]));
-                            let mut state = State::new(&seat, false, 4, subgroup_size);
+                            let mut state = State::new(&handle, false, 4, subgroup_size);
                             state.demote(Mask::from_bits(helpers));
                             let (active, corner) = (Mask::from_bits(present), [left, top]);
                             simd::call(
@@ -148,7 +148,7 @@ fn fill_tile<P: Program>(
     input_at: &impl Fn(u32, u32) -> P::Input,
 ) -> (u32, u32) {
     let mut fill = |lane: usize| {
-        inputs[lane] = input_at(corner[0] + PLACES[0][lane], corner[1] + PLACES[1][lane]);
+        inputs[lane] = input_at(corner[0] + LANE_OFFSETS[0][lane], corner[1] + LANE_OFFSETS[1][lane]);
         let index = lane as u32 % 4;
         P::built_ins(&mut inputs[lane], &ScalarIds { index, local: [index, 0, 0], ..ids });
     };
@@ -158,7 +158,7 @@ fn fill_tile<P: Program>(
         return (!(!0 << WIDTH), 0);
     }
     let (mut present, mut helpers) = (0, 0);
-    for (lane, (x, y)) in PLACES[0].into_iter().zip(PLACES[1]).enumerate() {
+    for (lane, (x, y)) in LANE_OFFSETS[0].into_iter().zip(LANE_OFFSETS[1]).enumerate() {
         let is_helper = x >= columns || y >= rows;
         if !is_helper || P::INFO.together && x & !1 < columns && y & !1 < rows {
             fill(lane);

@@ -4,9 +4,9 @@ use std::cell::Cell;
 
 use super::ids::Ids;
 use super::memory::Workgroup;
+use super::scheduler::{GangHandle, Scheduler};
 use super::simd::{self, WIDTH};
 use super::state::State;
-use super::team::{Seat, Team};
 use super::value::Mask;
 use crate::check::current::{self, Group};
 use crate::check::{Check, Options};
@@ -17,7 +17,7 @@ use crate::exec::stages::{self, plan};
 use crate::exec::worker::{Grid, Plan};
 use crate::memory::device;
 use crate::threads::fiber::{self, Fibers};
-use crate::threads::jobs::{Turns, share_out};
+use crate::threads::jobs::{Jobs, distribute};
 
 /// One gang of a compute shader, as generated code needs it.
 pub struct Gang<'a, P: Program> {
@@ -29,9 +29,9 @@ pub struct Gang<'a, P: Program> {
 }
 
 /// What the gangs on one thread share.
-struct Crew<'a> {
+struct ThreadState<'a> {
     workgroup: Workgroup,
-    gangs: Vec<(Ids<'a>, Seat<'a>)>,
+    gangs: Vec<(Ids<'a>, GangHandle<'a>)>,
     subgroup_size: u32,
 }
 
@@ -40,7 +40,7 @@ struct Crew<'a> {
 /// a switch of stacks leaves no return for the processor to mispredict.
 pub struct Gangs<'a, P: Program> {
     shader: &'a P::Shader,
-    crew: &'a Crew<'a>,
+    thread: &'a ThreadState<'a>,
     first: usize,
     started: usize,
 }
@@ -50,22 +50,23 @@ impl<'a, P: Program> Iterator for Gangs<'a, P> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Gang<'a, P>> {
-        let (Crew { workgroup, gangs, subgroup_size }, takes_turns) = (self.crew, const { take_turns(P::INFO) });
-        let gang = if takes_turns { self.first } else { self.started };
-        let (ids, seat) = gangs.get(gang)?;
-        if !takes_turns {
+        let (ThreadState { workgroup, gangs, subgroup_size }, has_fibers) =
+            (self.thread, const { needs_fibers(P::INFO) });
+        let gang = if has_fibers { self.first } else { self.started };
+        let (ids, handle) = gangs.get(gang)?;
+        if !has_fibers {
             current::set_index((gang * WIDTH) as u32);
-        } else if self.started > 0 && !seat.member.wait_for_work() {
+        } else if self.started > 0 && !handle.state.wait_for_next_workgroup() {
             return None;
         }
-        self.started = if takes_turns { 1 } else { gang + 1 };
-        let state = State::new(seat, takes_turns, *subgroup_size, *subgroup_size);
+        self.started = if has_fibers { 1 } else { gang + 1 };
+        let state = State::new(handle, has_fibers, *subgroup_size, *subgroup_size);
         Some(Gang { shader: self.shader, workgroup, ids, state, active: ids.present })
     }
 }
 
 /// Whether the gangs of a workgroup wait for each other, each on a stack of its own.
-const fn take_turns(info: &Info) -> bool {
+const fn needs_fibers(info: &Info) -> bool {
     let [x, y, z] = info.local_size;
     info.together && x * y * z > WIDTH as u32
 }
@@ -89,7 +90,7 @@ type StartGangs<P> = Option<unsafe fn(Gangs<P>)>;
 
 /// Whether lanes run. It refuses options that insist on them in vain.
 #[track_caller]
-pub(super) fn are_chosen(is_compiled: bool, info: &Info, options: &Options) -> bool {
+pub(super) fn use_lanes(is_compiled: bool, info: &Info, options: &Options) -> bool {
     const SCALAR_CHECKS: [Check; 4] =
         [Check::WorkgroupRace, Check::BarrierDivergence, Check::BufferRace, Check::Uninitialized];
     let obstacle = if options.lanes == Some(false) {
@@ -110,7 +111,7 @@ pub(super) fn are_chosen(is_compiled: bool, info: &Info, options: &Options) -> b
 }
 
 /// Shares out `count` turns among rayon's threads.
-pub(super) fn in_parallel(count: u64, options: &Options, work: &(dyn Fn(&Turns) + Sync)) {
+pub(super) fn in_parallel(count: u64, options: &Options, work: &(dyn Fn(&Jobs) + Sync)) {
     let on_pool = |threads, work: &(dyn Fn() + Sync)| {
         rayon::in_place_scope(|scope| {
             (1..threads).for_each(|_| scope.spawn(|_| work()));
@@ -118,16 +119,16 @@ pub(super) fn in_parallel(count: u64, options: &Options, work: &(dyn Fn(&Turns) 
         });
     };
     let threads = options.threads.filter(|&threads| threads != 0).unwrap_or_else(rayon::current_num_threads);
-    share_out(count, threads, on_pool, &|turns| {
-        let _entered = (options.enter(), device::Cached::enter());
-        work(turns);
+    distribute(count, threads, on_pool, &|jobs| {
+        let _entered = (options.enter(), device::HandleCache::enter());
+        work(jobs);
     });
 }
 
 /// The stack of a gang. A lane of the smallest type takes 64 times the room, but the scalar
 /// estimate is for a debug build, with a slot for every intermediate value. The rest is for an
 /// unoptimised runtime, and for the closure of a render.
-pub(super) fn gang_bytes<P: Program>() -> usize {
+pub(super) fn gang_stack_bytes<P: Program>() -> usize {
     frame_bytes::<P>().saturating_mul(16).min(512 << 20) + (1 << 20)
 }
 
@@ -145,35 +146,40 @@ pub fn dispatch<P: Program>(
     groups: [u32; 3],
     options: &Options,
 ) {
-    let (true, Some(start)) = (are_chosen(start.is_some(), P::INFO, options), start) else {
+    let (true, Some(start)) = (use_lanes(start.is_some(), P::INFO, options), start) else {
         return stages::dispatch(shader, main, groups, options);
     };
     // The ballot functions read the size from the options.
     let options = options.clone().subgroup_size(options.subgroup_size.max(P::MIN_SUBGROUP_SIZE));
     let plan = plan::<P>(Grid::Workgroups(groups), &options);
-    run_workgroups(&Plan { frame_bytes: gang_bytes::<P>(), ..plan }, groups, &|crew, first| {
-        simd::call(start, Gangs { shader, crew, first, started: 0 });
+    run_workgroups(&Plan { frame_bytes: gang_stack_bytes::<P>(), ..plan }, groups, &|thread, first| {
+        simd::call(start, Gangs { shader, thread, first, started: 0 });
     });
 }
 
 #[track_caller]
-fn run_workgroups(plan: &Plan, groups: [u32; 3], start: &(dyn Fn(&Crew, usize) + Sync)) {
+fn run_workgroups(plan: &Plan, groups: [u32; 3], start: &(dyn Fn(&ThreadState, usize) + Sync)) {
     let (info, subgroup_size) = (plan.info, plan.options.subgroup_size);
-    in_parallel(plan.group_count(), plan.options, &|turns| {
+    in_parallel(plan.group_count(), plan.options, &|jobs| {
         let (first, current_id) = (plan.group(0), Cell::new([0; 3]));
         let shared = ScalarIds { workgroups: groups, ..ScalarIds::alone(info.local_size, subgroup_size) };
         let invocations: Vec<_> = (0..info.local_size.iter().product())
             .map(|index| ScalarIds { index, local: first.local_id(index), ..shared })
             .collect();
-        let (team, members) = (Team::new(invocations.len().div_ceil(WIDTH), subgroup_size), invocations.chunks(WIDTH));
-        let gangs = members.enumerate().map(|(gang, members)| (Ids::new(members, &current_id), Seat::new(&team, gang)));
-        let crew =
-            Crew { workgroup: Workgroup::new(info.workgroup_bytes as usize), gangs: gangs.collect(), subgroup_size };
+        let (scheduler, chunks) =
+            (Scheduler::new(invocations.len().div_ceil(WIDTH), subgroup_size), invocations.chunks(WIDTH));
+        let gangs =
+            chunks.enumerate().map(|(gang, chunk)| (Ids::new(chunk, &current_id), GangHandle::new(&scheduler, gang)));
+        let thread = ThreadState {
+            workgroup: Workgroup::new(info.workgroup_bytes as usize),
+            gangs: gangs.collect(),
+            subgroup_size,
+        };
         let each_workgroup = |mut fibers: Option<&mut Fibers>| {
             simd::outlined(
                 #[inline(always)]
                 || {
-                    turns.each(
+                    jobs.for_each(
                         #[inline(always)]
                         |number| {
                             let id = plan.workgroup_id(number, groups);
@@ -183,10 +189,10 @@ fn run_workgroups(plan: &Plan, groups: [u32; 3], start: &(dyn Fn(&Crew, usize) +
                                 size: info.local_size,
                                 quads: info.derivative_quads,
                             });
-                            crew.workgroup.clear();
+                            thread.workgroup.clear();
                             match &mut fibers {
-                                Some(fibers) => team.run(fibers),
-                                None => start(&crew, 0),
+                                Some(fibers) => scheduler.run(fibers),
+                                None => start(&thread, 0),
                             }
                         },
                     );
@@ -194,10 +200,10 @@ fn run_workgroups(plan: &Plan, groups: [u32; 3], start: &(dyn Fn(&Crew, usize) +
             );
         };
         let _group = current::enter(first);
-        if take_turns(info) {
-            fiber::with_fibers(crew.gangs.len(), plan.frame_bytes, &|gang| start(&crew, gang), |fibers| {
+        if needs_fibers(info) {
+            fiber::with_fibers(thread.gangs.len(), plan.frame_bytes, &|gang| start(&thread, gang), |fibers| {
                 each_workgroup(Some(fibers));
-                team.dismiss(fibers);
+                scheduler.shut_down(fibers);
             });
         } else {
             on_own_stack(plan.frame_bytes, &|| each_workgroup(None));

@@ -1,20 +1,20 @@
 //! A gang's standing: in its workgroup, and in the pipeline.
 
+use super::scheduler::GangHandle;
 use super::simd::SetBits;
-use super::team::Seat;
 use super::value::{Mask, Varied};
 use crate::check::current;
-use crate::exec::team::{Scope, Step};
-use crate::math::scalar::methods;
+use crate::exec::scheduler::{Scope, Step};
+use crate::math::scalar::inline_fns;
 
 /// Group operations are its methods too: see `group_ops`.
 #[derive(Clone, Copy)]
 pub struct State<'a> {
-    pub(super) seat: &'a Seat<'a>,
+    pub(super) handle: &'a GangHandle<'a>,
     /// Whether there are other gangs to wait for. It is a constant in generated code.
-    pub(super) takes_turns: bool,
+    pub(super) has_fibers: bool,
     /// How many invocations form a subgroup. In a render it is 4, whatever `gl_SubgroupSize` says.
-    pub(super) span: u32,
+    pub(super) subgroup_width: u32,
     pub(super) subgroup_size: u32,
     is_helper: Mask,
     is_killed: Mask,
@@ -24,12 +24,12 @@ pub struct State<'a> {
 
 impl<'a> State<'a> {
     #[inline(always)]
-    pub(super) fn new(seat: &'a Seat<'a>, takes_turns: bool, span: u32, subgroup_size: u32) -> Self {
+    pub(super) fn new(handle: &'a GangHandle<'a>, has_fibers: bool, subgroup_width: u32, subgroup_size: u32) -> Self {
         let none = Mask::zero();
         Self {
-            seat,
-            takes_turns,
-            span,
+            handle,
+            has_fibers,
+            subgroup_width,
             subgroup_size,
             is_helper: none,
             is_killed: none,
@@ -38,16 +38,16 @@ impl<'a> State<'a> {
         }
     }
 
-    methods! {
+    inline_fns! {
         pub fn is_helper(&self) -> Mask = self.is_helper;
         pub fn is_killed(&self) -> Mask = self.is_killed;
         pub fn is_terminated(&self) -> Mask = self.is_terminated;
         pub fn is_discarded(&self) -> Mask = self.is_discarded;
-        pub fn progress(&self, _: Mask, step: &'static Step) -> () = if self.takes_turns { self.seat.member.pass(step) };
+        pub fn progress(&self, _: Mask, step: &'static Step) -> () = if self.has_fibers { self.handle.state.enter(step) };
         pub fn barrier(&self, active: Mask, step: &'static Step) -> () =
-            if self.takes_turns { self.seat.wait(Scope::Workgroup, active, step) };
+            if self.has_fibers { self.handle.wait(Scope::Workgroup, active, step) };
         pub fn subgroup_barrier(&self, active: Mask, step: &'static Step) -> () =
-            if self.takes_turns { self.seat.wait(Scope::Subgroup, active, step) };
+            if self.has_fibers { self.handle.wait(Scope::Subgroup, active, step) };
     }
 
     /// Generated code returns from every function afterwards.

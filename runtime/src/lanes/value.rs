@@ -7,7 +7,7 @@ use crate::check::index::{self, ArrayIndex};
 use crate::check::{Site, current};
 use crate::image::{Image, SampledImage, Sampler};
 use crate::math::convert::Scalar;
-use crate::math::scalar::methods;
+use crate::math::scalar::inline_fns;
 use crate::math::vector::for_each_vector;
 use crate::math::{Matrix2, Matrix3, Matrix4, Vector2, Vector3, Vector4};
 
@@ -24,20 +24,20 @@ pub trait Lane: Scalar {
     type Register: Register;
     const SIGNED: bool;
     const IS_FLOAT: bool;
-    fn to_slot(self) -> u64;
+    fn to_lane_bits(self) -> u64;
 }
 
 macro_rules! lane {
-    ($register:ident, $signed:literal, $float:literal, $value:ident => $slot:expr; $($scalar:ty),+) => {$(
+    ($register:ident, $signed:literal, $float:literal, $value:ident => $bits:expr; $($scalar:ty),+) => {$(
         impl Lane for $scalar {
             type Register = $register;
             const SIGNED: bool = $signed;
             const IS_FLOAT: bool = $float;
 
             #[inline(always)]
-            fn to_slot(self) -> u64 {
+            fn to_lane_bits(self) -> u64 {
                 let $value = self;
-                $slot
+                $bits
             }
         }
     )+};
@@ -53,9 +53,9 @@ lane!(Doubles, true, false, value => value as u64; i64);
 
 /// [`Words`] or [`Doubles`].
 pub trait Register: Copy {
-    fn splat(slot: u64) -> Self;
+    fn splat(bits: u64) -> Self;
     fn get(&self, lane: usize) -> u64;
-    fn set(&mut self, lane: usize, slot: u64);
+    fn set(&mut self, lane: usize, bits: u64);
     fn select(mask: Words, if_true: Self, if_false: Self) -> Self;
     /// The low and the high 32 bits of each lane.
     fn to_words(self) -> [Words; 2];
@@ -63,10 +63,10 @@ pub trait Register: Copy {
 }
 
 impl Register for Words {
-    methods! {
-        fn splat(slot: u64) -> Self = simd::splat(slot as u32);
+    inline_fns! {
+        fn splat(bits: u64) -> Self = simd::splat(bits as u32);
         fn get(&self, lane: usize) -> u64 = self.as_array()[lane] as u64;
-        fn set(&mut self, lane: usize, slot: u64) -> () = self.as_mut_array()[lane] = slot as u32;
+        fn set(&mut self, lane: usize, bits: u64) -> () = self.as_mut_array()[lane] = bits as u32;
         fn select(mask: Words, if_true: Self, if_false: Self) -> Self = simd::select_reversed(if_false, if_true, mask);
         fn to_words(self) -> [Words; 2] = [self, self];
         fn from_words(words: [Words; 2]) -> Self = words[0];
@@ -74,10 +74,10 @@ impl Register for Words {
 }
 
 impl Register for Doubles {
-    methods! {
-        fn splat(slot: u64) -> Self = simd::splat_double(slot);
+    inline_fns! {
+        fn splat(bits: u64) -> Self = simd::splat_double(bits);
         fn get(&self, lane: usize) -> u64 = self.as_array()[lane];
-        fn set(&mut self, lane: usize, slot: u64) -> () = self.as_mut_array()[lane] = slot;
+        fn set(&mut self, lane: usize, bits: u64) -> () = self.as_mut_array()[lane] = bits;
         fn select(mask: Words, if_true: Self, if_false: Self) -> Self = simd::select_doubles(mask, if_true, if_false);
         fn to_words(self) -> [Words; 2] =
             [Lanes::<u32>::from_fn(|lane| self.get(lane) as u32).0, Lanes::<u32>::from_fn(|lane| (self.get(lane) >> 32) as u32).0];
@@ -122,13 +122,13 @@ impl<T: Lane> Lanes<T> {
     /// Bits beyond the type's width are dropped.
     #[inline(always)]
     pub(super) fn from_words([low, high]: [Words; 2]) -> Self {
-        let spare = 32_u32.saturating_sub(T::BITS);
-        let low = if spare == 0 {
+        let unused_bits = 32_u32.saturating_sub(T::BITS);
+        let low = if unused_bits == 0 {
             low
         } else if T::SIGNED {
-            simd::shr_signed(simd::shl(low, simd::splat(spare)), simd::splat(spare))
+            simd::shr_signed(simd::shl(low, simd::splat(unused_bits)), simd::splat(unused_bits))
         } else {
-            simd::and(low, simd::splat(!0 >> spare))
+            simd::and(low, simd::splat(!0 >> unused_bits))
         };
         Self(T::Register::from_words([low, high]))
     }
@@ -149,13 +149,13 @@ impl Lanes<u32> {
 
     /// Each lane's own number.
     #[inline(always)]
-    pub(super) fn numbers() -> Self {
+    pub(super) fn lane_ids() -> Self {
         Self(Words::from_array([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]))
     }
 }
 
 impl Mask {
-    methods! {
+    inline_fns! {
         pub fn any(self) -> bool = simd::any(self.0);
         pub(super) fn all(self) -> bool = !(!self).any();
         pub(super) fn bits(self) -> u32 = simd::bits(self.0);
@@ -163,7 +163,7 @@ impl Mask {
 
     #[inline(always)]
     pub(super) fn from_bits(bits: u32) -> Self {
-        let own = simd::shl(simd::splat(1), Lanes::numbers().0);
+        let own = simd::shl(simd::splat(1), Lanes::lane_ids().0);
         Self(simd::equal(simd::and(simd::splat(bits), own), own))
     }
 
@@ -189,7 +189,7 @@ impl Mask {
     /// Lets the first of these lanes answer for any fault in the uniform code that follows.
     #[inline(always)]
     pub fn lead(self) {
-        lead(self.bits());
+        enter_first_lane(self.bits());
     }
 
     /// The scalar `index`, for an index that these lanes agree on.
@@ -222,14 +222,14 @@ impl Mask {
 
     /// The numbers of these lanes. Each is the current invocation during its turn.
     #[inline(always)]
-    pub fn each(self) -> Turns {
-        Turns { lanes: SetBits(self.bits()), outer: current::index() }
+    pub fn each(self) -> EachLane {
+        EachLane { lanes: SetBits(self.bits()), outer: current::index() }
     }
 }
 
 /// A helper invocation raises no fault, so it leads only if there is nobody else.
 #[inline(always)]
-pub(super) fn lead(lanes: u32) {
+pub(super) fn enter_first_lane(lanes: u32) {
     let real = lanes & !current::helpers();
     enter_lane(if real == 0 { lanes } else { real }.trailing_zeros() as usize % WIDTH);
 }
@@ -241,12 +241,12 @@ fn enter_lane(lane: usize) {
 }
 
 /// See [`Mask::each`].
-pub struct Turns {
+pub struct EachLane {
     lanes: SetBits,
     outer: u32,
 }
 
-impl Iterator for Turns {
+impl Iterator for EachLane {
     type Item = usize;
 
     #[inline(always)]
@@ -272,7 +272,7 @@ pub type Varying<T> = <T as Uniform>::Varying;
 pub trait Varied: Clone {
     type Uniform;
     fn zero() -> Self;
-    fn spread(value: &Self::Uniform) -> Self;
+    fn broadcast(value: &Self::Uniform) -> Self;
     fn lane(&self, lane: usize) -> Self::Uniform;
     fn set_lane(&mut self, lane: usize, value: Self::Uniform);
     fn blend(&mut self, mask: Mask, value: &Self);
@@ -281,7 +281,7 @@ pub trait Varied: Clone {
 /// `value` in every lane.
 #[inline(always)]
 pub fn splat<T: Uniform>(value: T) -> Varying<T> {
-    Varied::spread(&value)
+    Varied::broadcast(&value)
 }
 
 /// All zeros in every lane.
@@ -297,11 +297,11 @@ impl<T: Lane> Uniform for T {
 impl<T: Lane> Varied for Lanes<T> {
     type Uniform = T;
 
-    methods! {
+    inline_fns! {
         fn zero() -> Self = Self(T::Register::splat(0));
-        fn spread(value: &T) -> Self = Self(T::Register::splat(value.to_slot()));
+        fn broadcast(value: &T) -> Self = Self(T::Register::splat(value.to_lane_bits()));
         fn lane(&self, lane: usize) -> T = T::from_raw(self.0.get(lane));
-        fn set_lane(&mut self, lane: usize, value: T) -> () = self.0.set(lane, value.to_slot());
+        fn set_lane(&mut self, lane: usize, value: T) -> () = self.0.set(lane, value.to_lane_bits());
         fn blend(&mut self, mask: Mask, value: &Self) -> () = self.0 = T::Register::select(mask.0, value.0, self.0);
     }
 }
@@ -336,8 +336,8 @@ macro_rules! __varying {
             }
 
             #[inline(always)]
-            fn spread(value: &$uniform) -> Self {
-                Self { $($field: $crate::generated::lanes::Varied::spread(&value.$field)),* }
+            fn broadcast(value: &$uniform) -> Self {
+                Self { $($field: $crate::generated::lanes::Varied::broadcast(&value.$field)),* }
             }
 
             #[inline(always)]
@@ -376,12 +376,12 @@ generic!(Matrix4 4 { x_axis y_axis z_axis w_axis });
 macro_rules! by_element {
     () => {
         #[inline(always)]
-        fn spread(value: &Self::Uniform) -> Self {
-            let mut spread = Self::zero();
-            for (element, value) in spread.iter_mut().zip(value.iter()) {
-                *element = V::spread(value);
+        fn broadcast(value: &Self::Uniform) -> Self {
+            let mut all = Self::zero();
+            for (element, value) in all.iter_mut().zip(value.iter()) {
+                *element = V::broadcast(value);
             }
-            spread
+            all
         }
 
         fn set_lane(&mut self, lane: usize, value: Self::Uniform) {
@@ -407,7 +407,7 @@ impl<V: Varied<Uniform: Clone>, const N: usize> Varied for [V; N] {
     type Uniform = [V::Uniform; N];
     by_element!();
 
-    methods! {
+    inline_fns! {
         fn zero() -> Self = index::repeat(V::zero());
         fn lane(&self, lane: usize) -> Self::Uniform = std::array::from_fn(|index| self[index].lane(lane));
     }
@@ -451,7 +451,7 @@ impl<T: Clone + Default> Varied for Handles<T> {
         Self(Default::default())
     }
 
-    fn spread(value: &T) -> Self {
+    fn broadcast(value: &T) -> Self {
         Self(index::repeat(value.clone()))
     }
 
@@ -480,7 +480,7 @@ impl<T: Lane> Components for Lanes<T> {
     type Scalar = T;
     const COUNT: usize = 1;
 
-    methods! {
+    inline_fns! {
         fn component(&self, _: usize) -> Self = *self;
         fn set_component(&mut self, _: usize, value: Self) -> () = *self = value;
     }
@@ -492,7 +492,7 @@ macro_rules! components {
             type Scalar = T;
             const COUNT: usize = $length;
 
-            methods! {
+            inline_fns! {
                 fn component(&self, index: usize) -> Lanes<T> = self[index];
                 fn set_component(&mut self, index: usize, value: Lanes<T>) -> () = self[index] = value;
             }

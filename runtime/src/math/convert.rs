@@ -2,7 +2,7 @@
 
 use half::f16;
 
-use super::scalar::methods;
+use super::scalar::inline_fns;
 use super::vector::for_each_vector;
 use super::{Vector2, Vector3, Vector4};
 
@@ -42,7 +42,7 @@ macro_rules! scalar {
         impl Scalar for $scalar {
             const BITS: u32 = $bits;
 
-            methods! {
+            inline_fns! {
                 fn to_raw(self) -> u64 = $to_raw(self) as u64;
                 fn from_raw(raw: u64) -> Self = $from_raw(raw as _);
             }
@@ -52,7 +52,7 @@ macro_rules! scalar {
             type Scalar = Self;
             const COUNT: usize = 1;
 
-            methods! {
+            inline_fns! {
                 fn component(self, _: usize) -> Self = self;
                 fn from_fn(mut component: impl FnMut(usize) -> Self) -> Self = component(0);
             }
@@ -83,7 +83,7 @@ scalar! {
 macro_rules! primitive {
     ($($scalar:ty: $from:ident),+) => {$(
         impl FromNumber for $scalar {
-            methods! {
+            inline_fns! {
                 fn from_signed(value: i64) -> Self = value as Self;
                 fn from_unsigned(value: u64) -> Self = value as Self;
                 fn from_single(value: f32) -> Self = value as Self;
@@ -92,7 +92,7 @@ macro_rules! primitive {
         }
 
         impl<To: FromNumber> Convert<To> for $scalar {
-            methods! { fn convert(self) -> To = To::$from(self as _); }
+            inline_fns! { fn convert(self) -> To = To::$from(self as _); }
         }
     )+};
 }
@@ -102,7 +102,7 @@ primitive!(u8: from_unsigned, u16: from_unsigned, u32: from_unsigned, u64: from_
 primitive!(f32: from_single, f64: from_double);
 
 impl FromNumber for f16 {
-    methods! {
+    inline_fns! {
         // An integer that an `f32` would round is far beyond the largest `f16`.
         fn from_signed(value: i64) -> Self = f16::from_f32(value as f32);
         fn from_unsigned(value: u64) -> Self = f16::from_f32(value as f32);
@@ -112,7 +112,7 @@ impl FromNumber for f16 {
 }
 
 impl<To: FromNumber> Convert<To> for f16 {
-    methods! { fn convert(self) -> To = To::from_single(self.to_f32()); }
+    inline_fns! { fn convert(self) -> To = To::from_single(self.to_f32()); }
 }
 
 /// Rounds once, which `f16::from_f64` doesn't on every processor. An inexact `f32` on the way is
@@ -133,7 +133,7 @@ macro_rules! vector {
             type Scalar = T;
             const COUNT: usize = $length;
 
-            methods! { fn component(self, index: usize) -> T = self[index]; }
+            inline_fns! { fn component(self, index: usize) -> T = self[index]; }
 
             #[inline(always)]
             fn from_fn(mut component: impl FnMut(usize) -> T) -> Self {

@@ -119,7 +119,7 @@ macro_rules! truths {
         impl<T: Bitwise> Truths for $vector<T> {
             type Truth = T;
 
-            super::scalar::methods! {
+            super::scalar::inline_fns! {
                 fn any(self) -> T = (self.$first)$(.or(self.$rest))+;
                 fn all(self) -> T = (self.$first)$(.and(self.$rest))+;
             }

@@ -6,19 +6,19 @@ use super::convert::f16_from_f64;
 use super::traits::{Bitwise, Compare, Float, Integer, Number};
 
 /// Methods short enough to inline in a debug build too.
-macro_rules! methods {
+macro_rules! inline_fns {
     ($($visibility:vis fn $name:ident $arguments:tt -> $result:ty = $body:expr;)+) => {
         $(#[inline(always)] $visibility fn $name $arguments -> $result { $body })+
     };
 }
-pub(crate) use methods;
+pub(crate) use inline_fns;
 
 macro_rules! compare {
     ($($scalar:ty)+) => {$(
         impl Compare for $scalar {
             type Bool = bool;
 
-            methods! {
+            inline_fns! {
                 fn equal(self, other: Self) -> bool = self == other;
                 fn select(condition: bool, if_true: Self, if_false: Self) -> Self =
                     if condition { if_true } else { if_false };
@@ -32,7 +32,7 @@ compare!(bool i8 i16 i32 i64 u8 u16 u32 u64 f16 f32 f64);
 macro_rules! bitwise {
     ($($scalar:ty)+) => {$(
         impl Bitwise for $scalar {
-            methods! {
+            inline_fns! {
                 fn and(self, other: Self) -> Self = self & other;
                 fn or(self, other: Self) -> Self = self | other;
                 fn xor(self, other: Self) -> Self = self ^ other;
@@ -49,7 +49,7 @@ macro_rules! ordered {
     () => {
         type Scalar = Self;
 
-        methods! {
+        inline_fns! {
             fn splat(scalar: Self) -> Self = scalar;
             fn dot(self, other: Self) -> Self = Number::mul(self, other);
             fn less_than(self, other: Self) -> bool = self < other;
@@ -67,7 +67,7 @@ macro_rules! integer {
         impl Number for $scalar {
             ordered!();
 
-            methods! {
+            inline_fns! {
                 fn add(self, other: Self) -> Self = self.wrapping_add(other);
                 fn sub(self, other: Self) -> Self = self.wrapping_sub(other);
                 fn mul(self, other: Self) -> Self = self.wrapping_mul(other);
@@ -86,7 +86,7 @@ macro_rules! integer {
         }
 
         impl Integer for $scalar {
-            methods! {
+            inline_fns! {
                 fn shl(self, count: Self) -> Self = self.wrapping_shl(count as u32);
                 fn shr(self, count: Self) -> Self = self.wrapping_shr(count as u32);
                 fn mul_high(self, other: Self) -> Self = ((self as $wide * other as $wide) >> Self::BITS) as Self;
@@ -102,7 +102,7 @@ integer!(i8: i16, i16: i32, i32: i64, i64: i128, u8: u16, u16: u32, u32: u64, u6
 /// formulas from which Vulkan's "Precision of Individual Operations" takes their precision.
 macro_rules! derived_for_floats {
     () => {
-        methods! {
+        inline_fns! {
             fn rem(self, other: Self) -> Self = self - other * Float::trunc(self / other);
             fn modulo(self, other: Self) -> Self = self - other * Float::floor(self / other);
             fn sign(self) -> Self = Self::select(
@@ -122,7 +122,7 @@ macro_rules! float_number {
             ordered!();
             derived_for_floats!();
 
-            methods! {
+            inline_fns! {
                 fn add(self, other: Self) -> Self = self + other;
                 fn sub(self, other: Self) -> Self = self - other;
                 fn mul(self, other: Self) -> Self = self * other;
@@ -143,7 +143,7 @@ macro_rules! float {
         impl Float for $scalar {
             type Exponent = i32;
 
-            methods! {
+            inline_fns! {
                 fn constant(value: f64) -> Self = $from_f64(value);
                 fn select_all(condition: bool, if_true: Self, if_false: Self) -> Self =
                     Self::select(condition, if_true, if_false);

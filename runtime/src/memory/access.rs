@@ -134,7 +134,7 @@ pub trait Memory {
 
     fn address<const N: usize>(&self, path: &Path<(), N>, indices: [u32; N], site: &'static Site) -> u64 {
         let place = path.place(&indices, site);
-        address::displace(self.address_of_start(&place), place.displacement())
+        address::add_offset(self.address_of_start(&place), place.displacement())
     }
 }
 

@@ -7,7 +7,7 @@ pub(super) const WORKGROUP_HANDLE: u32 = (1 << 30) - 2;
 pub(super) const WORKGROUP_ADDRESS: u64 = (WORKGROUP_HANDLE as u64) << 32;
 
 /// `address` plus `bytes`. The distance is clamped, so that the sum can't reach another buffer's handle.
-pub(super) fn displace(address: u64, bytes: i64) -> u64 {
+pub(super) fn add_offset(address: u64, bytes: i64) -> u64 {
     address.wrapping_add_signed(bytes.clamp(-(1 << 32), 1 << 32))
 }
 

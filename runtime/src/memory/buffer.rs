@@ -30,7 +30,7 @@ pub struct Buffer<T: ?Sized> {
     pub(crate) storage: Option<Arc<Storage>>,
     /// How many bytes a shader may access without further ado. A handle that is cloned for a run
     /// that looks for races gets none, so other runs pay nothing for that check.
-    pub(crate) direct_bytes: usize,
+    pub(crate) fast_path_bytes: usize,
     view: PhantomData<fn(&T)>,
 }
 
@@ -64,9 +64,9 @@ impl<T: ?Sized> Buffer<T> {
     }
 
     fn of(storage: Option<Arc<Storage>>) -> Self {
-        let direct_bytes =
+        let fast_path_bytes =
             storage.as_ref().filter(|_| !buffer_races::is_tracking()).map_or(0, |storage| storage.length);
-        Self { storage, direct_bytes, view: PhantomData }
+        Self { storage, fast_path_bytes, view: PhantomData }
     }
 
     /// Copies the contents out. A runtime array gets as many elements as fit.
@@ -161,9 +161,9 @@ impl<T: ?Sized> Buffer<T> {
 
     /// The storage, if a `V` at `offset` needs no further check.
     #[inline(always)]
-    fn direct<V: Components>(&self, offset: u64) -> Option<&Storage> {
+    fn fast_storage<V: Components>(&self, offset: u64) -> Option<&Storage> {
         match &self.storage {
-            Some(storage) if words::fits::<V>(offset, self.direct_bytes) => Some(storage),
+            Some(storage) if words::fits::<V>(offset, self.fast_path_bytes) => Some(storage),
             _ => None,
         }
     }
@@ -189,7 +189,7 @@ impl<T: ?Sized> Memory for Buffer<T> {
     #[inline(always)]
     fn try_load<V: Components>(&self, offset: u64, _: &'static Site) -> Option<V> {
         match &self.storage {
-            Some(storage) if words::fits::<V>(offset, self.direct_bytes) => {
+            Some(storage) if words::fits::<V>(offset, self.fast_path_bytes) => {
                 Some(words::read(&storage.words, offset as usize))
             }
             _ => None,
@@ -198,14 +198,14 @@ impl<T: ?Sized> Memory for Buffer<T> {
 
     #[inline(always)]
     fn try_store<V: Components>(&self, offset: u64, value: V, _: &'static Site) -> bool {
-        let Some(storage) = self.direct::<V>(offset) else { return false };
+        let Some(storage) = self.fast_storage::<V>(offset) else { return false };
         words::write(&storage.words, offset as usize, value);
         true
     }
 
     #[inline(always)]
     fn try_atomic<V: Components>(&self, offset: u64, _: Atomic, change: impl Fn(u64) -> u64) -> Option<u64> {
-        Some(self.direct::<V>(offset)?.update(offset as usize, V::BYTES, change))
+        Some(self.fast_storage::<V>(offset)?.update(offset as usize, V::BYTES, change))
     }
 }
 

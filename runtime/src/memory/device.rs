@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, PoisonError, RwLock, Weak};
 
 use super::access::{Access, Memory};
-use super::address::{READ_ONLY, WORKGROUP_HANDLE, displace, split};
+use super::address::{READ_ONLY, WORKGROUP_HANDLE, add_offset, split};
 use super::path::Place;
 use super::storage::Storage;
 use super::words::Bits;
@@ -47,15 +47,15 @@ thread_local! {
 }
 
 /// Spares this thread the registry's lock until it is dropped.
-pub(crate) struct Cached(Vec<Option<Arc<Storage>>>);
+pub(crate) struct HandleCache(Vec<Option<Arc<Storage>>>);
 
-impl Cached {
+impl HandleCache {
     pub(crate) fn enter() -> Self {
         Self(CACHE.replace(vec![None; CACHE_SLOTS]))
     }
 }
 
-impl Drop for Cached {
+impl Drop for HandleCache {
     fn drop(&mut self) {
         CACHE.set(std::mem::take(&mut self.0));
     }
@@ -85,7 +85,7 @@ pub fn device(address: u64) -> Device {
 }
 
 impl Device {
-    fn report_stray(self, place: &Place, address: u64) {
+    fn report_bad_address(self, place: &Place, address: u64) {
         let (handle, offset) = split(address);
         let last_handle = REGISTRY.read().unwrap_or_else(PoisonError::into_inner).last_handle;
         let problem = if self.0 & !READ_ONLY == 0 {
@@ -129,10 +129,10 @@ impl Memory for Device {
         if self.0 & READ_ONLY != 0 && access.writes() {
             place.report(Check::ReadOnly, format_args!("`{place}` points into a read-only buffer"));
         }
-        let address = displace(self.0, place.displacement());
+        let address = add_offset(self.0, place.displacement());
         let (handle, offset) = split(address);
         let performed = if handle == WORKGROUP_HANDLE {
-            workgroup::addressed()
+            workgroup::current_workgroup()
                 .map(|memory| check_range(access, offset, memory.byte_len()).then(|| memory.perform_at(offset, access)))
         } else {
             with_storage(handle, |storage| {
@@ -142,7 +142,7 @@ impl Memory for Device {
             })
         };
         if performed.is_none() {
-            self.report_stray(place, address);
+            self.report_bad_address(place, address);
         }
         performed.flatten().unwrap_or_default()
     }
@@ -155,7 +155,7 @@ impl Memory for Device {
         let (handle, offset) = split(self.0);
         let length = with_storage(handle, |storage| storage.map(|storage| storage.length));
         if length.is_none() {
-            self.report_stray(place, self.0);
+            self.report_bad_address(place, self.0);
         }
         length.unwrap_or(0).saturating_sub(offset) as u64
     }

@@ -24,13 +24,13 @@ pub(crate) struct WorkgroupInfo {
 }
 
 #[derive(Clone, Default)]
-struct Slot {
+struct TrackedWord {
     value: Cell<u32>,
     /// While this is at least the workgroup's `epoch`, reading the word needs no bookkeeping.
     settled_in: Cell<u32>,
 }
 
-impl Word for Slot {
+impl Word for TrackedWord {
     #[inline(always)]
     fn get(&self) -> u32 {
         self.value.get()
@@ -47,12 +47,12 @@ impl Word for Slot {
     }
 }
 
-struct Shared {
-    slots: Box<[Slot]>,
+struct State {
+    cells: Box<[TrackedWord]>,
     /// Counts barriers from 1, or stays 0 if nothing is checked.
     epoch: Cell<u32>,
     /// Whether atomics have to be checked for reading uninitialised memory.
-    watches_atomics: bool,
+    tracks_atomics: bool,
     shadow: RefCell<WorkgroupShadow>,
     clock: Clock,
     initialized: &'static [(u32, u32)],
@@ -60,28 +60,28 @@ struct Shared {
 
 /// A handle to one workgroup's memory.
 #[derive(Clone)]
-pub struct Workgroup(Rc<Shared>);
+pub struct Workgroup(Rc<State>);
 
 thread_local! {
     /// The workgroup that is running, or whose address a lone invocation took last.
-    static CURRENT: RefCell<Weak<Shared>> = const { RefCell::new(Weak::new()) };
+    static CURRENT: RefCell<Weak<State>> = const { RefCell::new(Weak::new()) };
 }
 
 /// The memory that an address with the workgroup's handle means.
-pub(super) fn addressed() -> Option<Workgroup> {
+pub(super) fn current_workgroup() -> Option<Workgroup> {
     CURRENT.with_borrow(Weak::upgrade).map(Workgroup)
 }
 
 /// Makes the current invocation's earlier writes visible to whoever sees its next atomic.
 pub fn memory_barrier() {
     std::sync::atomic::fence(std::sync::atomic::Ordering::AcqRel);
-    if let Some(workgroup) = addressed() {
+    if let Some(workgroup) = current_workgroup() {
         workgroup.clock().fence();
     }
 }
 
 /// Puts the outer current workgroup back when it is dropped.
-pub(crate) struct Entered(Weak<Shared>);
+pub(crate) struct Entered(Weak<State>);
 
 impl Drop for Entered {
     fn drop(&mut self) {
@@ -105,10 +105,10 @@ impl Workgroup {
 
     fn with_checks(info: &WorkgroupInfo, clock: Clock, races: bool, uninitialized: bool) -> Self {
         let bytes = info.bytes as usize;
-        Self(Rc::new(Shared {
-            slots: vec![Slot::default(); bytes.div_ceil(4)].into(),
+        Self(Rc::new(State {
+            cells: vec![TrackedWord::default(); bytes.div_ceil(4)].into(),
             epoch: Cell::new((races || uninitialized).into()),
-            watches_atomics: uninitialized,
+            tracks_atomics: uninitialized,
             shadow: RefCell::new(WorkgroupShadow::new(
                 bytes,
                 info.granule,
@@ -130,12 +130,12 @@ impl Workgroup {
     }
 
     pub(super) fn byte_len(&self) -> usize {
-        self.0.slots.len() * 4
+        self.0.cells.len() * 4
     }
 
     /// Clears the memory for the next workgroup.
     pub(crate) fn begin_group(&self) {
-        self.0.slots.iter().for_each(|slot| slot.set(0));
+        self.0.cells.iter().for_each(|cell| cell.set(0));
         self.0.clock.begin_group();
         for &(offset, length) in self.0.initialized {
             self.mark_initialized(offset as usize, length as usize);
@@ -146,7 +146,7 @@ impl Workgroup {
     /// Sets the first bytes, before any invocation of the group has started.
     pub(crate) fn initialize(&self, bytes: &[u8]) {
         let bytes = &bytes[..bytes.len().min(self.byte_len())];
-        words::write_bytes(&self.0.slots, 0, bytes);
+        words::write_bytes(&self.0.cells, 0, bytes);
         self.mark_initialized(0, bytes.len());
     }
 
@@ -157,17 +157,17 @@ impl Workgroup {
     }
 
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        words::to_bytes(&self.0.slots, self.byte_len())
+        words::to_bytes(&self.0.cells, self.byte_len())
     }
 
     /// Orders all accesses so far before all later ones.
     pub(crate) fn barrier(&self) {
-        let Shared { slots, epoch, clock, .. } = &*self.0;
+        let State { cells, epoch, clock, .. } = &*self.0;
         clock.barrier();
         match epoch.get() {
             0 => {}
             u32::MAX => {
-                slots.iter().for_each(|slot| slot.settled_in.set(0));
+                cells.iter().for_each(|cell| cell.settled_in.set(0));
                 epoch.set(1);
             }
             count => epoch.set(count + 1),
@@ -176,14 +176,14 @@ impl Workgroup {
 
     /// Performs an access that is known to be in bounds.
     pub(super) fn perform_at(&self, offset: usize, access: &Access) -> Bits {
-        let (shared, size, site) = (&*self.0, access.scalar_bytes, access.place.site);
+        let (state, size, site) = (&*self.0, access.scalar_bytes, access.place.site);
         let mut result = Bits::default();
         for (i, at) in access.scalars(offset).enumerate() {
-            let old = words::get_unaligned(&shared.slots, at, size);
+            let old = words::get_unaligned(&state.cells, at, size);
             let (new, outcome) = match access.action {
-                Action::Load => (old, shared.track_read(at, size, site)),
-                Action::Store(bits) => (bits[i], shared.track_write(at, size, bits[i] != old, site)),
-                Action::Atomic(kind, change) => (change(old), shared.track_atomic(at, size, kind)),
+                Action::Load => (old, state.track_read(at, size, site)),
+                Action::Store(bits) => (bits[i], state.track_write(at, size, bits[i] != old, site)),
+                Action::Atomic(kind, change) => (change(old), state.track_atomic(at, size, kind)),
             };
             match outcome {
                 Ok(()) => {}
@@ -193,14 +193,14 @@ impl Workgroup {
                 }
                 Err(Problem::Race(conflict)) => access.report_race(Check::WorkgroupRace, &conflict, current::group()),
             }
-            words::set_unaligned(&shared.slots, at, size, new);
+            words::set_unaligned(&state.cells, at, size, new);
             result[i] = old;
         }
         result
     }
 }
 
-impl Shared {
+impl State {
     #[inline(always)]
     fn track_read(&self, offset: usize, size: usize, site: &'static Site) -> Result<(), Problem> {
         let epoch = self.epoch.get();
@@ -208,7 +208,7 @@ impl Shared {
         if epoch != 0 && self.shadow.borrow_mut().read(&self.clock, offset, size, site)? && (offset | size) & 3 == 0 {
             let mut word = offset / 4;
             while word < (offset + size) / 4 {
-                self.slots[word].settled_in.set(epoch);
+                self.cells[word].settled_in.set(epoch);
                 word += 1;
             }
         }
@@ -231,24 +231,24 @@ impl Shared {
 
     /// Records a read. A problem is not recorded, so the checked path will find it again.
     #[inline(never)]
-    fn admit_read(&self, offset: usize, size: usize, site: &'static Site) -> bool {
+    fn try_track_read(&self, offset: usize, size: usize, site: &'static Site) -> bool {
         let word = offset / 4;
         let is_word = size == 4 && offset & 3 == 0;
-        let usual = if is_word { self.shadow.borrow_mut().read_usual(&self.clock, word, site) } else { None };
-        let Some(is_settled) = usual else { return self.admit_any_read(offset, size, site) };
+        let fast = if is_word { self.shadow.borrow_mut().read_fast(&self.clock, word, site) } else { None };
+        let Some(is_settled) = fast else { return self.try_track_any_read(offset, size, site) };
         if is_settled {
-            self.slots[word].settled_in.set(self.epoch.get());
+            self.cells[word].settled_in.set(self.epoch.get());
         }
         true
     }
 
     #[inline(never)]
-    fn admit_any_read(&self, offset: usize, size: usize, site: &'static Site) -> bool {
+    fn try_track_any_read(&self, offset: usize, size: usize, site: &'static Site) -> bool {
         self.track_read(offset, size, site).is_ok()
     }
 
     #[inline(never)]
-    fn admit_write(&self, offset: usize, size: usize, changes: bool, site: &'static Site) -> bool {
+    fn try_track_write(&self, offset: usize, size: usize, changes: bool, site: &'static Site) -> bool {
         self.track_write(offset, size, changes, site).is_ok()
     }
 }
@@ -270,51 +270,51 @@ impl Memory for Workgroup {
 
     #[inline(always)]
     fn try_load<T: Components>(&self, offset: u64, site: &'static Site) -> Option<T> {
-        let shared = &*self.0;
-        let slots = &*shared.slots;
-        if !words::fits::<T>(offset, slots.len() * 4) {
+        let state = &*self.0;
+        let cells = &*state.cells;
+        if !words::fits::<T>(offset, cells.len() * 4) {
             return None;
         }
-        let (offset, epoch) = (offset as usize, shared.epoch.get());
-        let value = words::read(slots, offset);
-        let mut settled = slots[(offset + T::BYTES - 1) / 4].settled_in.get() >= epoch;
-        let mut passed = 0;
-        while passed + T::SCALAR_BYTES < T::BYTES || passed + 4 < T::BYTES {
-            settled &= slots[(offset + passed) / 4].settled_in.get() >= epoch;
-            passed += 4;
+        let (offset, epoch) = (offset as usize, state.epoch.get());
+        let value = words::read(cells, offset);
+        let mut settled = cells[(offset + T::BYTES - 1) / 4].settled_in.get() >= epoch;
+        let mut checked = 0;
+        while checked + T::SCALAR_BYTES < T::BYTES || checked + 4 < T::BYTES {
+            settled &= cells[(offset + checked) / 4].settled_in.get() >= epoch;
+            checked += 4;
         }
-        if settled || shared.admit_read(offset, T::BYTES, site) { Some(value) } else { None }
+        if settled || state.try_track_read(offset, T::BYTES, site) { Some(value) } else { None }
     }
 
     #[inline(always)]
     fn try_store<T: Components>(&self, offset: u64, value: T, site: &'static Site) -> bool {
-        let shared = &*self.0;
-        if !words::fits::<T>(offset, shared.slots.len() * 4) {
+        let state = &*self.0;
+        if !words::fits::<T>(offset, state.cells.len() * 4) {
             return false;
         }
         let mut i = 0;
-        while i < T::COUNT && shared.epoch.get() != 0 {
+        while i < T::COUNT && state.epoch.get() != 0 {
             let at = offset as usize + i * T::SCALAR_BYTES;
-            let changes = words::get(&shared.slots, at, T::SCALAR_BYTES) != value.component(i).to_raw();
-            if !shared.admit_write(at, T::SCALAR_BYTES, changes, site) {
+            let changes = words::get(&state.cells, at, T::SCALAR_BYTES) != value.component(i).to_raw();
+            if !state.try_track_write(at, T::SCALAR_BYTES, changes, site) {
                 return false;
             }
             i += 1;
         }
-        words::write(&shared.slots, offset as usize, value);
+        words::write(&state.cells, offset as usize, value);
         true
     }
 
     #[inline(always)]
     fn try_atomic<T: Components>(&self, offset: u64, kind: Atomic, change: impl Fn(u64) -> u64) -> Option<u64> {
-        let shared = &*self.0;
+        let state = &*self.0;
         let needs_tracking =
-            matches!(kind, Atomic::Exchange) || shared.watches_atomics || shared.clock.last_fence().is_some();
-        if !words::fits::<T>(offset, shared.slots.len() * 4) || needs_tracking && shared.epoch.get() != 0 {
+            matches!(kind, Atomic::Exchange) || state.tracks_atomics || state.clock.last_fence().is_some();
+        if !words::fits::<T>(offset, state.cells.len() * 4) || needs_tracking && state.epoch.get() != 0 {
             return None;
         }
-        let old = words::get(&shared.slots, offset as usize, T::BYTES);
-        words::set(&shared.slots, offset as usize, T::BYTES, change(old));
+        let old = words::get(&state.cells, offset as usize, T::BYTES);
+        words::set(&state.cells, offset as usize, T::BYTES, change(old));
         Some(old)
     }
 }
@@ -322,7 +322,7 @@ impl Memory for Workgroup {
 /// What an access does to one scalar.
 #[cfg(feature = "foreign")]
 #[derive(Clone, Copy)]
-pub enum Touch {
+pub enum AccessKind {
     Read,
     Write { changes: bool },
     Atomic(Atomic),
@@ -339,16 +339,16 @@ impl Workgroup {
     /// Whether reading this word needs no bookkeeping until the next barrier.
     #[inline]
     pub fn is_settled(&self, word: usize) -> bool {
-        self.0.slots[word].settled_in.get() >= self.0.epoch.get()
+        self.0.cells[word].settled_in.get() >= self.0.epoch.get()
     }
 
     /// Records an access to one scalar, unless it has a problem.
     #[inline]
-    pub fn admit(&self, touch: Touch, offset: usize, size: usize, site: &'static Site) -> bool {
-        match touch {
-            Touch::Read => self.0.admit_read(offset, size, site),
-            Touch::Write { changes } => self.0.admit_write(offset, size, changes, site),
-            Touch::Atomic(kind) => self.try_atomic::<u8>(offset as u64, kind, |old| old).is_some(),
+    pub fn try_track(&self, kind: AccessKind, offset: usize, size: usize, site: &'static Site) -> bool {
+        match kind {
+            AccessKind::Read => self.0.try_track_read(offset, size, site),
+            AccessKind::Write { changes } => self.0.try_track_write(offset, size, changes, site),
+            AccessKind::Atomic(atomic) => self.try_atomic::<u8>(offset as u64, atomic, |old| old).is_some(),
         }
     }
 }

@@ -59,10 +59,10 @@ impl BufferShadow {
     ) -> Outcome {
         self.current_group(clock);
         let (event, history) = (clock.event(site), self.histories.entry(at).or_default());
-        let is_past = |earlier: &Event| is_past(&self.groups, clock, earlier, &event);
+        let is_ordered = |earlier: &Event| is_ordered(&self.groups, clock, earlier, &event);
         let outcome = match changes {
-            Some(changes) => history.write(event, changes, is_past),
-            None => history.read(event, is_past),
+            Some(changes) => history.write(event, changes, is_ordered),
+            None => history.read(event, is_ordered),
         };
         outcome.map_err(|conflict| (conflict, group_at(&self.groups, conflict.event.time).group))
     }
@@ -73,9 +73,9 @@ fn group_at(groups: &[GroupRecord], time: u64) -> &GroupRecord {
 }
 
 /// The clock orders the accesses within a group. Between groups, only a release and an acquire do.
-fn is_past(groups: &[GroupRecord], clock: &Clock, earlier: &Event, later: &Event) -> bool {
+fn is_ordered(groups: &[GroupRecord], clock: &Clock, earlier: &Event, later: &Event) -> bool {
     if earlier.site.is_none() || earlier.time >= clock.group_start() {
-        return clock.orders(earlier, later);
+        return clock.happens_before(earlier, later);
     }
     earlier.time < group_at(groups, earlier.time).released_before && group_at(groups, later.time).has_used_an_atomic
 }

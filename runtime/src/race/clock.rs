@@ -7,7 +7,7 @@ use crate::check::{Site, current};
 
 /// What an invocation has done to hand its writes to others through an atomic, as times.
 #[derive(Clone, Copy, Default)]
-struct Handover {
+struct SyncTimes {
     last_fence: u64,
     /// The last fence that an atomic followed, and that atomic.
     released_before: u64,
@@ -25,7 +25,7 @@ pub(crate) struct Clock {
     subgroup_shift: u32,
     /// The time of each subgroup's last barrier.
     subgroup_barriers: Box<[Cell<u64>]>,
-    handovers: Box<[Cell<Handover>]>,
+    sync_times: Box<[Cell<SyncTimes>]>,
 }
 
 impl Clock {
@@ -37,7 +37,7 @@ impl Clock {
             last_fence: Cell::new(0),
             subgroup_shift: subgroup_size.ilog2(),
             subgroup_barriers: vec![Cell::new(0); invocations.div_ceil(subgroup_size) as usize].into(),
-            handovers: vec![Cell::default(); invocations as usize].into(),
+            sync_times: vec![Cell::default(); invocations as usize].into(),
         }
     }
 
@@ -63,7 +63,7 @@ impl Clock {
     pub(crate) fn fence(&self) {
         let now = self.tick();
         self.last_fence.set(now);
-        self.change_handover(|handover| handover.last_fence = now);
+        self.update_sync_times(|times| times.last_fence = now);
     }
 
     /// An atomic of the current invocation. It releases what came before the invocation's last
@@ -71,19 +71,19 @@ impl Clock {
     /// so a correct lock is never called a race.
     pub(crate) fn atomic(&self) {
         let now = self.tick();
-        self.change_handover(|handover| {
-            if handover.released_before != handover.last_fence {
-                (handover.released_before, handover.released_at) = (handover.last_fence, now);
+        self.update_sync_times(|times| {
+            if times.released_before != times.last_fence {
+                (times.released_before, times.released_at) = (times.last_fence, now);
             }
-            handover.last_atomic = now;
+            times.last_atomic = now;
         });
     }
 
-    fn change_handover(&self, change: impl FnOnce(&mut Handover)) {
-        if let Some(cell) = self.handovers.get(current::index() as usize) {
-            let mut handover = cell.get();
-            change(&mut handover);
-            cell.set(handover);
+    fn update_sync_times(&self, change: impl FnOnce(&mut SyncTimes)) {
+        if let Some(cell) = self.sync_times.get(current::index() as usize) {
+            let mut times = cell.get();
+            change(&mut times);
+            cell.set(times);
         }
     }
 
@@ -118,20 +118,20 @@ impl Clock {
     /// Whether `earlier` happens before `later`, which is happening now. Whatever came before the
     /// current group does.
     #[inline(always)]
-    pub(super) fn orders(&self, earlier: &Event, later: &Event) -> bool {
+    pub(super) fn happens_before(&self, earlier: &Event, later: &Event) -> bool {
         earlier.time < self.last_barrier.get()
             || earlier.invocation == later.invocation
-            || earlier.time != later.time && self.orders_otherwise(earlier, later)
+            || earlier.time != later.time && self.is_synchronized(earlier, later)
     }
 
-    fn orders_otherwise(&self, earlier: &Event, later: &Event) -> bool {
+    fn is_synchronized(&self, earlier: &Event, later: &Event) -> bool {
         let subgroup = self.subgroup_of(later);
         let last_subgroup_barrier = self.subgroup_barriers.get(subgroup).map_or(0, Cell::get);
         if subgroup == self.subgroup_of(earlier) && earlier.time < last_subgroup_barrier {
             return true;
         }
-        let handover = |event: &Event| self.handovers.get(event.invocation as usize).map(Cell::get).unwrap_or_default();
-        let (giver, taker) = (handover(earlier), handover(later));
-        earlier.time < giver.released_before && giver.released_at < taker.last_atomic
+        let times = |event: &Event| self.sync_times.get(event.invocation as usize).map(Cell::get).unwrap_or_default();
+        let (releaser, acquirer) = (times(earlier), times(later));
+        earlier.time < releaser.released_before && releaser.released_at < acquirer.last_atomic
     }
 }

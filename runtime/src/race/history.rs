@@ -26,18 +26,18 @@ pub(crate) struct Conflict {
 pub(super) struct History {
     pub(super) write: Event,
     /// The write left the value as it was, so a read gets the same before and after it.
-    pub(super) write_is_harmless: bool,
+    pub(super) write_is_silent: bool,
     pub(super) reads: [Event; 2],
 }
 
 impl History {
-    /// Records a read, unless it races. `is_past` says whether an event happens before it.
+    /// Records a read, unless it races. `is_ordered` says whether an event happens before it.
     #[inline(always)]
-    pub(super) fn read(&mut self, read: Event, is_past: impl Fn(&Event) -> bool) -> Result<(), Conflict> {
-        if !is_past(&self.write) && !self.write_is_harmless {
+    pub(super) fn read(&mut self, read: Event, is_ordered: impl Fn(&Event) -> bool) -> Result<(), Conflict> {
+        if !is_ordered(&self.write) && !self.write_is_silent {
             return Err(Conflict { event: self.write, wrote: true });
         }
-        let slot = if is_past(&self.reads[0]) { 0 } else { 1 };
+        let slot = if is_ordered(&self.reads[0]) { 0 } else { 1 };
         self.reads[slot] = read;
         Ok(())
     }
@@ -48,14 +48,14 @@ impl History {
         &mut self,
         write: Event,
         changes: bool,
-        is_past: impl Fn(&Event) -> bool,
+        is_ordered: impl Fn(&Event) -> bool,
     ) -> Result<(), Conflict> {
         if changes {
-            if !is_past(&self.write) {
+            if !is_ordered(&self.write) {
                 return Err(Conflict { event: self.write, wrote: true });
             }
             for read in &self.reads {
-                if !is_past(read) {
+                if !is_ordered(read) {
                     return Err(Conflict { event: *read, wrote: false });
                 }
             }
@@ -63,7 +63,7 @@ impl History {
             // Repeating its own write doesn't make it harmless.
             return Ok(());
         }
-        (self.write, self.write_is_harmless) = (write, !changes);
+        (self.write, self.write_is_silent) = (write, !changes);
         Ok(())
     }
 }
@@ -79,7 +79,8 @@ impl Conflict {
         site: &Site,
     ) -> impl fmt::Display {
         fmt::from_fn(move |f| {
-            let name = |group: Group, index| group.member(index).map_or("this invocation".into(), |id| id.to_string());
+            let name =
+                |group: Group, index| group.invocation_id(index).map_or("this invocation".into(), |id| id.to_string());
             let does = if writes { "writes" } else { "reads" };
             let did = if self.wrote { "wrote" } else { "read" };
             write!(f, "nothing orders these accesses to `{place}`")?;

@@ -18,8 +18,8 @@ pub(crate) struct WorkgroupShadow {
     finds_races: bool,
     finds_uninitialized: bool,
     has_subgroup_barriers: bool,
-    /// Whether [`Self::read_usual`] applies.
-    is_usual: bool,
+    /// Whether [`Self::read_fast`] applies.
+    has_fast_path: bool,
 }
 
 impl WorkgroupShadow {
@@ -33,7 +33,7 @@ impl WorkgroupShadow {
             finds_races: races,
             finds_uninitialized: uninitialized,
             has_subgroup_barriers: subgroup_barriers,
-            is_usual: granule_shift == 2 && races && !uninitialized && !subgroup_barriers,
+            has_fast_path: granule_shift == 2 && races && !uninitialized && !subgroup_barriers,
         }
     }
 
@@ -62,7 +62,7 @@ impl WorkgroupShadow {
             }
             if self.finds_races {
                 let kept = history.reads[1];
-                if let Err(conflict) = history.read(event, |earlier| clock.orders(earlier, &event)) {
+                if let Err(conflict) = history.read(event, |earlier| clock.happens_before(earlier, &event)) {
                     return Err(Problem::Race(conflict));
                 }
                 settled &= Self::settle(history, kept, clock, self.has_subgroup_barriers);
@@ -75,8 +75,8 @@ impl WorkgroupShadow {
     /// As [`Self::read`], for what most reads are: of one word, last written before a barrier, with
     /// nothing but the workgroup's barriers to go by. `None` for any other.
     #[inline(always)]
-    pub(crate) fn read_usual(&mut self, clock: &Clock, word: usize, site: &'static Site) -> Option<bool> {
-        let history = self.granules.get_mut(word).filter(|_| self.is_usual)?;
+    pub(crate) fn read_fast(&mut self, clock: &Clock, word: usize, site: &'static Site) -> Option<bool> {
+        let history = self.granules.get_mut(word).filter(|_| self.has_fast_path)?;
         if history.write.time >= clock.last_barrier() {
             return None;
         }
@@ -92,14 +92,14 @@ impl WorkgroupShadow {
     fn settle(history: &mut History, replaced: Event, clock: &Clock, subgroup_barriers: bool) -> bool {
         let [first, second] = &mut history.reads;
         let is_recent = |event: &Event| event.time >= clock.last_barrier();
-        let are_apart = |a: &Event, b: &Event| match subgroup_barriers {
+        let are_independent = |a: &Event, b: &Event| match subgroup_barriers {
             true => clock.subgroup_of(a) != clock.subgroup_of(b),
             false => a.invocation != b.invocation,
         };
-        if is_recent(&replaced) && !are_apart(first, second) && are_apart(first, &replaced) {
+        if is_recent(&replaced) && !are_independent(first, second) && are_independent(first, &replaced) {
             *second = replaced;
         }
-        is_recent(second) && are_apart(first, second) && (!is_recent(&history.write) || history.write_is_harmless)
+        is_recent(second) && are_independent(first, second) && (!is_recent(&history.write) || history.write_is_silent)
     }
 
     /// Records a write of one scalar.
@@ -117,8 +117,8 @@ impl WorkgroupShadow {
         while index < end {
             let history = &mut self.granules[index];
             let changes = changes || history.write.time < clock.group_start();
-            let is_past = |earlier: &Event| clock.orders(earlier, &event) || !self.finds_races;
-            if let Err(conflict) = history.write(event, changes, is_past) {
+            let is_ordered = |earlier: &Event| clock.happens_before(earlier, &event) || !self.finds_races;
+            if let Err(conflict) = history.write(event, changes, is_ordered) {
                 return Err(Problem::Race(conflict));
             }
             index += 1;

@@ -9,7 +9,7 @@ use std::ptr;
 use corosensei::stack::Stack;
 use corosensei::{Coroutine, CoroutineResult, Yielder};
 
-use super::stacks::{Loan, MAX_STACKS, StaggeredStack};
+use super::stacks::{MAX_STACKS, PooledStacks, StaggeredStack};
 
 /// What a stack needs beside the shader's frames: the runtime's own, and a panic's backtrace.
 /// Pages that are never touched cost nothing.
@@ -57,11 +57,11 @@ thread_local! {
     pub static SWAP_STACK: Cell<Option<SwapStack>> = const { Cell::new(None) };
 }
 
-type Link = Yielder<Signal, Pause>;
+type FiberYielder = Yielder<Signal, Pause>;
 
 thread_local! {
     /// Non-null exactly while a fiber's call is running: the way back from that fiber.
-    static LINK: Cell<*const Link> = const { Cell::new(ptr::null()) };
+    static YIELDER: Cell<*const FiberYielder> = const { Cell::new(ptr::null()) };
 }
 
 pub(crate) struct Fibers<'a> {
@@ -70,16 +70,16 @@ pub(crate) struct Fibers<'a> {
     tops: Vec<usize>,
     /// Who wants to hear of each switch, and where each fiber's stack lies.
     #[cfg(feature = "foreign")]
-    watcher: Option<(SwapStack, Vec<StackRange>)>,
+    sanitizer: Option<(SwapStack, Vec<StackRange>)>,
 }
 
-/// Gives `drive` `count` fibers, of which the `i`th calls `body(i)`. `frame_bytes` is what that
+/// Gives `scheduler` `count` fibers, of which the `i`th calls `body(i)`. `frame_bytes` is what that
 /// call's frames need. Calls that are still suspended at the end are unwound.
 pub(crate) fn with_fibers<T>(
     count: usize,
     frame_bytes: usize,
     body: &impl Fn(usize),
-    drive: impl FnOnce(&mut Fibers) -> T,
+    scheduler: impl FnOnce(&mut Fibers) -> T,
 ) -> T {
     assert!(count <= MAX_STACKS, "at most {MAX_STACKS} invocations can run together, but the shader has {count}");
     let bytes = frame_bytes.saturating_add(STACK_RESERVE);
@@ -87,46 +87,48 @@ pub(crate) fn with_fibers<T>(
         bytes <= MAX_STACK_BYTES,
         "an invocation needs a stack of {bytes} bytes, but the limit is {MAX_STACK_BYTES}"
     );
-    let mut loan = Loan::take(count, bytes);
-    let _outer = RestoreLink(LINK.replace(ptr::null()));
-    let tops = loan.stacks.iter().map(|stack| stack.base().get() - 8).collect();
+    let mut pooled = PooledStacks::take(count, bytes);
+    let _outer = RestoreYielder(YIELDER.replace(ptr::null()));
+    let tops = pooled.stacks.iter().map(|stack| stack.base().get() - 8).collect();
     let mut fibers = Fibers {
         fibers: Vec::with_capacity(count),
         tops,
         #[cfg(feature = "foreign")]
-        watcher: SWAP_STACK.get().map(|swap| (swap, loan.stacks.iter().map(extent).collect())),
+        sanitizer: SWAP_STACK.get().map(|swap| (swap, pooled.stacks.iter().map(range_of).collect())),
     };
-    for (index, stack) in loan.stacks.iter_mut().enumerate() {
-        let calls = move |link: &Link, first| panic::catch_unwind(AssertUnwindSafe(|| serve(link, first, body, index)));
+    for (index, stack) in pooled.stacks.iter_mut().enumerate() {
+        let calls = move |yielder: &FiberYielder, first| {
+            panic::catch_unwind(AssertUnwindSafe(|| fiber_main(yielder, first, body, index)))
+        };
         // SAFETY: `body` outlives this function, and `fibers`, which is never leaked, drives each
         // coroutine to completion when it is dropped.
         fibers.fibers.push(unsafe { Coroutine::with_stack_unchecked(stack, calls) });
     }
-    drive(&mut fibers)
+    scheduler(&mut fibers)
 }
 
 #[cfg(feature = "foreign")]
-fn extent(stack: &impl Stack) -> StackRange {
+fn range_of(stack: &impl Stack) -> StackRange {
     StackRange { start: stack.limit().get(), size: stack.base().get() - stack.limit().get() }
 }
 
 /// Stays on its stack from call to call, which is cheaper than a new coroutine for each. `body` is
 /// inlined, since each return from a frame that is older than the last switch is mispredicted.
-fn serve(link: &Link, mut signal: Signal, body: &impl Fn(usize), index: usize) {
-    let _unlink = RestoreLink(ptr::null());
+fn fiber_main(yielder: &FiberYielder, mut signal: Signal, body: &impl Fn(usize), index: usize) {
+    let _clear_yielder = RestoreYielder(ptr::null());
     while signal == Signal::Go {
-        LINK.set(link);
+        YIELDER.set(yielder);
         body(index);
-        LINK.set(ptr::null());
-        signal = link.suspend(Pause::Finished);
+        YIELDER.set(ptr::null());
+        signal = yielder.suspend(Pause::Finished);
     }
 }
 
-struct RestoreLink(*const Link);
+struct RestoreYielder(*const FiberYielder);
 
-impl Drop for RestoreLink {
+impl Drop for RestoreYielder {
     fn drop(&mut self) {
-        LINK.set(self.0);
+        YIELDER.set(self.0);
     }
 }
 
@@ -147,7 +149,7 @@ impl Fibers<'_> {
     #[inline(always)]
     fn switch(&mut self, index: usize, signal: Signal) -> CoroutineResult<Pause, std::thread::Result<()>> {
         #[cfg(feature = "foreign")]
-        if let Some((swap, stacks)) = &mut self.watcher {
+        if let Some((swap, stacks)) = &mut self.sanitizer {
             swap(&mut stacks[index]);
             let result = self.fibers[index].resume(signal);
             swap(&mut stacks[index]);
@@ -179,18 +181,18 @@ impl Drop for Fibers<'_> {
 
 /// Whether a fiber's call is running.
 #[inline]
-pub(crate) fn is_inside() -> bool {
-    !LINK.get().is_null()
+pub(crate) fn is_in_fiber() -> bool {
+    !YIELDER.get().is_null()
 }
 
 /// Gives control back to the driver, until it resumes this fiber. Unwinds if the run ends first.
 #[inline(always)]
 pub(crate) fn suspend() {
-    let link = LINK.replace(ptr::null());
-    // SAFETY: `LINK` is set only by the running fiber, to the yielder that `serve` holds for as
+    let yielder = YIELDER.replace(ptr::null());
+    // SAFETY: `YIELDER` is set only by the running fiber, to the yielder that `fiber_main` holds for as
     // long as that fiber lives, and is cleared whenever control leaves the fiber.
-    let signal = unsafe { link.as_ref() }.expect("only a fiber can suspend").suspend(Pause::Suspended);
-    LINK.set(link);
+    let signal = unsafe { yielder.as_ref() }.expect("only a fiber can suspend").suspend(Pause::Suspended);
+    YIELDER.set(yielder);
     if signal == Signal::Quit {
         panic::resume_unwind(Box::new(Cancelled));
     }

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::{panic, thread};
 
 use super::results::Results;
-use crate::check::fault::{Stop, intercept};
+use crate::check::fault::{Failure, intercept};
 use crate::check::printf::Printer;
 
 /// Runs a function on up to so many threads, this one among them, and waits for them all.
@@ -30,23 +30,23 @@ struct Queue {
 }
 
 /// One thread's access to the queue.
-pub(crate) struct Turns {
+pub(crate) struct Jobs {
     queue: Arc<Queue>,
     current: Cell<u64>,
     /// How many cancellation points the current turn has passed since a later one faulted.
-    overtime: Cell<u32>,
+    extra_iterations: Cell<u32>,
 }
 
 /// A turn before the one that faulted may have a fault of its own, which would be the one to report.
 /// But it may also be waiting for what the other would have written. So it gets this many rounds.
-const MOST_OVERTIME: u32 = 1 << 22;
+const MAX_EXTRA_ITERATIONS: u32 = 1 << 22;
 
 /// How many threads of the process have faulted in runs that haven't ended yet.
 static FAULTED: AtomicUsize = AtomicUsize::new(0);
 
 thread_local! {
     /// Set during a run on several threads.
-    static TURNS: RefCell<Option<Rc<Turns>>> = const { RefCell::new(None) };
+    static JOBS: RefCell<Option<Rc<Jobs>>> = const { RefCell::new(None) };
 }
 
 /// What a turn unwinds with when it is cancelled.
@@ -56,38 +56,38 @@ struct Cancelled;
 #[inline(always)]
 pub fn cancellation_point() {
     if FAULTED.load(Relaxed) != 0 {
-        cancel_if_due();
+        cancel_if_needed();
     }
 }
 
 #[cold]
 #[inline(never)]
-fn cancel_if_due() {
-    if TURNS.with_borrow(|turns| turns.as_ref().is_some_and(|turns| turns.is_due_to_end())) {
+fn cancel_if_needed() {
+    if JOBS.with_borrow(|jobs| jobs.as_ref().is_some_and(|jobs| jobs.should_cancel())) {
         panic::resume_unwind(Box::new(Cancelled));
     }
 }
 
-impl Turns {
-    fn is_due_to_end(&self) -> bool {
+impl Jobs {
+    fn should_cancel(&self) -> bool {
         let end = self.queue.end.load(Relaxed);
-        self.overtime.set(self.overtime.get() + u32::from(end < self.queue.count));
-        self.current.get() >= end || self.overtime.get() > MOST_OVERTIME
+        self.extra_iterations.set(self.extra_iterations.get() + u32::from(end < self.queue.count));
+        self.current.get() >= end || self.extra_iterations.get() > MAX_EXTRA_ITERATIONS
     }
 
     /// Takes turns, in order, until there are none left.
     #[inline(always)]
-    pub(crate) fn each(&self, mut take: impl FnMut(u64)) {
+    pub(crate) fn for_each(&self, mut run: impl FnMut(u64)) {
         let Queue { batch, next, end, .. } = &*self.queue;
         loop {
             let first = next.fetch_add(*batch, Relaxed);
-            for turn in first..first + batch {
-                if turn >= end.load(Relaxed) {
+            for job in first..first + batch {
+                if job >= end.load(Relaxed) {
                     return;
                 }
-                self.current.set(turn);
-                self.overtime.set(0);
-                take(turn);
+                self.current.set(job);
+                self.extra_iterations.set(0);
+                run(job);
             }
         }
     }
@@ -95,33 +95,33 @@ impl Turns {
 
 /// Calls `work` once on each thread, to take `count` turns between them. The fault of the earliest
 /// turn goes on from here.
-pub(crate) fn share_out(count: u64, threads: usize, spawn: Spawner, work: &(dyn Fn(&Turns) + Sync)) {
+pub(crate) fn distribute(count: u64, threads: usize, spawn: Spawner, work: &(dyn Fn(&Jobs) + Sync)) {
     let threads = (threads as u64).min(count);
     let batch = if threads > 1 { (count / threads / 16).clamp(1, 256) } else { count };
     let queue = Arc::new(Queue { batch, next: AtomicU64::new(0), end: AtomicU64::new(count), count });
-    let turns = || Turns { queue: queue.clone(), current: Cell::new(0), overtime: Cell::new(0) };
+    let jobs = || Jobs { queue: queue.clone(), current: Cell::new(0), extra_iterations: Cell::new(0) };
     match threads {
         0 => return,
-        1 => return work(&turns()),
+        1 => return work(&jobs()),
         _ => {}
     }
-    let (printer, stops) = (Printer::current(), Results::new(Vec::new()));
+    let (printer, failures) = (Printer::current(), Results::new(Vec::new()));
     spawn(threads, &|| {
-        let (_printer, turns) = (printer.enter(), Rc::new(turns()));
-        let outer = TURNS.replace(Some(turns.clone()));
-        let outcome = intercept(|| work(&turns));
-        TURNS.set(outer);
-        let Err(stop) = outcome else { return };
+        let (_printer, jobs) = (printer.enter(), Rc::new(jobs()));
+        let outer = JOBS.replace(Some(jobs.clone()));
+        let outcome = intercept(|| work(&jobs));
+        JOBS.set(outer);
+        let Err(failure) = outcome else { return };
         // Later turns are dropped after a cancelled one too, since they may be waiting for it.
-        queue.end.fetch_min(turns.current.get(), Relaxed);
-        if !matches!(&stop, Stop::Panic(payload) if payload.is::<Cancelled>()) {
+        queue.end.fetch_min(jobs.current.get(), Relaxed);
+        if !matches!(&failure, Failure::Panic(payload) if payload.is::<Cancelled>()) {
             FAULTED.fetch_add(1, Relaxed);
-            stops.change(|stops| stops.push((turns.current.get(), stop)));
+            failures.change(|failures| failures.push((jobs.current.get(), failure)));
         }
     });
-    let stops = stops.finish();
-    FAULTED.fetch_sub(stops.len(), Relaxed);
-    if let Some((_, stop)) = stops.into_iter().min_by_key(|(turn, _)| *turn) {
-        stop.resume();
+    let failures = failures.finish();
+    FAULTED.fetch_sub(failures.len(), Relaxed);
+    if let Some((_, failure)) = failures.into_iter().min_by_key(|(job, _)| *job) {
+        failure.resume();
     }
 }

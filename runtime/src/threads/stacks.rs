@@ -15,15 +15,15 @@ pub(super) const MAX_STACKS: usize = 8192;
 
 struct Pool {
     free: Vec<StaggeredStack>,
-    lent: usize,
+    in_use: usize,
 }
 
-static POOL: Mutex<Pool> = Mutex::new(Pool { free: Vec::new(), lent: 0 });
+static POOL: Mutex<Pool> = Mutex::new(Pool { free: Vec::new(), in_use: 0 });
 static RETURNED: Condvar = Condvar::new();
 
 thread_local! {
     /// A run inside another must not wait for the stacks that its own thread holds.
-    static LOANS: Cell<usize> = const { Cell::new(0) };
+    static NESTED_RUNS: Cell<usize> = const { Cell::new(0) };
 }
 
 fn pool() -> MutexGuard<'static, Pool> {
@@ -35,14 +35,14 @@ fn pool() -> MutexGuard<'static, Pool> {
 pub(super) struct StaggeredStack {
     stack: DefaultStack,
     bytes: usize,
-    setback: usize,
+    top_offset: usize,
 }
 
 // SAFETY: the range lies within that of the inner stack and ends at its guard page. The setback is
 // a multiple of 64, so the base stays aligned, and far less than any size that we ask for.
 unsafe impl Stack for StaggeredStack {
     fn base(&self) -> StackPointer {
-        StackPointer::new(self.stack.base().get() - self.setback).expect("a stack lies above its own size")
+        StackPointer::new(self.stack.base().get() - self.top_offset).expect("a stack lies above its own size")
     }
 
     fn limit(&self) -> StackPointer {
@@ -61,50 +61,50 @@ unsafe impl Stack for StaggeredStack {
 }
 
 /// Stacks that go back to the pool when this is dropped.
-pub(super) struct Loan {
+pub(super) struct PooledStacks {
     pub(super) stacks: Vec<StaggeredStack>,
     count: usize,
 }
 
-impl Loan {
+impl PooledStacks {
     /// Waits for `count` stacks of at least `bytes` each.
     pub(super) fn take(count: usize, bytes: usize) -> Self {
         let bytes = bytes.next_power_of_two();
-        let is_nested = LOANS.replace(LOANS.get() + 1) > 0;
-        let must_wait = |pool: &mut Pool| !is_nested && pool.lent > 0 && pool.lent + count > MAX_STACKS;
+        let is_nested = NESTED_RUNS.replace(NESTED_RUNS.get() + 1) > 0;
+        let must_wait = |pool: &mut Pool| !is_nested && pool.in_use > 0 && pool.in_use + count > MAX_STACKS;
         let mut pool = RETURNED.wait_while(pool(), must_wait).unwrap_or_else(PoisonError::into_inner);
-        pool.lent += count;
-        let mut loan = Self { stacks: Vec::with_capacity(count), count };
+        pool.in_use += count;
+        let mut pooled = Self { stacks: Vec::with_capacity(count), count };
         // From the end, where the most recently used are.
         for i in (0..pool.free.len()).rev() {
-            if loan.stacks.len() == count {
+            if pooled.stacks.len() == count {
                 break;
             }
             if pool.free[i].bytes == bytes {
-                loan.stacks.push(pool.free.swap_remove(i));
+                pooled.stacks.push(pool.free.swap_remove(i));
             }
         }
-        let room = MAX_STACKS.saturating_sub(pool.lent);
+        let room = MAX_STACKS.saturating_sub(pool.in_use);
         pool.free.truncate(room);
         drop(pool);
 
-        while loan.stacks.len() < count {
+        while pooled.stacks.len() < count {
             let stack = DefaultStack::new(bytes).unwrap_or_else(|error| {
                 panic!("can't allocate stacks of {bytes} bytes for {count} invocations that run together: {error}")
             });
-            loan.stacks.push(StaggeredStack { stack, bytes, setback: loan.stacks.len() * 7 % 48 * 64 });
+            pooled.stacks.push(StaggeredStack { stack, bytes, top_offset: pooled.stacks.len() * 7 % 48 * 64 });
         }
-        loan
+        pooled
     }
 }
 
-impl Drop for Loan {
+impl Drop for PooledStacks {
     fn drop(&mut self) {
-        LOANS.set(LOANS.get() - 1);
+        NESTED_RUNS.set(NESTED_RUNS.get() - 1);
         // A large stack would keep the pages that it has touched.
         self.stacks.retain(|stack| stack.bytes <= 1 << 20);
         let mut pool = pool();
-        pool.lent -= self.count;
+        pool.in_use -= self.count;
         pool.free.append(&mut self.stacks);
         RETURNED.notify_all();
     }

@@ -2,7 +2,7 @@
 
 use super::{Int, Real};
 use crate::image::codec::{Field, Numeric, SRGB8};
-use crate::image::filter::over_255;
+use crate::image::filter::div_255;
 use crate::image::view::View;
 use crate::image::{Format, Swizzle, blocks};
 use crate::lanes::simd::{self, Words, splat};
@@ -16,7 +16,7 @@ pub(super) fn decodes(view: &View) -> bool {
 
 #[inline(always)]
 pub(super) fn unorm8(byte: Words) -> Real {
-    over_255(Lanes(simd::i32_to_f32(byte)))
+    div_255(Lanes(simd::i32_to_f32(byte)))
 }
 
 #[inline(always)]
@@ -43,15 +43,15 @@ pub(super) fn decode(view: &View, words: &[Words; 4]) -> [Words; 4] {
         if field.bits == 0 {
             continue;
         }
-        let spare = splat(32 - field.bits);
+        let unused_bits = splat(32 - field.bits);
         let raised = simd::shl(words[field.offset as usize / 32 % 4], splat(32 - field.bits - field.offset % 32));
-        let (raw, signed) = (simd::shr(raised, spare), simd::shr_signed(raised, spare));
+        let (raw, signed) = (simd::shr(raised, unused_bits), simd::shr_signed(raised, unused_bits));
         let real = |integer| -> Real { Lanes(simd::i32_to_f32(integer)) };
         *value = match view.codec.numeric {
             Numeric::Srgb if component < 3 => look_up(&SRGB8, raw).0,
             Numeric::Unorm | Numeric::Srgb if field.bits == 8 => unorm8(raw).0,
             Numeric::Unorm | Numeric::Srgb => (real(raw) / field.mask() as f32).0,
-            Numeric::Snorm => (real(signed) / (field.mask() >> 1) as f32).max(Real::spread(&-1.0)).0,
+            Numeric::Snorm => (real(signed) / (field.mask() >> 1) as f32).max(Real::broadcast(&-1.0)).0,
             Numeric::Uscaled => real(raw).0,
             Numeric::Sscaled => real(signed).0,
             Numeric::Sint => signed,
@@ -106,7 +106,7 @@ fn encode_field(numeric: Numeric, field: Field, value: Words) -> Option<Words> {
         (Numeric::Uint, ..=16) => simd::min(value, splat(field.mask())),
         (Numeric::Sint, ..=16) => {
             let most = (field.mask() >> 1) as i32;
-            Lanes::<i32>(value).max(Int::spread(&!most)).min(Int::spread(&most)).0
+            Lanes::<i32>(value).max(Int::broadcast(&!most)).min(Int::broadcast(&most)).0
         }
         _ => return None,
     })
@@ -115,8 +115,8 @@ fn encode_field(numeric: Numeric, field: Field, value: Words) -> Option<Words> {
 /// Fused, the exact product is rounded once, to the whole number in the lowest bits.
 #[inline(always)]
 fn to_unorm(value: Words, most: u32) -> Words {
-    let clamped = Lanes::<f32>(value).max(Real::zero()).min(Real::spread(&1.0));
-    clamped.fma(Real::spread(&(most as f32)), Real::spread(&8_388_608.0)).0
+    let clamped = Lanes::<f32>(value).max(Real::zero()).min(Real::broadcast(&1.0));
+    clamped.fma(Real::broadcast(&(most as f32)), Real::broadcast(&8_388_608.0)).0
 }
 
 /// The commonest format, whose fields are worth spelling out.

@@ -14,7 +14,7 @@ use crate::image::lookup::Lookup;
 use crate::image::view::View;
 use crate::image::{ImageDim, Texel};
 use crate::math::convert::Components as Value;
-use crate::math::scalar::methods;
+use crate::math::scalar::inline_fns;
 use crate::math::traits::Number;
 use crate::math::{UVec4, Vector4};
 
@@ -65,7 +65,7 @@ fn padded<V: Components>(value: V) -> Vector4<Lanes<V::Scalar>> {
 
 macro_rules! setters {
     ($($name:ident($($argument:ident: $type:ty),+) => $field:ident = $value:expr;)+) => {
-        methods! { $(pub fn $name(&mut self, $($argument: $type),+) -> &mut Self = { self.$field = Some($value); self };)+ }
+        inline_fns! { $(pub fn $name(&mut self, $($argument: $type),+) -> &mut Self = { self.$field = Some($value); self };)+ }
     };
 }
 
@@ -97,20 +97,20 @@ impl LaneLookup<'_> {
 
     /// `result`, but with what `action` gives in the lanes that have escaped.
     #[inline(always)]
-    fn redone<T: Uniform>(&self, escaped: Mask, result: T::Varying, action: fn(&Lookup) -> T) -> T::Varying {
-        if !escaped.any() {
+    fn with_fallback<T: Uniform>(&self, fallback: Mask, result: T::Varying, action: fn(&Lookup) -> T) -> T::Varying {
+        if !fallback.any() {
             return result;
         }
         // A copy, so that the usual way keeps it in registers.
-        let mut redone = result.clone();
-        self.redo(escaped, &mut redone, action);
-        redone
+        let mut copy = result.clone();
+        self.run_fallback(fallback, &mut copy, action);
+        copy
     }
 
     #[cold]
     #[inline(never)]
-    fn redo<T: Uniform>(&self, escaped: Mask, result: &mut T::Varying, action: fn(&Lookup) -> T) {
-        for lane in escaped.each() {
+    fn run_fallback<T: Uniform>(&self, fallback: Mask, result: &mut T::Varying, action: fn(&Lookup) -> T) {
+        for lane in fallback.each() {
             result.set_lane(lane, action(&self.of_lane(lane)));
         }
     }
@@ -174,14 +174,14 @@ impl LaneLookup<'_> {
         simd::outlined(
             #[inline(always)]
             || {
-                let (mut texel, mut escaped) = (Varying::<UVec4>::zero(), self.active);
+                let (mut texel, mut fallback) = (Varying::<UVec4>::zero(), self.active);
                 if let Some((view, number, inside)) = self.locate()
                     && codec::decodes(view)
                 {
                     let [x, y, z, w] = codec::swizzled(view, codec::decode(view, &load(view, number)));
-                    (texel, escaped) = (Vector4::new(Lanes(x), Lanes(y), Lanes(z), Lanes(w)), self.active & !inside);
+                    (texel, fallback) = (Vector4::new(Lanes(x), Lanes(y), Lanes(z), Lanes(w)), self.active & !inside);
                 }
-                self.redone(escaped, texel, scalar)
+                self.with_fallback(fallback, texel, scalar)
             },
         )
     }
@@ -201,7 +201,7 @@ impl LaneLookup<'_> {
         simd::outlined(
             #[inline(always)]
             || {
-                let mut escaped = self.active;
+                let mut fallback = self.active;
                 if let Some((view, number, inside)) = self.locate()
                     && let Some(words) = codec::encode(view, [texel.x.0, texel.y.0, texel.z.0, texel.w.0])
                 {
@@ -214,9 +214,9 @@ impl LaneLookup<'_> {
                             &words[..count],
                         ),
                     }
-                    escaped &= !inside;
+                    fallback &= !inside;
                 }
-                for lane in escaped.each() {
+                for lane in fallback.each() {
                     scalar(&self.of_lane(lane), texel.lane(lane));
                 }
             },
@@ -227,7 +227,7 @@ impl LaneLookup<'_> {
     #[inline(always)]
     fn locate(&self) -> Option<(&View, Lanes<u32>, Mask)> {
         self.active.lead();
-        let view = self.scalar.view().filter(|view| is_plain(view) && view.shape.samples == 1)?;
+        let view = self.scalar.view().filter(|view| is_dense(view) && view.shape.samples == 1)?;
         let (operands, texel) = (&self.scalar.operands, self.texel.as_ref()?);
         let unsigned = |value: Int| Lanes::<u32>(value.0);
         let [x, y, z] = [texel.x + operands.offset[0], texel.y + operands.offset[1], texel.z + operands.offset[2]];
@@ -236,15 +236,15 @@ impl LaneLookup<'_> {
             ImageDim::D3 => (y, z, Int::zero()),
             _ => (y, Int::zero(), texel.z),
         };
-        let level = unsigned(self.level.unwrap_or(Int::spread(&operands.level)));
-        let last_level = Lanes::spread(&(view.shape.levels - 1));
+        let level = unsigned(self.level.unwrap_or(Int::broadcast(&operands.level)));
+        let last_level = Lanes::broadcast(&(view.shape.levels - 1));
         let Levels { extent: [width, height, depth], first, per_layer } =
             Levels::new(view, level.min(last_level), self.active);
         let inside = level.less_than_equal(last_level)
             & unsigned(x).less_than(unsigned(width))
             & unsigned(y).less_than(unsigned(height))
             & unsigned(z).less_than(unsigned(depth))
-            & unsigned(layer).less_than(Lanes::spread(&view.shape.layers));
+            & unsigned(layer).less_than(Lanes::broadcast(&view.shape.layers));
         let number = first + layer * per_layer + (z * height + y) * width + x;
         (operands.sample == 0).then_some((view, inside.choose(unsigned(number), Lanes::zero()), inside))
     }
@@ -252,7 +252,7 @@ impl LaneLookup<'_> {
 
 /// Whether every texel is there, and has words that an `i32` can number.
 #[inline(always)]
-fn is_plain(view: &View) -> bool {
+fn is_dense(view: &View) -> bool {
     !view.store.is_sparse() && view.store.words.len() <= i32::MAX as usize
 }
 
@@ -278,9 +278,13 @@ impl Levels {
         let level = &view.levels[level];
         let [width, height, depth] = level.extent;
         Self {
-            extent: [Int::spread(&(width as i32)), Int::spread(&(height as i32)), Int::spread(&(depth as i32))],
-            first: Int::spread(&(level.first as i32)),
-            per_layer: Int::spread(&(level.texels_per_layer as i32)),
+            extent: [
+                Int::broadcast(&(width as i32)),
+                Int::broadcast(&(height as i32)),
+                Int::broadcast(&(depth as i32)),
+            ],
+            first: Int::broadcast(&(level.first as i32)),
+            per_layer: Int::broadcast(&(level.texels_per_layer as i32)),
         }
     }
 
@@ -291,9 +295,9 @@ impl Levels {
 
         let first = active.first(level);
         let mut levels = Self::of(view, first as usize);
-        let mut rest = (active & !level.equal(Lanes::spread(&first))).bits();
+        let mut rest = (active & !level.equal(Lanes::broadcast(&first))).bits();
         while let Some(lane) = simd::SetBits(rest).next() {
-            let here = level.equal(Lanes::spread(&level.lane(lane)));
+            let here = level.equal(Lanes::broadcast(&level.lane(lane)));
             let Self { extent, first, per_layer } = Self::of(view, level.lane(lane) as usize);
             here.assign(&mut levels.extent, extent);
             here.assign(&mut levels.first, first);

@@ -1,13 +1,13 @@
 //! The level of detail, addressing and filtering.
 
-use super::{Color, Int, LaneLookup, Levels, Real, codec, is_plain, load};
+use super::{Color, Int, LaneLookup, Levels, Real, codec, is_dense, load};
 use crate::image::codec::Numeric;
-use crate::image::filter::{Sampling, over_255};
+use crate::image::filter::{Sampling, div_255};
 use crate::image::lod::MAX_BIAS;
 use crate::image::lookup::Lookup;
 use crate::image::view::View;
 use crate::image::{AddressMode, CompareOp, Filter, ImageDim, Reduction};
-use crate::lanes::memory::load_squares;
+use crate::lanes::memory::load_2x2;
 use crate::lanes::simd::{self, Words, splat};
 use crate::lanes::value::{Lanes, Mask, Varied};
 use crate::math::{
@@ -20,7 +20,7 @@ const LIMIT: f32 = (1 << 30) as f32;
 
 #[inline(always)]
 fn real(value: f32) -> Real {
-    Real::spread(&value)
+    Real::broadcast(&value)
 }
 
 #[inline(always)]
@@ -53,7 +53,7 @@ pub(super) fn sample(lookup: &LaneLookup) -> Color {
     simd::outlined(
         #[inline(always)]
         || {
-            escaping(
+            with_scalar_fallback(
                 lookup,
                 |lookup| lookup.sample(),
                 #[inline(always)]
@@ -66,7 +66,7 @@ pub(super) fn sample(lookup: &LaneLookup) -> Color {
 /// Vulkan: "Texel Gathering".
 #[inline(always)]
 pub(super) fn gather(lookup: &LaneLookup) -> Color {
-    escaping(
+    with_scalar_fallback(
         lookup,
         |lookup| lookup.gather(),
         #[inline(always)]
@@ -76,24 +76,24 @@ pub(super) fn gather(lookup: &LaneLookup) -> Color {
 
 /// The colours from `in_lanes`, and from `scalar` for the lanes that escape.
 #[inline(always)]
-fn escaping(
+fn with_scalar_fallback(
     lookup: &LaneLookup,
     scalar: fn(&Lookup) -> Vec4,
     in_lanes: impl FnOnce(&mut LaneSampling, &Color) -> Color,
 ) -> Color {
-    let (mut color, mut escaped) = (Color::zero(), lookup.active);
+    let (mut color, mut fallback) = (Color::zero(), lookup.active);
     lookup.active.lead();
     if let (Some(scalar), Some(at)) = (&lookup.scalar.sampling(), &lookup.at)
-        && is_usual(scalar)
+        && is_vectorizable(scalar)
         && codec::decodes(scalar.view)
         && (lookup.reference.is_none() || scalar.sampler.compare.is_some())
     {
-        let mut sampling = LaneSampling { scalar, lookup, rgba8: rgba8_table(scalar, lookup), escaped: Mask::zero() };
+        let mut sampling = LaneSampling { scalar, lookup, rgba8: rgba8_table(scalar, lookup), fallback: Mask::zero() };
         color = in_lanes(&mut sampling, at);
         // The scalar filter takes care over infinities, and one in any component spoils this sum.
-        escaped &= sampling.escaped | !less_than(abs(color.x + color.y + color.z + color.w), real(f32::INFINITY));
+        fallback &= sampling.fallback | !less_than(abs(color.x + color.y + color.z + color.w), real(f32::INFINITY));
     }
-    lookup.redone(escaped, color, scalar)
+    lookup.with_fallback(fallback, color, scalar)
 }
 
 /// Whether it is plain, without a logarithm, that no active lane of a 2D sample has a level of detail above zero.
@@ -117,8 +117,8 @@ fn is_unorm(sampling: &Sampling) -> bool {
 }
 
 #[inline(always)]
-fn is_usual(sampling: &Sampling) -> bool {
-    is_plain(sampling.view) && sampling.sampler.reduction == Reduction::WeightedAverage
+fn is_vectorizable(sampling: &Sampling) -> bool {
+    is_dense(sampling.view) && sampling.sampler.reduction == Reduction::WeightedAverage
 }
 
 /// What decodes red, green and blue, if a linear filter can be left to [`bilinear_rgba8`].
@@ -128,7 +128,7 @@ fn rgba8_table(sampling: &Sampling, lookup: &LaneLookup) -> Option<&'static [f32
     let has_border =
         sampler.address[0] == AddressMode::ClampToBorder || sampler.address[1] == AddressMode::ClampToBorder;
     let compares = lookup.reference.is_some() || operands.has_reference;
-    let fits = view.shape.dim == ImageDim::D2 && !unnormalized && !has_border && !compares && is_usual(sampling);
+    let fits = view.shape.dim == ImageDim::D2 && !unnormalized && !has_border && !compares && is_vectorizable(sampling);
     view.derived.rgba8.filter(|_| fits)
 }
 
@@ -136,7 +136,7 @@ struct LaneSampling<'a> {
     scalar: &'a Sampling<'a>,
     lookup: &'a LaneLookup<'a>,
     rgba8: Option<&'static [f32; 256]>,
-    escaped: Mask,
+    fallback: Mask,
 }
 
 impl LaneSampling<'_> {
@@ -168,7 +168,7 @@ impl LaneSampling<'_> {
         let Sampling { view, operands, .. } = *self.scalar;
         let has_detail = self.has_varying_detail() || operands.has_lod || operands.has_gradients;
         if has_detail || operands.has_offsets || view.shape.dim != ImageDim::D2 {
-            self.escaped = self.lookup.active;
+            self.fallback = self.lookup.active;
             return Color::zero();
         }
         let levels = Levels::of(view, 0);
@@ -303,7 +303,7 @@ impl LaneSampling<'_> {
             (texels[axis], fractions[axis]) =
                 self::axis(self.scalar, axis, coordinates[axis], levels, if linear { 0.5 } else { 0.0 });
             if is_cube {
-                self.escaped |= less_than(texels[axis][0] | texels[axis][usize::from(linear)], Int::zero());
+                self.fallback |= less_than(texels[axis][0] | texels[axis][usize::from(linear)], Int::zero());
             }
         }
         // An axis that the image lacks has one texel, which an offset can't leave: there is none for it.
@@ -322,7 +322,7 @@ impl LaneSampling<'_> {
                 colors[pair] = lerp(colors[2 * pair], colors[2 * pair + 1], fraction);
             }
         }
-        if blends_bytes { colors[0].map(over_255) } else { colors[0] }
+        if blends_bytes { colors[0].map(div_255) } else { colors[0] }
     }
 
     /// A texel's value after replacement, depth comparison and the swizzle.
@@ -333,7 +333,7 @@ impl LaneSampling<'_> {
         let mut color: Color = Vector4::new(Lanes(r), Lanes(g), Lanes(b), Lanes(a));
         if border.any() {
             let replacement = self.scalar.border(sampler.border.floats(), [0.0, 0.0, 0.0, 1.0]);
-            border.assign(&mut color, Color::spread(&replacement.into()));
+            border.assign(&mut color, Color::broadcast(&replacement.into()));
         }
         if self.lookup.reference.is_some() || operands.has_reference {
             let mut reference = self.lookup.reference.unwrap_or(real(operands.reference));
@@ -398,7 +398,7 @@ fn bilinear_rgba8(sampling: &Sampling, at: &Color, find_levels: impl Fn() -> Lev
             move || bilinear_at_edges(sampling, at, &find_levels(), table),
         );
     }
-    let [a, b, c, d] = load_squares(words, Lanes((first + texels[1] * width + texels[0]).0), Lanes(width.0));
+    let [a, b, c, d] = load_2x2(words, Lanes((first + texels[1] * width + texels[0]).0), Lanes(width.0));
     if is_unorm(sampling) {
         return bilinear_bytes(&[a, b, c, d], None, alpha, beta);
     }
@@ -445,7 +445,7 @@ fn bilinear_byte(corners: &[Words; 4], shift: u32, table: Option<&[f32; 256]>, a
         };
     }
     let blended = lerp(lerp(values[0], values[1], alpha), lerp(values[2], values[3], alpha), beta);
-    if table.is_none() { over_255(blended) } else { blended }
+    if table.is_none() { div_255(blended) } else { blended }
 }
 
 #[inline(always)]
@@ -485,7 +485,7 @@ fn wrap_outside(i: Int, size: Int, mode: AddressMode) -> Int {
             min(within_two, size + size - 1 - within_two)
         }
         AddressMode::MirrorClampToEdge => min(mirrored, size - 1),
-        _ => less_than(Lanes::<u32>(i.0), Lanes(size.0)).choose(i, Int::spread(&-1)),
+        _ => less_than(Lanes::<u32>(i.0), Lanes(size.0)).choose(i, Int::broadcast(&-1)),
     }
 }
 
@@ -513,7 +513,7 @@ impl Face {
 
     #[inline(always)]
     fn number(&self) -> Int {
-        self.is_z.choose(Int::spread(&4), self.is_y.choose(Int::spread(&2), Int::zero()))
+        self.is_z.choose(Int::broadcast(&4), self.is_y.choose(Int::broadcast(&2), Int::zero()))
             + convert::<Int>(self.negative)
     }
 

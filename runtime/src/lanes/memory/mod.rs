@@ -9,9 +9,9 @@ mod workgroup;
 
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 
-pub use vectors::{At, each, same};
+pub use vectors::{PathIndex, each, same};
 use vectors::{gather, load_nearby, locate, scatter, store_consecutive, within};
-pub(super) use vectors::{gather_words, load_squares, scatter_words};
+pub(super) use vectors::{gather_words, load_2x2, scatter_words};
 pub use workgroup::Workgroup;
 
 use super::convert::from_words;
@@ -19,7 +19,7 @@ use super::simd::{self, SetBits, WIDTH};
 use super::value::{Components, Lane, Lanes, Mask, Uniform, Varied};
 use crate::check::Site;
 use crate::math::convert::Components as Value;
-use crate::math::scalar::methods;
+use crate::math::scalar::inline_fns;
 use crate::math::traits::Compare;
 use crate::memory::access::Memory;
 use crate::memory::device::{self, Device};
@@ -53,7 +53,7 @@ pub trait LaneMemory: Sized {
     fn load_lanes<T, const N: usize>(
         &self,
         path: &Path<T, N>,
-        indices: [At; N],
+        indices: [PathIndex; N],
         active: Mask,
         site: &'static Site,
     ) -> T::Varying
@@ -64,7 +64,7 @@ pub trait LaneMemory: Sized {
         if const { T::COUNT == 1 && T::BYTES <= 4 }
             && let Some(loaded) = load_nearby(&words[..length / 4], path, &indices, active)
         {
-            Self::look_ahead(words, path, &indices);
+            Self::prefetch_ahead(words, path, &indices);
             return from_words(&[loaded]);
         }
         simd::outlined(
@@ -89,7 +89,7 @@ pub trait LaneMemory: Sized {
     fn store_lanes<T, const N: usize>(
         &self,
         path: &Path<T, N>,
-        indices: [At; N],
+        indices: [PathIndex; N],
         value: T::Varying,
         active: Mask,
         site: &'static Site,
@@ -100,7 +100,7 @@ pub trait LaneMemory: Sized {
         if const { T::COUNT == 1 && T::BYTES <= 4 } {
             let [bits, _] = value.component(0).to_words();
             if store_consecutive(&words[..length / 4], path, &indices, active, bits).is_some() {
-                return Self::look_ahead(words, path, &indices);
+                return Self::prefetch_ahead(words, path, &indices);
             }
         }
         simd::outlined(
@@ -137,7 +137,7 @@ pub trait LaneMemory: Sized {
     fn load_apart<T, const N: usize>(
         &self,
         path: &Path<T, N>,
-        indices: [At; N],
+        indices: [PathIndex; N],
         active: Mask,
         site: &'static Site,
     ) -> T::Varying
@@ -155,7 +155,7 @@ pub trait LaneMemory: Sized {
     fn store_apart<T, const N: usize>(
         &self,
         path: &Path<T, N>,
-        indices: [At; N],
+        indices: [PathIndex; N],
         value: T::Varying,
         active: Mask,
         site: &'static Site,
@@ -173,7 +173,7 @@ pub trait LaneMemory: Sized {
     fn atomic_lanes<T, const N: usize>(
         &self,
         path: &Path<T, N>,
-        indices: [At; N],
+        indices: [PathIndex; N],
         operation: Atomic,
         value: Lanes<T>,
         active: Mask,
@@ -217,7 +217,7 @@ pub trait LaneMemory: Sized {
     /// Later gangs mostly want what follows. Between barriers, or in a loop with a long stride, the
     /// processor doesn't see that coming.
     #[inline(always)]
-    fn look_ahead<T, const N: usize>(words: &[AtomicU32], path: &Path<T, N>, indices: &[At; N]) {
+    fn prefetch_ahead<T, const N: usize>(words: &[AtomicU32], path: &Path<T, N>, indices: &[PathIndex; N]) {
         const AHEAD: usize = 1024;
         let mut offset = AHEAD;
         for (dim, at) in path.dims.iter().zip(indices) {
@@ -245,7 +245,7 @@ pub trait Once: Memory {
     ) -> T {
         match self.try_load(path.locate(indices), site) {
             Some(value) => value,
-            None => led(active.bits(), move || self.load(path, indices, site)),
+            None => as_first_lane(active.bits(), move || self.load(path, indices, site)),
         }
     }
 
@@ -259,7 +259,7 @@ pub trait Once: Memory {
         site: &'static Site,
     ) {
         if !self.try_store(path.locate(indices), value, site) {
-            led(active.bits(), move || self.store(path, indices, value, site));
+            as_first_lane(active.bits(), move || self.store(path, indices, value, site));
         }
     }
 }
@@ -268,8 +268,8 @@ impl<M: Memory> Once for M {}
 
 #[cold]
 #[inline(never)]
-fn led<R>(active: u32, access: impl FnOnce() -> R) -> R {
-    super::value::lead(active);
+fn as_first_lane<R>(active: u32, access: impl FnOnce() -> R) -> R {
+    super::value::enter_first_lane(active);
     access()
 }
 
@@ -278,7 +278,7 @@ fn led<R>(active: u32, access: impl FnOnce() -> R) -> R {
 fn load_by_lane<T: Value + Uniform, const N: usize>(
     memory: &impl LaneMemory,
     path: &Path<T, N>,
-    indices: &[At; N],
+    indices: &[PathIndex; N],
     active: Mask,
     site: &'static Site,
 ) -> T::Varying {
@@ -294,7 +294,7 @@ fn load_by_lane<T: Value + Uniform, const N: usize>(
 fn store_by_lane<T: Value + Uniform, const N: usize>(
     memory: &impl LaneMemory,
     path: &Path<T, N>,
-    indices: &[At; N],
+    indices: &[PathIndex; N],
     value: &T::Varying,
     active: Mask,
     site: &'static Site,
@@ -308,7 +308,7 @@ fn store_by_lane<T: Value + Uniform, const N: usize>(
 fn atomic_by_lane<T: Value + Lane + AtomicValue, const N: usize>(
     memory: &impl LaneMemory,
     path: &Path<T, N>,
-    indices: &[At; N],
+    indices: &[PathIndex; N],
     operation: Atomic,
     value: &Lanes<T>,
     active: Mask,
@@ -327,7 +327,7 @@ impl<T: ?Sized> LaneMemory for Buffer<T> {
     #[inline(always)]
     fn region(&self) -> Region<'_> {
         match &self.storage {
-            Some(storage) => Region { words: &storage.words, length: self.direct_bytes },
+            Some(storage) => Region { words: &storage.words, length: self.fast_path_bytes },
             None => Region::default(),
         }
     }
@@ -341,14 +341,15 @@ impl<T: ?Sized> LaneMemory for Buffer<T> {
 impl LaneMemory for Lanes<u64> {
     type Scalar = Device;
 
-    methods! { fn region(&self) -> Region<'_> = Region::default(); }
+    inline_fns! { fn region(&self) -> Region<'_> = Region::default(); }
 
     #[inline(always)]
     fn with_region<R>(&self, active: Mask, write: bool, access: impl FnOnce(Region, Lanes<u32>) -> R) -> R {
         let [start, upper] = self.to_words().map(Lanes::<u32>);
         let address = self.lane(SetBits(active.bits()).next().unwrap_or(0));
-        let alike = upper.equal(Lanes::spread(&((address >> 32) as u32))) & (start >> 31).equal(Lanes::zero());
-        let refused = (active & !alike).any() || write && address::read_only(address) == address;
+        let is_same_buffer =
+            upper.equal(Lanes::broadcast(&((address >> 32) as u32))) & (start >> 31).equal(Lanes::zero());
+        let refused = (active & !is_same_buffer).any() || write && address::read_only(address) == address;
         device::with_storage(address::split(address).0, |storage| {
             let region =
                 storage.filter(|_| !refused).map(|storage| Region { words: &storage.words, length: storage.length });

@@ -6,26 +6,26 @@ use crate::lanes::convert::{from_words, to_words};
 use crate::lanes::simd::{self, SetBits, Words, splat};
 use crate::lanes::value::{Components, Lanes, Mask, Register, Varied};
 use crate::math::convert::{Components as Value, Scalar};
-use crate::math::scalar::methods;
+use crate::math::scalar::inline_fns;
 use crate::math::traits::{Compare, Number};
 use crate::memory::path::Path;
 use crate::memory::words::Sizes;
 
 /// One index of a path.
 #[derive(Clone, Copy)]
-pub struct At {
+pub struct PathIndex {
     each: Lanes<u32>,
     same: u32,
     pub(super) varies: bool,
 }
 
-methods! {
-    pub fn same(index: u32) -> At = At { each: Lanes::zero(), same: index, varies: false };
-    pub fn each(index: Lanes<u32>) -> At = At { each: index, same: 0, varies: true };
+inline_fns! {
+    pub fn same(index: u32) -> PathIndex = PathIndex { each: Lanes::zero(), same: index, varies: false };
+    pub fn each(index: Lanes<u32>) -> PathIndex = PathIndex { each: index, same: 0, varies: true };
 }
 
-impl At {
-    methods! { pub(super) fn lane(&self, lane: usize) -> u32 = if self.varies { self.each.lane(lane) } else { self.same }; }
+impl PathIndex {
+    inline_fns! { pub(super) fn lane(&self, lane: usize) -> u32 = if self.varies { self.each.lane(lane) } else { self.same }; }
 }
 
 /// Byte offsets, as a part that all lanes share and a part below 2³¹ for each.
@@ -39,8 +39,8 @@ pub(super) struct Offsets {
 }
 
 #[inline(always)]
-pub(super) fn locate<T, const N: usize>(path: &Path<T, N>, indices: &[At; N]) -> Offsets {
-    let (mut each, mut valid, mut alignment) = (Lanes::zero(), Mask::spread(&true), path.offset);
+pub(super) fn locate<T, const N: usize>(path: &Path<T, N>, indices: &[PathIndex; N]) -> Offsets {
+    let (mut each, mut valid, mut alignment) = (Lanes::zero(), Mask::broadcast(&true), path.offset);
     let mut same = [0; N];
     for i in 0..N {
         let (dim, at) = (path.dims[i], &indices[i]);
@@ -49,7 +49,7 @@ pub(super) fn locate<T, const N: usize>(path: &Path<T, N>, indices: &[At; N]) ->
         if at.varies {
             let fitting = ((1 << 31) / N as u32).unbounded_shr(32 - dim.stride.saturating_sub(1).leading_zeros());
             let last = Ord::min(fitting.saturating_sub(1), dim.length.wrapping_sub(1));
-            valid &= at.each.less_than_equal(Lanes::spread(&last));
+            valid &= at.each.less_than_equal(Lanes::broadcast(&last));
             each += at.each * dim.stride;
         }
     }
@@ -59,7 +59,7 @@ pub(super) fn locate<T, const N: usize>(path: &Path<T, N>, indices: &[At; N]) ->
 /// As `locate`, but `each` counts words and may be of any size: enough for lanes that are then found
 /// to be neighbours. The offsets must be aligned to words.
 #[inline(always)]
-fn locate_words<T, const N: usize>(path: &Path<T, N>, indices: &[At; N]) -> Offsets {
+fn locate_words<T, const N: usize>(path: &Path<T, N>, indices: &[PathIndex; N]) -> Offsets {
     let mut offsets = locate(path, indices);
     offsets.each >>= 2;
     let (mut varying, mut last) = (0, 0);
@@ -70,7 +70,7 @@ fn locate_words<T, const N: usize>(path: &Path<T, N>, indices: &[At; N]) -> Offs
     }
     if varying == 1 && path.dims[last].stride == 4 {
         offsets.each = indices[last].each;
-        offsets.valid = offsets.each.less_than_equal(Lanes::spread(&path.dims[last].length.wrapping_sub(1)));
+        offsets.valid = offsets.each.less_than_equal(Lanes::broadcast(&path.dims[last].length.wrapping_sub(1)));
     }
     offsets
 }
@@ -84,7 +84,7 @@ fn relative(index: Lanes<u32>) -> (Lanes<u32>, [u32; 2]) {
 
 /// The eight words from `base + start` on, for two starts.
 #[inline(always)]
-fn runs(words: &[AtomicU32], base: u64, starts: [u32; 2]) -> Option<[&[AtomicU32; 8]; 2]> {
+fn spans(words: &[AtomicU32], base: u64, starts: [u32; 2]) -> Option<[&[AtomicU32; 8]; 2]> {
     let [low, high] = [base + u64::from(starts[0]), base + u64::from(starts[1])];
     if low + 8 > words.len() as u64 || high + 8 > words.len() as u64 {
         return None;
@@ -98,7 +98,7 @@ fn runs(words: &[AtomicU32], base: u64, starts: [u32; 2]) -> Option<[&[AtomicU32
 pub(super) fn load_nearby<T: Value, const N: usize>(
     words: &[AtomicU32],
     path: &Path<T, N>,
-    indices: &[At; N],
+    indices: &[PathIndex; N],
     active: Mask,
 ) -> Option<Words> {
     let size = T::BYTES;
@@ -109,24 +109,24 @@ pub(super) fn load_nearby<T: Value, const N: usize>(
     if !(offsets.alignment as usize).is_multiple_of(size) || (active & !near).any() {
         return None;
     }
-    let loaded = simd::permute_within_eight(simd::load_runs(runs(words, offsets.same / 4, starts)?), step.0);
+    let loaded = simd::permute_within_eight(simd::load_spans(spans(words, offsets.same / 4, starts)?), step.0);
     Some(if size == 4 { loaded } else { simd::shr(loaded, ((byte & 3) << 3).0) })
 }
 
 /// The two words from each index on, and the two that lie a `row` further. It is quickest where
 /// each eight lanes lie within eight words.
 #[inline(always)]
-pub(in crate::lanes) fn load_squares(words: &[AtomicU32], index: Lanes<u32>, row: Lanes<u32>) -> [Words; 4] {
+pub(in crate::lanes) fn load_2x2(words: &[AtomicU32], index: Lanes<u32>, row: Lanes<u32>) -> [Words; 4] {
     let ((step, starts), down) = (relative(index), row.lane(0));
     if ((step & !7) | (row ^ down)).equal(Lanes::zero()).all()
-        && let Some(d) = runs(words, u64::from(down) + 1, starts)
+        && let Some(d) = spans(words, u64::from(down) + 1, starts)
         && let (Some(a), Some(b), Some(c)) =
-            (runs(words, 0, starts), runs(words, 1, starts), runs(words, down.into(), starts))
+            (spans(words, 0, starts), spans(words, 1, starts), spans(words, down.into(), starts))
     {
-        let mut loaded = [simd::load_runs(a), simd::load_runs(b), simd::load_runs(c), simd::load_runs(d)];
-        if !step.equal(Lanes::numbers() & 7).all() {
-            for run in &mut loaded {
-                *run = simd::permute_within_eight(*run, step.0);
+        let mut loaded = [simd::load_spans(a), simd::load_spans(b), simd::load_spans(c), simd::load_spans(d)];
+        if !step.equal(Lanes::lane_ids() & 7).all() {
+            for span in &mut loaded {
+                *span = simd::permute_within_eight(*span, step.0);
             }
         }
         return loaded;
@@ -140,7 +140,7 @@ pub(in crate::lanes) fn load_squares(words: &[AtomicU32], index: Lanes<u32>, row
 pub(super) fn store_consecutive<T: Value, const N: usize>(
     words: &[AtomicU32],
     path: &Path<T, N>,
-    indices: &[At; N],
+    indices: &[PathIndex; N],
     active: Mask,
     value: Words,
 ) -> Option<()> {
@@ -148,12 +148,12 @@ pub(super) fn store_consecutive<T: Value, const N: usize>(
     let (offsets, spacing) =
         if size == 4 { (locate_words(path, indices), 1) } else { (locate(path, indices), size as u32) };
     let (step, starts) = relative(offsets.each);
-    let in_order = step.equal((Lanes::numbers() & 7) * spacing);
+    let in_order = step.equal((Lanes::lane_ids() & 7) * spacing);
     if !(offsets.alignment as usize).is_multiple_of(size) || !(active & offsets.valid & in_order).all() {
         return None;
     }
     if size == 4 {
-        simd::store_runs(runs(words, offsets.same / 4, starts)?, value);
+        simd::store_spans(spans(words, offsets.same / 4, starts)?, value);
         return Some(());
     }
     let start = usize::try_from(offsets.same + u64::from(starts[0])).ok()?;
@@ -176,7 +176,7 @@ pub(super) fn within<T: Value>(
     let each = offsets.each + start;
     let total = each + offsets.same as u32;
     let aligned = (total & (T::SCALAR_BYTES as u32 - 1)).equal(Lanes::zero());
-    if (active & !(offsets.valid & aligned & each.less_than_equal(Lanes::spread(&last)))).any() {
+    if (active & !(offsets.valid & aligned & each.less_than_equal(Lanes::broadcast(&last)))).any() {
         return None;
     }
     Some(active.choose(total, Lanes::zero()))
@@ -194,9 +194,9 @@ pub(in crate::lanes) fn gather_words(words: &[AtomicU32], index: Lanes<u32>, cou
     if count == 1 {
         let (step, starts) = relative(index);
         if (step & !7).equal(Lanes::zero()).all()
-            && let Some(runs) = runs(words, 0, starts)
+            && let Some(spans) = spans(words, 0, starts)
         {
-            return [simd::permute_within_eight(simd::load_runs(runs), step.0), splat(0), splat(0), splat(0)];
+            return [simd::permute_within_eight(simd::load_spans(spans), step.0), splat(0), splat(0), splat(0)];
         }
     }
     if count <= 2 {
@@ -204,7 +204,7 @@ pub(in crate::lanes) fn gather_words(words: &[AtomicU32], index: Lanes<u32>, cou
             if count == 1 { [simd::gather(words, index.0), splat(0)] } else { simd::gather_two(words, index.0) };
         return [a, b, splat(0), splat(0)];
     }
-    if count == 4 || words.len() >= 4 && index.less_than_equal(Lanes::spread(&((words.len() - 4) as u32))).all() {
+    if count == 4 || words.len() >= 4 && index.less_than_equal(Lanes::broadcast(&((words.len() - 4) as u32))).all() {
         return simd::gather_four(words, index.0);
     }
     // Three words at the very end.
@@ -225,10 +225,10 @@ pub(in crate::lanes) fn scatter_words(words: &[AtomicU32], index: Lanes<u32>, ac
     }
     let (step, starts) = relative(index);
     if let &[value] = value
-        && (active & step.equal(Lanes::numbers() & 7)).all()
-        && let Some(runs) = runs(words, 0, starts)
+        && (active & step.equal(Lanes::lane_ids() & 7)).all()
+        && let Some(spans) = spans(words, 0, starts)
     {
-        return simd::store_runs(runs, value);
+        return simd::store_spans(spans, value);
     }
     for lane in SetBits(active.bits()) {
         let row = &words[index.lane(lane) as usize..][..value.len()];

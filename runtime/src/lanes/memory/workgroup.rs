@@ -2,11 +2,11 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::{At, LaneMemory, Region};
+use super::{LaneMemory, PathIndex, Region};
 use crate::check::Site;
 use crate::lanes::simd::{self, splat};
 use crate::math::convert::Components as Value;
-use crate::math::scalar::methods;
+use crate::math::scalar::inline_fns;
 use crate::memory::access::{Access, Memory};
 use crate::memory::path::{Path, Place};
 use crate::memory::words::{self, Bits, Sizes};
@@ -24,16 +24,16 @@ impl Workgroup {
 
     #[inline(always)]
     pub(in crate::lanes) fn clear(&self) {
-        let (runs, rest) = self.region().words.as_chunks::<8>();
+        let (spans, rest) = self.region().words.as_chunks::<8>();
         rest.iter().for_each(|word| word.store(0, Relaxed));
-        for pair in runs.chunks(2) {
-            simd::store_runs([&pair[0], &pair[pair.len() - 1]], splat(0));
+        for pair in spans.chunks(2) {
+            simd::store_spans([&pair[0], &pair[pair.len() - 1]], splat(0));
         }
     }
 }
 
 impl Memory for Workgroup {
-    methods! {
+    inline_fns! {
         fn perform(&self, access: &Access) -> Bits = self.0.perform(access);
         fn address_of_start(&self, place: &Place) -> u64 = self.0.address_of_start(place);
         fn byte_length(&self, place: &Place) -> u64 = self.0.byte_length(place);
@@ -64,10 +64,10 @@ impl Memory for Workgroup {
 impl LaneMemory for Workgroup {
     type Scalar = Self;
 
-    methods! { fn region(&self) -> Region<'_> = self.0.region(); }
+    inline_fns! { fn region(&self) -> Region<'_> = self.0.region(); }
 
     #[inline(always)]
-    fn look_ahead<T, const N: usize>(_: &[AtomicU32], _: &Path<T, N>, _: &[At; N]) {}
+    fn prefetch_ahead<T, const N: usize>(_: &[AtomicU32], _: &Path<T, N>, _: &[PathIndex; N]) {}
 
     #[inline(always)]
     fn update(word: &AtomicU32, mut change: impl FnMut(u32) -> u32) -> u32 {

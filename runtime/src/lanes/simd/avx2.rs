@@ -29,12 +29,12 @@ pub struct Words([__m256i; 2]);
 pub struct Doubles([__m256d; 4]);
 
 macro_rules! arrays {
-    ($($register:ident: $slot:ty),+) => {$(
+    ($($register:ident: $element:ty),+) => {$(
         impl $register {
-            crate::math::scalar::methods! {
-                pub fn from_array(slots: [$slot; WIDTH]) -> Self = Self(cast(slots));
-                pub fn as_array(&self) -> &[$slot; WIDTH] = cast_ref(&self.0);
-                pub fn as_mut_array(&mut self) -> &mut [$slot; WIDTH] = cast_mut(&mut self.0);
+            crate::math::scalar::inline_fns! {
+                pub fn from_array(lanes: [$element; WIDTH]) -> Self = Self(cast(lanes));
+                pub fn as_array(&self) -> &[$element; WIDTH] = cast_ref(&self.0);
+                pub fn as_mut_array(&mut self) -> &mut [$element; WIDTH] = cast_mut(&mut self.0);
             }
         }
     )+};
@@ -246,7 +246,7 @@ __vectorized! {
 
     /// `index`, limited to where `count` words lie within `words`.
     #[inline]
-    fn confine(words: &[AtomicU32], index: Words, count: usize) -> Words {
+    fn clamp_index(words: &[AtomicU32], index: Words, count: usize) -> Words {
         assert!(words.len() >= count);
         min(index, splat((words.len() - count).min(i32::MAX as usize) as u32))
     }
@@ -355,19 +355,19 @@ primitives! {
     }
 
     /// The first eight lanes from one run of words, and the others from a second.
-    fn load_runs(runs: [&[AtomicU32; 8]; 2]) -> Words {
+    fn load_spans(spans: [&[AtomicU32; 8]; 2]) -> Words {
         Words(halves!(h => {
             let loaded;
             // SAFETY: it reads the eight words of the array.
-            unsafe { asm!("vmovdqu {}, [{}]", out(ymm_reg) loaded, in(reg) runs[h], options(pure, readonly, nostack, preserves_flags)) };
+            unsafe { asm!("vmovdqu {}, [{}]", out(ymm_reg) loaded, in(reg) spans[h], options(pure, readonly, nostack, preserves_flags)) };
             loaded
         }))
     }
 
-    fn store_runs(runs: [&[AtomicU32; 8]; 2], value: Words) {
+    fn store_spans(spans: [&[AtomicU32; 8]; 2], value: Words) {
         _ = halves!(h => {
             // SAFETY: it writes the eight words of the array.
-            unsafe { asm!("vmovdqu [{}], {}", in(reg) runs[h], in(ymm_reg) value.0[h], options(nostack, preserves_flags)) }
+            unsafe { asm!("vmovdqu [{}], {}", in(reg) spans[h], in(ymm_reg) value.0[h], options(nostack, preserves_flags)) }
         });
     }
 
@@ -407,7 +407,7 @@ primitives! {
     ///
     /// The gather instruction is slower on AMD's processors, and on Intel's since the fix for Downfall.
     fn gather(words: &[AtomicU32], index: Words) -> Words {
-        let index = confine(words, index, 1);
+        let index = clamp_index(words, index, 1);
         let index = in_memory(&index);
         Words(halves!(h => {
             let [low, high] = halves!(part => quarters!(q => {
@@ -429,7 +429,7 @@ primitives! {
 
     /// The two words from each index on. An index too near the end reads the last two.
     fn gather_two(words: &[AtomicU32], index: Words) -> [Words; 2] {
-        let index = confine(words, index, 2);
+        let index = clamp_index(words, index, 2);
         let index = in_memory(&index);
         let [low, high] = halves!(h => {
             // The pairs of lanes 0, 1, 4 and 5, and those of 2, 3, 6 and 7.
@@ -453,7 +453,7 @@ primitives! {
 
     /// The four words from each index on. An index too near the end reads the last four.
     fn gather_four(words: &[AtomicU32], index: Words) -> [Words; 4] {
-        let index = confine(words, index, 4);
+        let index = clamp_index(words, index, 4);
         let index = in_memory(&index);
         let [low, high] = halves!(h => transpose(quarters!(q => {
             let rows: __m256i;
@@ -472,7 +472,7 @@ primitives! {
 
     /// Stores four words from each index on, for the lanes in `active`, from the lowest.
     fn scatter_four(words: &[AtomicU32], index: Words, active: u32, value: [Words; 4]) {
-        let index = confine(words, index, 4);
+        let index = clamp_index(words, index, 4);
         let rows: [[__m128i; 2]; 8] = cast(halves!(h => transpose(quarters!(q => value[q].0[h]))));
         for lane in SetBits(active) {
             let (at, row) = (index.as_array()[lane] as usize, rows[lane / 8 * 4 + lane % 4][lane / 4 % 2]);

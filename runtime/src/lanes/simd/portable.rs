@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use half::f16;
 
 use super::{SetBits, WIDTH};
-use crate::math::scalar::methods;
+use crate::math::scalar::inline_fns;
 use crate::memory::words;
 
 #[derive(Clone, Copy)]
@@ -18,12 +18,12 @@ pub struct Words([u32; WIDTH]);
 pub struct Doubles([u64; WIDTH]);
 
 macro_rules! arrays {
-    ($($register:ident: $slot:ty),+) => {$(
+    ($($register:ident: $element:ty),+) => {$(
         impl $register {
-            methods! {
-                pub fn from_array(slots: [$slot; WIDTH]) -> Self = Self(slots);
-                pub fn as_array(&self) -> &[$slot; WIDTH] = &self.0;
-                pub fn as_mut_array(&mut self) -> &mut [$slot; WIDTH] = &mut self.0;
+            inline_fns! {
+                pub fn from_array(lanes: [$element; WIDTH]) -> Self = Self(lanes);
+                pub fn as_array(&self) -> &[$element; WIDTH] = &self.0;
+                pub fn as_mut_array(&mut self) -> &mut [$element; WIDTH] = &mut self.0;
             }
         }
     )+};
@@ -141,7 +141,7 @@ lanewise! { Doubles as f64::from_bits => Words as u32::from;
     f64_to_i32(a) = if a < 2_147_483_648.0 { a as i32 as u32 } else { 1 << 31 };
 }
 
-methods! {
+inline_fns! {
     pub fn splat(value: u32) -> Words = Words([value; WIDTH]);
     pub fn splat_double(value: u64) -> Doubles = Doubles([value; WIDTH]);
     pub fn select_doubles(mask: Words, if_true: Doubles, if_false: Doubles) -> Doubles =
@@ -154,9 +154,9 @@ methods! {
         Words(from_fn(|lane| a.0[lane / 8 * 8 + index.0[lane] as usize % 8]));
     pub fn in_memory(words: &Words) -> &[u32; WIDTH] = &words.0;
     pub fn prefetch(_words: &[AtomicU32], _offset: usize) -> () = ();
-    pub fn load_runs(runs: [&[AtomicU32; 8]; 2]) -> Words = Words(from_fn(|lane| runs[lane / 8][lane % 8].load(Relaxed)));
-    pub fn store_runs(runs: [&[AtomicU32; 8]; 2], value: Words) -> () =
-        (0..WIDTH).for_each(|lane| runs[lane / 8][lane % 8].store(value.0[lane], Relaxed));
+    pub fn load_spans(spans: [&[AtomicU32; 8]; 2]) -> Words = Words(from_fn(|lane| spans[lane / 8][lane % 8].load(Relaxed)));
+    pub fn store_spans(spans: [&[AtomicU32; 8]; 2], value: Words) -> () =
+        (0..WIDTH).for_each(|lane| spans[lane / 8][lane % 8].store(value.0[lane], Relaxed));
     pub fn store_part(words: &[AtomicU32], offset: usize, size: usize, value: u32) -> () =
         words::set(words, offset, size, value.into());
     pub fn look_up(table: &[f32; 256], index: Words) -> Words = Words(from_fn(|lane| table[index.0[lane] as u8 as usize].to_bits()));

@@ -73,7 +73,7 @@ fn memory_agrees() {
             |a, b, c| {
                 let words: [AtomicU32; 40] = std::array::from_fn(|at| AtomicU32::new(at as u32));
                 let index = and(b, splat(63));
-                store_runs([words[3..].first_chunk().unwrap(), words[20..].first_chunk().unwrap()], a);
+                store_spans([words[3..].first_chunk().unwrap(), words[20..].first_chunk().unwrap()], a);
                 scatter_four(&words[..30], index, bits(c), [a, b, c, index]);
                 store_packed(&words[30..38], 2, and(c, splat(0xffff)));
                 store_packed(&words[1..5], 1, and(b, splat(0xff)));
@@ -82,10 +82,10 @@ fn memory_agrees() {
                 let [p, q, r, s] = gather_four(&words, index);
                 let [t, u] = gather_two(&words, index);
                 let p = add(p, sub(t, mul(u, u)));
-                let runs = load_runs([words[32..].first_chunk().unwrap(), words.first_chunk().unwrap()]);
+                let spans = load_spans([words[32..].first_chunk().unwrap(), words.first_chunk().unwrap()]);
                 let all = words.iter().fold(0, |sum: u32, word| sum.wrapping_mul(31) ^ word.load(Relaxed));
                 // Clearing an exponent bit keeps the sum from passing for a NaN.
-                and(add(add(sub(mul(p, q), xor(r, s)), gather(&words, c)), add(runs, splat(all))), splat(!(1 << 30)))
+                and(add(add(sub(mul(p, q), xor(r, s)), gather(&words, c)), add(spans, splat(all))), splat(!(1 << 30)))
             };
         }
     }

@@ -103,7 +103,7 @@ macro_rules! storage {
             let mut random = Random::for_lanes();
             for _ in 0..200 {
                 let format = random.pick(&$formats);
-                let (twin, _) = image(&mut Random(random.0), format, TexelKind::$kind);
+                let (copy, _) = image(&mut Random(random.0), format, TexelKind::$kind);
                 let (image, usage) = image(&mut random, format, TexelKind::$kind);
                 let texel = random.lanes(|random| IVec3::from([6, 5, 3].map(|limit| random.below(limit) as i32 - 1)));
                 let level = random.lanes(|random| random.pick(&[0, 0, 0, 1, 5]));
@@ -113,11 +113,11 @@ macro_rules! storage {
                 let mut lanes = uniform.lanes(!Mask::zero());
                 lanes.texel(texel).level(level).write(values);
                 let read = lanes.read::<Vector4<$scalar>>();
-                let mut scalar = twin.lookup(&usage, SITE);
+                let mut scalar = copy.lookup(&usage, SITE);
                 for lane in 0..WIDTH {
                     scalar.texel(texel.lane(lane)).level(level.lane(lane)).write(values.lane(lane));
                 }
-                assert_eq!(image.to_bytes(), twin.to_bytes(), "{format}");
+                assert_eq!(image.to_bytes(), copy.to_bytes(), "{format}");
                 for lane in 0..WIDTH {
                     assert!(is_same(read.lane(lane), scalar.texel(texel.lane(lane)).level(level.lane(lane)).read()), "{format}");
                 }

@@ -12,7 +12,7 @@ use crate::math::{convert, f16};
 pub(super) struct Random(u64);
 
 /// A scalar that tests can draw and compare.
-pub(super) trait Awkward: Scalar {
+pub(super) trait EdgeCases: Scalar {
     fn draw(random: &mut Random) -> Self;
 
     fn is_same(self, other: Self) -> bool {
@@ -40,7 +40,7 @@ impl Random {
         choices[self.below(choices.len())]
     }
 
-    pub(super) fn any<T: Components<Scalar: Awkward>>(&mut self) -> T {
+    pub(super) fn any<T: Components<Scalar: EdgeCases>>(&mut self) -> T {
         T::from_fn(|_| T::Scalar::draw(self))
     }
 
@@ -53,7 +53,7 @@ impl Random {
 
 macro_rules! integers {
     ($($integer:ty)+) => {$(
-        impl Awkward for $integer {
+        impl EdgeCases for $integer {
             fn draw(random: &mut Random) -> Self {
                 match random.below(4) {
                     0 => random.pick(&[0, 1, 2, !0, Self::MIN, Self::MAX]),
@@ -70,7 +70,7 @@ integers!(i8 u8 i16 u16 i32 u32 i64 u64);
 
 macro_rules! floats {
     ($($float:ty)+) => {$(
-        impl Awkward for $float {
+        impl EdgeCases for $float {
             fn draw(random: &mut Random) -> Self {
                 let size = match random.below(4) {
                     0 => random.pick(&[0.0, 0.5, 1.0, 2.5, 1e-40, 2147483648.0, 4294967296.0, f64::INFINITY, f64::NAN]),
@@ -90,12 +90,12 @@ macro_rules! floats {
 
 floats!(f16 f32 f64);
 
-impl Awkward for bool {
+impl EdgeCases for bool {
     fn draw(random: &mut Random) -> Self {
         random.below(2) == 0
     }
 }
 
-fn is_same<T: Components<Scalar: Awkward>>(a: T, b: T) -> bool {
+fn is_same<T: Components<Scalar: EdgeCases>>(a: T, b: T) -> bool {
     (0..T::COUNT).all(|index| a.component(index).is_same(b.component(index)))
 }

@@ -2,7 +2,7 @@
 //!
 //! This file is compiled twice, for scalars and for SIMD lanes, each time against its parent's
 //! `real` module. Generics would do the same, but a debug build would make a call of each operator.
-//! `minus_exact` is for products that need no rounding, which lanes can therefore fuse.
+//! `sub_exact_product` is for products that need no rounding, which lanes can therefore fuse.
 //! A branch on `any` only skips work: no lane's result depends on its neighbours.
 //!
 //! The coefficients are minimax fits for relative error, listed from the lowest power up.
@@ -33,13 +33,13 @@ fn sine<const SHIFTED: bool>(a: Real) -> Real {
     // In π's first two parts, few enough bits are set for their products with `n` to be exact.
     let rounded = if SHIFTED { a * FRAC_1_PI + 0.5 + ROUND } else { a * FRAC_1_PI + ROUND };
     let n = if SHIFTED { rounded - ROUND - 0.5 } else { rounded - ROUND };
-    let mut r = minus_exact(minus_exact(a, n, 3.141_601_6), n, -8.908_799e-6) - n * -1.112_886_3e-10;
+    let mut r = sub_exact_product(sub_exact_product(a, n, 3.141_601_6), n, -8.908_799e-6) - n * -1.112_886_3e-10;
     r = from_bits(to_bits(r) ^ (to_bits(rounded) << 31));
     let large = less_than(real(400.0), a);
     if any(large) {
         r = select(
             large,
-            rarely(
+            out_of_line(
                 #[inline(always)]
                 move || reduce_large(a, if SHIFTED { 0.5 } else { 0.0 }),
             ),
@@ -60,7 +60,7 @@ fn reduce_large(a: Real, phase: f64) -> Real {
     let odd = n * 0.5 - (n * 0.5 + ROUND_WIDE - ROUND_WIDE);
     let r = narrow(r * (odd * odd * -8.0 + 1.0));
     let huge = less_than(real(67_108_864.0), a);
-    if any(huge) { select(huge, each(a, |a| reduce_huge(a, phase)), r) } else { r }
+    if any(huge) { select(huge, map_scalar(a, |a| reduce_huge(a, phase)), r) } else { r }
 }
 
 #[inline(always)]
@@ -145,7 +145,7 @@ pub fn exp(x: Real) -> Real {
     let x = max(real(-110.0), min(real(90.0), x));
     let rounded = x * LOG2_E + ROUND;
     let n = rounded - ROUND;
-    let f = minus_exact(x, n, LN_2_PARTS[0]) - n * LN_2_PARTS[1];
+    let f = sub_exact_product(x, n, LN_2_PARTS[0]) - n * LN_2_PARTS[1];
     let tail = horner!(f; 0.499_999_94, 0.166_665_21, 0.041_668_262, 0.008_368_673, 0.001_382_099_6);
     scale(f * f * tail + f + 1.0, rounded)
 }
@@ -164,7 +164,7 @@ fn split(x: Real) -> (Real, Real) {
     if !any(unusual) {
         return (m, e);
     }
-    rarely(
+    out_of_line(
         #[inline(always)]
         move || {
             let (small_m, small_e) = split_normal(x * 16_777_216.0);
@@ -226,13 +226,13 @@ fn exp2_wide(x: Wide) -> Wide {
 /// Most exponents in shaders are small whole numbers, for which multiplying is much quicker.
 #[inline(always)]
 pub fn pow(x: Real, y: Real) -> Real {
-    let is_small = is_whole_up_to_8(y);
+    let is_small = is_integer_1_to_8(y);
     if !any(is_small) {
         any_power(x, y)
     } else if !any(!is_small) {
-        whole_power(x, y)
+        integer_power(x, y)
     } else {
-        select(is_small, whole_power(x, select(is_small, y, real(1.0))), any_power(x, y))
+        select(is_small, integer_power(x, select(is_small, y, real(1.0))), any_power(x, y))
     }
 }
 

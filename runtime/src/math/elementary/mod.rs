@@ -16,11 +16,11 @@ mod real {
     pub type Truth = bool;
 
     #[inline(always)]
-    pub fn rarely<T>(work: impl FnOnce() -> T) -> T {
+    pub fn out_of_line<T>(work: impl FnOnce() -> T) -> T {
         work()
     }
 
-    crate::math::scalar::methods! {
+    crate::math::scalar::inline_fns! {
         pub fn real(x: f32) -> Real = x;
         pub fn wide(x: f64) -> Wide = x;
         pub fn widen(x: Real) -> Wide = x as f64;
@@ -29,15 +29,15 @@ mod real {
         pub fn to_bits(x: Real) -> i32 = x.to_bits() as i32;
         pub fn from_bits(x: i32) -> Real = f32::from_bits(x as u32);
         pub fn low_bits_to_exponent(x: Wide) -> Wide = f64::from_bits(x.to_bits() << 52);
-        pub fn minus_exact(x: Real, y: Real, factor: f32) -> Real = x - y * factor;
+        pub fn sub_exact_product(x: Real, y: Real, factor: f32) -> Real = x - y * factor;
         pub fn any(truth: Truth) -> bool = truth;
-        pub fn each(x: Real, f: impl Fn(f32) -> f32) -> Real = f(x);
-        pub fn is_whole_up_to_8(y: Real) -> Truth = y > 0.0 && y <= 8.0 && y as u8 as f32 == y;
+        pub fn map_scalar(x: Real, f: impl Fn(f32) -> f32) -> Real = f(x);
+        pub fn is_integer_1_to_8(y: Real) -> Truth = y > 0.0 && y <= 8.0 && y as u8 as f32 == y;
     }
 
     /// The product of `count` factors `x`, rounded to `f32` at the end.
     #[inline(always)]
-    pub fn whole_power(x: Real, count: Real) -> Real {
+    pub fn integer_power(x: Real, count: Real) -> Real {
         let (mut product, mut left) = (x as f64, count);
         while left > 1.0 {
             product *= x as f64;
@@ -72,10 +72,10 @@ pub(crate) fn reduce_huge(a: f32, phase: f64) -> f32 {
     (if odd { -angle } else { angle }) as f32
 }
 
-/// Calls `$each!` with the functions of one argument and of two, each with its name in std.
+/// Calls `$map_scalar!` with the functions of one argument and of two, each with its name in std.
 macro_rules! for_elementary_functions {
-    ($each:ident $($arguments:tt)*) => {
-        $each!($($arguments)*
+    ($map_scalar:ident $($arguments:tt)*) => {
+        $map_scalar!($($arguments)*
             [sin sin, cos cos, tan tan, asin asin, acos acos, atan atan, sinh sinh, cosh cosh,
              tanh tanh, asinh asinh, acosh acosh, atanh atanh, exp exp, exp2 exp2, log ln, log2 log2]
             [atan2 atan2, pow powf]);

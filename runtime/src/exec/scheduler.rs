@@ -49,7 +49,7 @@ impl Position {
 
     /// Enters a call or an iteration.
     #[inline]
-    pub(crate) fn pass(&mut self, step: &Step) {
+    pub(crate) fn enter(&mut self, step: &Step) {
         let (entry, order) = (self.entry(step), u64::from(step.order));
         *entry = if *entry >> 32 == order { *entry + 1 } else { order << 32 };
     }
@@ -77,7 +77,7 @@ enum Status {
 
 /// What the scheduler does with the values of the invocations that meet.
 #[derive(Clone, Copy)]
-pub(crate) enum Meeting {
+pub(crate) enum Collective {
     /// Nothing: each reads what it needs.
     Exchange,
     /// Orders their memory accesses.
@@ -86,18 +86,18 @@ pub(crate) enum Meeting {
     Scan { combine: fn(Bits, Bits) -> Bits, cluster: usize },
 }
 
-struct Member {
+struct InvocationState {
     position: RefCell<Position>,
-    meeting: Cell<Meeting>,
+    collective: Cell<Collective>,
     /// What it brings to the meeting that it waits for.
-    offered: Cell<Bits>,
+    operand: Cell<Bits>,
 }
 
 /// One for each invocation: `None` for those who weren't at the meeting.
-type Results = Box<[Option<Bits>]>;
+type Values = Box<[Option<Bits>]>;
 
-pub(crate) struct Team {
-    members: Box<[Member]>,
+pub(crate) struct Scheduler {
+    invocations: Box<[InvocationState]>,
     /// Apart from the rest of each member, which a plain barrier then never touches.
     statuses: Box<[Cell<Status>]>,
     subgroup_size: usize,
@@ -106,54 +106,54 @@ pub(crate) struct Team {
     first_at_barrier: Cell<Option<(usize, &'static Site)>>,
     /// The outcome of the last meeting of each subgroup, and of the workgroup. It stays until all
     /// who were there have run on to their next stop.
-    subgroup_results: RefCell<Results>,
-    workgroup_results: RefCell<Results>,
+    subgroup_results: RefCell<Values>,
+    workgroup_results: RefCell<Values>,
 }
 
 thread_local! {
-    static TEAM: RefCell<Option<Rc<Team>>> = const { RefCell::new(None) };
+    static SCHEDULER: RefCell<Option<Rc<Scheduler>>> = const { RefCell::new(None) };
     /// The order of the pending barrier if no call or iteration is part of its place. Whoever
     /// comes there after the first has nothing to compare or to record.
-    static PLAIN_BARRIER: Cell<Option<u32>> = const { Cell::new(None) };
+    static TOP_LEVEL_BARRIER: Cell<Option<u32>> = const { Cell::new(None) };
 }
 
 /// Puts the outer team back when it is dropped.
-pub(super) struct Entered(Option<Rc<Team>>);
+pub(super) struct Entered(Option<Rc<Scheduler>>);
 
-pub(super) fn enter(team: Option<Rc<Team>>) -> Entered {
-    Entered(TEAM.replace(team))
+pub(super) fn enter(scheduler: Option<Rc<Scheduler>>) -> Entered {
+    Entered(SCHEDULER.replace(scheduler))
 }
 
 impl Drop for Entered {
     fn drop(&mut self) {
-        TEAM.set(self.0.take());
-        PLAIN_BARRIER.set(None);
+        SCHEDULER.set(self.0.take());
+        TOP_LEVEL_BARRIER.set(None);
     }
 }
 
 /// Calls `then` with the running invocation's team and index, unless it is alone.
 #[inline(always)]
-fn with_team<T>(then: impl FnOnce(&Team, usize) -> T) -> Option<T> {
-    if !fiber::is_inside() {
+fn with_scheduler<T>(then: impl FnOnce(&Scheduler, usize) -> T) -> Option<T> {
+    if !fiber::is_in_fiber() {
         return None;
     }
-    TEAM.with_borrow(|team| Some(then(team.as_ref()?, current::index() as usize)))
+    SCHEDULER.with_borrow(|scheduler| Some(then(scheduler.as_ref()?, current::index() as usize)))
 }
 
 /// Notes that the running invocation enters a call or an iteration.
 pub fn progress(step: &Step) {
-    with_team(|team, me| team.members[me].position.borrow_mut().pass(step));
+    with_scheduler(|scheduler, own| scheduler.invocations[own].position.borrow_mut().enter(step));
 }
 
 /// What the invocations at a meeting offered, by lane, as one of them sees it afterwards.
-pub(crate) struct Outcome<'a> {
+pub(crate) struct LaneValues<'a> {
     pub(crate) values: &'a [Option<Bits>],
     pub(crate) lane: usize,
     /// The subgroup size, or `None` for an invocation that is alone.
     pub(crate) subgroup_size: Option<usize>,
 }
 
-impl Outcome<'_> {
+impl LaneValues<'_> {
     /// The value of `lane`, if it is active.
     pub(crate) fn get(&self, lane: usize) -> Option<Bits> {
         *self.values.get(lane)?
@@ -177,83 +177,96 @@ pub(crate) enum Scope {
 /// mispredict two returns each time.
 #[inline(always)]
 pub(crate) fn wait_at_barrier(scope: Scope, step: &Step) {
-    if PLAIN_BARRIER.get() == Some(step.order) || arrive(scope, step, Meeting::Barrier, None) {
+    if TOP_LEVEL_BARRIER.get() == Some(step.order) || arrive(scope, step, Collective::Barrier, None) {
         focus::while_others_run(fiber::suspend);
     }
 }
 
 /// Records that the running invocation is about to wait. Returns `false` if it is alone.
-fn arrive(scope: Scope, step: &Step, meeting: Meeting, value: Option<&Bits>) -> bool {
-    with_team(|team, me| team.arrive(me, scope, step, meeting, value)).is_some()
+fn arrive(scope: Scope, step: &Step, collective: Collective, value: Option<&Bits>) -> bool {
+    with_scheduler(|scheduler, own| scheduler.arrive(own, scope, step, collective, value)).is_some()
 }
 
 /// Offers `value` at `step`, and returns what `pick` makes of the outcome.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn meet(scope: Scope, step: &Step, meeting: Meeting, value: Bits, pick: &dyn Fn(&Outcome) -> Bits) -> Bits {
-    if arrive(scope, step, meeting, Some(&value)) {
+pub(crate) fn take_part(
+    scope: Scope,
+    step: &Step,
+    collective: Collective,
+    value: Bits,
+    pick: &dyn Fn(&LaneValues) -> Bits,
+) -> Bits {
+    if arrive(scope, step, collective, Some(&value)) {
         focus::while_others_run(fiber::suspend);
     }
-    leave(scope, value, pick)
+    read_result(scope, value, pick)
 }
 
-fn leave(scope: Scope, value: Bits, pick: &dyn Fn(&Outcome) -> Bits) -> Bits {
-    let together = with_team(|team, me| {
-        let (results, lanes) = team.results(scope, me);
-        pick(&Outcome { lane: me - lanes.start, values: &results[lanes], subgroup_size: Some(team.subgroup_size) })
+fn read_result(scope: Scope, value: Bits, pick: &dyn Fn(&LaneValues) -> Bits) -> Bits {
+    let together = with_scheduler(|scheduler, own| {
+        let (results, lanes) = scheduler.results(scope, own);
+        pick(&LaneValues {
+            lane: own - lanes.start,
+            values: &results[lanes],
+            subgroup_size: Some(scheduler.subgroup_size),
+        })
     });
-    together.unwrap_or_else(|| pick(&Outcome { values: &[Some(value)], lane: 0, subgroup_size: None }))
+    together.unwrap_or_else(|| pick(&LaneValues { values: &[Some(value)], lane: 0, subgroup_size: None }))
 }
 
 /// The running invocation's lane, and the subgroup size if it isn't alone.
 pub(crate) fn lane() -> Option<(usize, usize)> {
-    with_team(|team, me| (me & (team.subgroup_size - 1), team.subgroup_size))
+    with_scheduler(|scheduler, own| (own & (scheduler.subgroup_size - 1), scheduler.subgroup_size))
 }
 
-impl Team {
-    pub(super) fn new(invocations: usize, subgroup_size: usize, memory: Workgroup) -> Self {
-        let member =
-            || Member { position: RefCell::default(), meeting: Cell::new(Meeting::Exchange), offered: Cell::default() };
+impl Scheduler {
+    pub(super) fn new(count: usize, subgroup_size: usize, memory: Workgroup) -> Self {
+        let invocation = || InvocationState {
+            position: RefCell::default(),
+            collective: Cell::new(Collective::Exchange),
+            operand: Cell::default(),
+        };
         Self {
-            members: std::iter::repeat_with(member).take(invocations).collect(),
-            statuses: vec![Cell::new(Status::Ready); invocations].into(),
+            invocations: std::iter::repeat_with(invocation).take(count).collect(),
+            statuses: vec![Cell::new(Status::Ready); count].into(),
             subgroup_size,
             memory,
             first_at_barrier: Cell::new(None),
-            subgroup_results: RefCell::new(vec![None; invocations].into()),
-            workgroup_results: RefCell::new(vec![None; invocations].into()),
+            subgroup_results: RefCell::new(vec![None; count].into()),
+            workgroup_results: RefCell::new(vec![None; count].into()),
         }
     }
 
     fn subgroup(&self, first: usize) -> Range<usize> {
-        first..(first + self.subgroup_size).min(self.members.len())
+        first..(first + self.subgroup_size).min(self.invocations.len())
     }
 
-    fn results(&self, scope: Scope, me: usize) -> (Ref<'_, Results>, Range<usize>) {
+    fn results(&self, scope: Scope, own: usize) -> (Ref<'_, Values>, Range<usize>) {
         match scope {
-            Scope::Subgroup => (self.subgroup_results.borrow(), self.subgroup(me & !(self.subgroup_size - 1))),
-            Scope::Workgroup => (self.workgroup_results.borrow(), 0..self.members.len()),
+            Scope::Subgroup => (self.subgroup_results.borrow(), self.subgroup(own & !(self.subgroup_size - 1))),
+            Scope::Workgroup => (self.workgroup_results.borrow(), 0..self.invocations.len()),
         }
     }
 
     #[inline(always)]
-    fn arrive(&self, me: usize, scope: Scope, step: &Step, meeting: Meeting, value: Option<&Bits>) {
-        let member = &self.members[me];
-        member.position.borrow_mut().stop_at(step);
-        member.meeting.set(meeting);
+    fn arrive(&self, own: usize, scope: Scope, step: &Step, collective: Collective, value: Option<&Bits>) {
+        let invocation = &self.invocations[own];
+        invocation.position.borrow_mut().stop_at(step);
+        invocation.collective.set(collective);
         if let Some(value) = value {
-            member.offered.set(*value);
+            invocation.operand.set(*value);
         }
         if scope == Scope::Subgroup {
-            return self.statuses[me].set(Status::WaitsForSubgroup);
+            return self.statuses[own].set(Status::WaitsForSubgroup);
         }
         match self.first_at_barrier.get() {
             None => {
-                self.first_at_barrier.set(Some((me, step.site)));
-                PLAIN_BARRIER.set((step.depth == 0).then_some(step.order));
+                self.first_at_barrier.set(Some((own, step.site)));
+                TOP_LEVEL_BARRIER.set((step.depth == 0).then_some(step.order));
             }
             Some((first, site)) => {
-                if !self.members[first].position.borrow().is_same_place(&member.position.borrow()) {
-                    report_divergence([(first as u32, site), (me as u32, step.site)]);
+                if !self.invocations[first].position.borrow().is_same_place(&invocation.position.borrow()) {
+                    report_divergence([(first as u32, site), (own as u32, step.site)]);
                 }
             }
         }
@@ -262,19 +275,24 @@ impl Team {
     /// Runs every invocation of one group to its end.
     pub(super) fn run(&self, fibers: &mut Fibers, mut seed: Option<u64>) {
         self.statuses.iter().for_each(|status| status.set(Status::Ready));
-        self.members.iter().for_each(|member| member.position.borrow_mut().clear());
-        let subgroups = self.members.len().div_ceil(self.subgroup_size) as u64;
+        self.invocations.iter().for_each(|invocation| invocation.position.borrow_mut().clear());
+        let subgroups = self.invocations.len().div_ceil(self.subgroup_size) as u64;
         loop {
-            for turn in 0..subgroups {
-                let subgroup = shuffle::nth(seed, subgroups, turn) as usize;
-                self.run_subgroup(fibers, subgroup, seed.map(|seed| seed ^ turn));
+            for place in 0..subgroups {
+                let subgroup = shuffle::nth(seed, subgroups, place) as usize;
+                self.run_subgroup(fibers, subgroup, seed.map(|seed| seed ^ place));
             }
             // An invocation that has returned no longer counts, as on a GPU.
             let Some((first, _)) = self.first_at_barrier.take() else { return };
-            PLAIN_BARRIER.set(None);
+            TOP_LEVEL_BARRIER.set(None);
             self.memory.barrier();
             let waits = |index: usize| self.statuses[index].get() == Status::WaitsForWorkgroup;
-            self.conclude(0..self.members.len(), &self.workgroup_results, self.members[first].meeting.get(), waits);
+            self.complete(
+                0..self.invocations.len(),
+                &self.workgroup_results,
+                self.invocations[first].collective.get(),
+                waits,
+            );
             seed = seed.map(shuffle::mix);
         }
     }
@@ -284,30 +302,31 @@ impl Team {
         let lanes = self.subgroup(subgroup * self.subgroup_size);
         let waits = |index: usize| self.statuses[index].get() == Status::WaitsForSubgroup;
         loop {
-            for turn in 0..lanes.len() as u64 {
-                self.run_member(fibers, lanes.start + shuffle::nth(seed, lanes.len() as u64, turn) as usize);
+            for place in 0..lanes.len() as u64 {
+                self.run_invocation(fibers, lanes.start + shuffle::nth(seed, lanes.len() as u64, place) as usize);
             }
-            let mut waiting = lanes.clone().filter(|&index| waits(index)).map(|index| &self.members[index]);
-            let Some(mut leader) = waiting.next() else { return };
-            let mut are_together = true;
-            for member in waiting {
-                let order = member.position.cmp(&leader.position);
-                are_together &= order.is_eq();
+            let mut waiting = lanes.clone().filter(|&index| waits(index)).map(|index| &self.invocations[index]);
+            let Some(mut earliest) = waiting.next() else { return };
+            let mut are_converged = true;
+            for invocation in waiting {
+                let order = invocation.position.cmp(&earliest.position);
+                are_converged &= order.is_eq();
                 if order.is_lt() {
-                    leader = member;
+                    earliest = invocation;
                 }
             }
-            if let Meeting::Barrier = leader.meeting.get() {
+            if let Collective::Barrier = earliest.collective.get() {
                 self.memory.clock().subgroup_barrier(subgroup);
             }
-            let is_active = |index| waits(index) && (are_together || self.members[index].position == leader.position);
-            self.conclude(lanes.clone(), &self.subgroup_results, leader.meeting.get(), is_active);
+            let is_active =
+                |index| waits(index) && (are_converged || self.invocations[index].position == earliest.position);
+            self.complete(lanes.clone(), &self.subgroup_results, earliest.collective.get(), is_active);
         }
     }
 
     /// Runs an invocation to its next stop, if it is ready.
     #[inline(always)]
-    fn run_member(&self, fibers: &mut Fibers, index: usize) {
+    fn run_invocation(&self, fibers: &mut Fibers, index: usize) {
         let status = &self.statuses[index];
         if status.get() == Status::Ready {
             // Unless it says otherwise when it stops.
@@ -321,11 +340,11 @@ impl Team {
 
     /// Publishes the outcome of a meeting among `lanes`, and lets those who were there go on.
     #[inline(always)]
-    fn conclude(
+    fn complete(
         &self,
         lanes: Range<usize>,
-        results: &RefCell<Results>,
-        meeting: Meeting,
+        results: &RefCell<Values>,
+        collective: Collective,
         is_active: impl Fn(usize) -> bool,
     ) {
         let (mut results, mut so_far) = (results.borrow_mut(), None);
@@ -334,15 +353,15 @@ impl Team {
             if is_active {
                 self.statuses[index].set(Status::Ready);
             }
-            let offered = || is_active.then(|| self.members[index].offered.get());
-            match meeting {
-                Meeting::Barrier => {}
-                Meeting::Exchange => results[index] = offered(),
-                Meeting::Scan { combine, cluster } => {
+            let operand = || is_active.then(|| self.invocations[index].operand.get());
+            match collective {
+                Collective::Barrier => {}
+                Collective::Exchange => results[index] = operand(),
+                Collective::Scan { combine, cluster } => {
                     if lane & (cluster - 1) == 0 {
                         so_far = None;
                     }
-                    results[index] = offered().map(|offered| so_far.map_or(offered, |so_far| combine(so_far, offered)));
+                    results[index] = operand().map(|operand| so_far.map_or(operand, |so_far| combine(so_far, operand)));
                     so_far = results[index].or(so_far);
                 }
             }
@@ -354,7 +373,8 @@ impl Team {
 #[cold]
 pub(crate) fn report_divergence(waiting: [(u32, &Site); 2]) {
     let [first, second] = waiting.map(|(index, site)| {
-        let name = current::group().member(index).map_or_else(|| format!("invocation {index}"), |id| id.to_string());
+        let name =
+            current::group().invocation_id(index).map_or_else(|| format!("invocation {index}"), |id| id.to_string());
         format!("\n    {site}: {name} waits here")
     });
     let how = if waiting[0].1 == waiting[1].1 {
