@@ -1,4 +1,4 @@
-"""Makes gdb speak of the shader: its source files, its values, its frames and its faults.
+"""Makes gdb show a shader's own source files, values, frames and faults.
 
 shader-runtime embeds this script in every debug build. See docs/debugging.md.
 """
@@ -13,9 +13,10 @@ from collections.abc import Callable, Iterator
 import gdb
 from gdb.FrameDecorator import FrameDecorator
 
-# The folder and name of a file that include_shader! wrote in place of a shader's source.
+# A stand-in is the file that include_shader! writes for each source of a shader, and that the debug information
+# names in its place. This matches its folder and its name.
 STAND_IN = re.compile(r"([^\s,][^,\n]*?/shaders/[0-9a-f]{16}/stand-in)/([^,\n]+)")
-PLUMBING = r"^<?(shader_runtime|corosensei|half|num_traits|core|alloc|std|test)::"
+RUNTIME_FUNCTIONS = r"^<?(shader_runtime|corosensei|half|num_traits|core|alloc|std|test)::"
 
 # The full names of stand-ins and of the files that they stand for.
 shader_files: set[str] = set()
@@ -36,7 +37,7 @@ def newest_shader_frame() -> gdb.Frame | None:
 
 
 def show_real_sources() -> None:
-    """Beside each stand-in, the file `origin` names the folder with the plain text."""
+    """Maps each stand-in to its real source, whose folder is named in the file `origin` beside it."""
     listing = gdb.execute("info sources -dirname /stand-in$", to_string=True)
     for folder, name in set(STAND_IN.findall(listing)):
         shader_files.add(os.path.join(folder, name))
@@ -95,14 +96,14 @@ class Printer:
 
 
 class ShortName(FrameDecorator):
-    """Calls a shader's function `wave`, without the Rust modules around it."""
+    """Shows a shader's function under its own name, without the path of Rust modules."""
 
     def function(self) -> object:
         name = super().function()
         return name.rsplit("::", 1)[-1] if isinstance(name, str) and is_shader_frame(self.inferior_frame()) else name
 
 
-class HidePlumbing:
+class HideRuntimeFrames:
     """Leaves the runtime's frames out of a backtrace through a shader. `bt -no-filters` has all."""
 
     name = "shader-runtime"
@@ -112,11 +113,11 @@ class HidePlumbing:
     def filter(self, frames: Iterator[FrameDecorator]) -> Iterator[FrameDecorator]:
         if newest_shader_frame() is None:
             return frames
-        return (ShortName(frame) for frame in frames if not self.is_plumbing(frame.inferior_frame()))
+        return (ShortName(frame) for frame in frames if not self.is_runtime_frame(frame.inferior_frame()))
 
     @staticmethod
-    def is_plumbing(frame: gdb.Frame) -> bool:
-        is_named = re.match(PLUMBING, frame.name() or "") is not None
+    def is_runtime_frame(frame: gdb.Frame) -> bool:
+        is_named = re.match(RUNTIME_FUNCTIONS, frame.name() or "") is not None
         return not is_shader_frame(frame) and (is_named or frame.find_sal().symtab is None)
 
 
@@ -143,7 +144,7 @@ class Hook(gdb.Breakpoint):
 
     @classmethod
     def install(cls, function: str, action: Action) -> Hook | None:
-        """The linker drops a function that the program never reaches."""
+        """Returns None if the function is missing: the linker drops those that the program never reaches."""
         try:
             gdb.decode_line(function)
         except gdb.error:
@@ -156,10 +157,10 @@ class Session:
         self.muted: list[gdb.Breakpoint] = []
         self.stop_on_fault = StopOnFault()
         self.hooks: dict[str, Hook | None] = {}
-        gdb.execute("skip -rfunction " + PLUMBING, to_string=True)
+        gdb.execute("skip -rfunction " + RUNTIME_FUNCTIONS, to_string=True)
         gdb.execute("set filename-display basename")
         gdb.pretty_printers.append(Printer.find)
-        gdb.frame_filters[HidePlumbing.name] = HidePlumbing()
+        gdb.frame_filters[HideRuntimeFrames.name] = HideRuntimeFrames()
         gdb.events.stop.connect(self.on_stop)
         gdb.events.exited.connect(lambda _: self.unmute())
 

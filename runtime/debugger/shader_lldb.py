@@ -1,4 +1,4 @@
-"""Makes lldb speak of the shader: its source files, its values and its faults.
+"""Makes lldb show a shader's own source files, values and faults.
 
 Load it with `command script import shader_lldb.py`, once the target exists. See docs/debugging.md.
 """
@@ -11,11 +11,13 @@ import struct
 
 import lldb
 
-# The folder of a file that include_shader! wrote in place of a shader's source.
+# A stand-in is the file that include_shader! writes for each source of a shader, and that the debug information
+# names in its place. This matches its folder.
 STAND_IN = re.compile(r"[/\\]shaders[/\\][0-9a-f]{16}[/\\]stand-in$")
-# The runtime's functions and its methods of other types. Older versions of lldb show `<` as `_$LT$`.
+# `step` skips these crates' functions, and their trait methods on other types.
+# Older versions of lldb show `<` as `_$LT$`.
 CRATES = "(shader_runtime|corosensei|half|num_traits|core|alloc|std)(::|[.][.])"
-PLUMBING = f"^(<|_[$]LT[$])?{CRATES}|^(<.* as |_[$]LT[$].*[$]u20[$]as[$]u20[$]){CRATES}|^<[a-z0-9]+>::"
+RUNTIME_FUNCTIONS = f"^(<|_[$]LT[$])?{CRATES}|^(<.* as |_[$]LT[$].*[$]u20[$]as[$]u20[$]){CRATES}|^<[a-z0-9]+>::"
 
 # The full names of stand-ins and of the files that they stand for, since lldb gives either.
 shader_files: set[str] = set()
@@ -27,7 +29,7 @@ def is_in_shader(line_entry: lldb.SBLineEntry) -> bool:
 
 
 def show_real_sources(debugger: lldb.SBDebugger) -> None:
-    """Beside each stand-in, the file `origin` names the folder with the plain text."""
+    """Maps each stand-in to its real source, whose folder is named in the file `origin` beside it."""
     units = debugger.GetSelectedTarget().GetModuleAtIndex(0).compile_unit_iter()
     paths = {unit.GetSupportFileAtIndex(i).fullpath for unit in units for i in range(unit.GetNumSupportFiles())}
     for folder, name in (os.path.split(path) for path in paths if STAND_IN.search(os.path.dirname(path or ""))):
@@ -106,7 +108,7 @@ def __lldb_init_module(debugger: lldb.SBDebugger, _internal: object) -> None:
         print("shader_lldb: create the target first, then import this script")
         return
     show_real_sources(debugger)
-    debugger.HandleCommand("settings set target.process.thread.step-avoid-regexp " + PLUMBING)
+    debugger.HandleCommand("settings set target.process.thread.step-avoid-regexp " + RUNTIME_FUNCTIONS)
     # A shader's lines lie in other files than the crate that includes it.
     debugger.HandleCommand("settings set target.inline-breakpoint-strategy always")
     for names in ("^half::binary16::f16$", "^shader_runtime::math::[a-z]+::(Vector|Matrix)[234]<"):

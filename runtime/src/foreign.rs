@@ -1,4 +1,5 @@
-//! The scheduler and the race check without a shader's types, for the static library that C links.
+//! The scheduler and the race check for shaders in C, which have no Rust types. Only the static library
+//! calls it.
 
 use crate::check::{Options, Site};
 use crate::exec::Info;
@@ -27,6 +28,7 @@ pub trait Host: Sync {
     fn end_group(&self);
 }
 
+/// Runs every invocation of `groups` through `host`, on this thread.
 pub fn run(info: &'static Info, groups: Groups, options: Options, host: &impl Host) {
     let grid = match groups {
         Groups::Single => Grid::Single,
@@ -45,12 +47,12 @@ pub fn run(info: &'static Info, groups: Groups, options: Options, host: &impl Ho
     });
 }
 
-/// Makes `options` this thread's current ones, until further notice.
+/// Makes `options` this thread's current ones until the next call, since C has no scope to end.
 pub fn set_options(options: &Options) {
     std::mem::forget(options.enter());
 }
 
-/// Records an access that [`Workgroup::try_track`] has declined, and reports its problem.
+/// Repeats an access that [`Workgroup::try_track`] has declined, this time reporting its fault.
 pub fn check_access(
     memory: &Workgroup,
     kind: AccessKind,
@@ -59,7 +61,8 @@ pub fn check_access(
     (name, indices): (&str, &[u32]),
     site: &'static Site,
 ) {
-    // The runtime's own copy of the memory stays zero, so a one changes it.
+    // C has the real bytes, and the runtime's copy starts as zeros. So storing 1 stands for a write that
+    // changes them.
     let action = match kind {
         AccessKind::Read => Action::Load,
         AccessKind::Write { changes } => Action::Store([changes.into(); 4]),

@@ -2,8 +2,8 @@
 
 /// The same as `continue`, but the borrow checker also sees a way out of the loop.
 ///
-/// Otherwise it learns of the body's assignments only after it has passed the loop's exit, and goes
-/// over the rest of the function again. Once for each loop, that takes cubic time.
+/// Without that exit, the borrow checker learns of the body's assignments only after it has analysed the
+/// code behind the loop, and so analyses that code again. Repeated for each loop, that takes cubic time.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __repeat {

@@ -1,14 +1,14 @@
 //! Larger stacks for tests whose shaders have very large structs.
 //!
-//! A struct's fields are plain arrays, so a test holds it on its stack, which is 2 MiB. The test
-//! harness takes that size from `RUST_MIN_STACK` when it starts its first thread. So only code that
-//! runs before `main` can raise it.
+//! Arrays in generated structs are stored inline, so a large struct can overflow a test's stack of 2 MiB.
+//! The test harness reads that size from `RUST_MIN_STACK` when it starts its first thread, so only code
+//! that runs before `main` can raise it.
 
 #![allow(unsafe_code)]
 
 const VARIABLE: &str = "RUST_MIN_STACK";
 
-/// Gives the threads of a test program at least so many bytes of stack. Other programs are left alone.
+/// Gives the threads of a test program at least `$bytes` of stack. It does nothing outside `cfg(test)`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __requires_test_stack {

@@ -60,7 +60,7 @@ impl From<&[u8]> for Resource {
 /// A field of a shader that holds a handle.
 pub trait Descriptor {
     const KIND: &'static str;
-    /// Takes what it can use of `resource`, and returns whether there was anything.
+    /// Sets itself from the parts of `resource` that fit, and returns whether any did.
     fn set_from(&mut self, resource: &Resource) -> bool;
 }
 
@@ -147,15 +147,16 @@ impl<T: Default> DescriptorArray for Vec<T> {
     }
 }
 
-/// One call of `bind`. Variables of different kinds may share a binding, so a resource is refused
-/// only at the end, if none of them took it.
+/// One call of `bind`, which generated code applies to each variable at that set and binding. Variables of
+/// different kinds may share a binding, so a mismatch panics only on drop, if no variable took the
+/// resource.
 #[doc(hidden)]
 pub struct Slot {
     set: u32,
     binding: u32,
     element: u32,
     resource: Resource,
-    /// The next variable is an element that [`Self::element`] picked.
+    /// Whether the next variable to fill is an array element that [`Self::element`] returned.
     is_in_array: Cell<bool>,
     was_bound: Cell<bool>,
     error: RefCell<Option<String>>,
@@ -197,6 +198,7 @@ impl Slot {
         self.record_outcome(matches!(self.resource.0, Kind::Buffer(_)), name, "a uniform block");
     }
 
+    /// Whether the element number suits the next variable: one that isn't an array has only element 0.
     fn accepts_element(&self, name: &str) -> bool {
         let is_element = self.is_in_array.take() || self.element == 0;
         if !is_element {

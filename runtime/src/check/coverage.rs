@@ -24,7 +24,7 @@ pub enum Origin {
     Text(&'static str),
 }
 
-/// By the names that their sites have.
+/// Each source file of a module, under the name that a [`Site`] has for it.
 type Files = &'static [(&'static str, Origin)];
 
 /// The counters of one module.
@@ -60,13 +60,14 @@ impl<const N: usize> Coverage<N> {
         self
     }
 
-    /// Says where the module lies. Code from version 0.1.0 calls it in place of `of_files`.
+    /// Sets the folder that source names are relative to. Code from version 0.1.0 calls it in place of
+    /// `of_files`.
     pub const fn beside(mut self, folder: &'static str) -> Self {
         self.folder = folder;
         self
     }
 
-    /// Helper invocations don't count, since a line that only they reach has had no effect to test.
+    /// Counts one execution. Helper invocations don't count, since a test can't observe what they compute.
     #[inline]
     pub fn hit(&'static self, counter: usize) {
         if !current::is_helper() && self.hits[counter].fetch_add(1, Relaxed) == 0 {
@@ -86,7 +87,7 @@ fn register(module: Module) {
         if let Some(path) = std::env::var_os(VARIABLE).filter(|path| !path.is_empty())
             && let Err(error) = add_to_file(path.as_ref())
         {
-            // Nothing may unwind from here, so a closed stream is no reason to panic.
+            // An `atexit` callback must not unwind, so a failure to write to stderr is ignored.
             let _ = writeln!(io::stderr(), "can't add shader coverage to {}: {error}", path.display());
         }
     }
@@ -172,7 +173,7 @@ impl Module {
     }
 }
 
-/// Writes a source beside the program, in a folder that is named after the text.
+/// Writes an embedded source to a file beside the program, in a folder that is named by its hash.
 fn write_copy(name: &str, text: &str) -> io::Result<PathBuf> {
     let mut hasher = DefaultHasher::new();
     (name, text).hash(&mut hasher);

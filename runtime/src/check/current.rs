@@ -40,27 +40,25 @@ impl fmt::Display for InvocationId {
     }
 }
 
-/// The invocations that run side by side. An index picks one of them.
+/// The invocations that are scheduled together, such as a workgroup or a quad. Each has an *index* in its
+/// group, which also decides its subgroup and lane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Group {
-    /// A helper or an entry point that is called alone.
+    /// A function or an entry point that is called on its own.
     Alone,
-    /// With `quads`, each four indices in a row are a 2×2 square of local ids.
-    Workgroup {
-        id: [u32; 3],
-        size: [u32; 3],
-        quads: bool,
-    },
+    /// With `quads`, each four consecutive indices are a 2×2 square of local ids, for derivatives.
+    Workgroup { id: [u32; 3], size: [u32; 3], quads: bool },
     /// A 2×2 quad of a render, by its top left pixel.
     Quad([u32; 2]),
     /// Four quads of a render in lanes, by their top left pixel.
     #[cfg(feature = "lanes")]
     Tile([u32; 2]),
+    /// Invocations that have only an index: those of `run_quad`, of a patch or of a geometry shader.
     Indexed,
 }
 
 impl Group {
-    /// `gl_LocalInvocationID` of the member at `index`.
+    /// `gl_LocalInvocationID` of the invocation at `index`.
     pub(crate) fn local_id(self, index: u32) -> [u32; 3] {
         match self {
             Group::Workgroup { size, quads: false, .. } => unflatten(index, size),
@@ -72,14 +70,14 @@ impl Group {
         }
     }
 
-    /// `gl_LocalInvocationIndex` of the member at `index`.
+    /// `gl_LocalInvocationIndex` of the invocation at `index`.
     pub(crate) fn local_index(self, index: u32) -> u32 {
         let Group::Workgroup { size, .. } = self else { return index };
         let [x, y, z] = self.local_id(index);
         (z * size[1] + y) * size[0] + x
     }
 
-    /// The index of the member that has this `gl_LocalInvocationIndex`.
+    /// The inverse of [`Self::local_index`].
     pub(crate) fn index_from_local_index(self, local_index: u32) -> Option<u32> {
         match self {
             Group::Workgroup { size, quads: true, .. } => {
@@ -111,7 +109,8 @@ impl Group {
 #[cfg(feature = "lanes")]
 pub(crate) const TILE: u32 = 4;
 
-/// The column and the row of a tile's member. Each four in a row are a quad.
+/// The column and the row, within its tile, of the invocation at `index`. Each four consecutive ones are a
+/// quad.
 #[cfg(feature = "lanes")]
 #[inline(always)]
 pub(crate) const fn offset_in_tile(index: u32) -> [u32; 2] {
@@ -131,7 +130,7 @@ pub(crate) fn unflatten(index: u32, size: [u32; 3]) -> [u32; 3] {
 thread_local! {
     static GROUP: Cell<Group> = const { Cell::new(Group::Alone) };
     static INDEX: Cell<u32> = const { Cell::new(0) };
-    /// Which members of a quad are helper invocations, as bits.
+    /// A bit for each index of the group, set if that invocation is a helper invocation.
     static HELPERS: Cell<u32> = const { Cell::new(0) };
 }
 
@@ -142,7 +141,8 @@ pub(crate) fn enter(group: Group) -> Entered {
     Entered(GROUP.replace(group), INDEX.replace(0), HELPERS.replace(0))
 }
 
-/// Goes on to another group, within an [`Entered`] that has no helper invocations.
+/// A cheaper [`enter`] that restores nothing. It needs an enclosing [`Entered`], and a group without helper
+/// invocations.
 #[cfg(feature = "lanes")]
 #[inline(always)]
 pub(crate) fn move_to(group: Group) {
@@ -166,7 +166,7 @@ pub(crate) fn mark_helper(index: u32) {
     HELPERS.set(HELPERS.get() | 1_u32.unbounded_shl(index));
 }
 
-/// Which members are helper invocations, as bits.
+/// A bit for each index of the group, set if that invocation is a helper invocation.
 #[cfg(feature = "lanes")]
 #[inline]
 pub(crate) fn helpers() -> u32 {
@@ -182,7 +182,7 @@ pub(crate) fn index() -> u32 {
     INDEX.get()
 }
 
-/// The running invocation's place in its subgroup, and that subgroup's size, if `size` is asked for.
+/// The running invocation's lane and the size of its subgroup, where the options ask for subgroups of `size`.
 pub(crate) fn lane_and_subgroup_size(size: u32) -> (u32, u32) {
     match group() {
         #[cfg(feature = "lanes")]

@@ -102,7 +102,8 @@ impl fmt::Debug for Fault {
 impl std::error::Error for Fault {}
 
 thread_local! {
-    /// The fault behind the latest panic, whose payload can only be the text.
+    /// The fault behind the latest panic. The payload has only its text, since the panic hook prints only
+    /// strings.
     static IN_FLIGHT: RefCell<Option<Fault>> = const { RefCell::new(None) };
     static CATCHING: Cell<bool> = const { Cell::new(false) };
 }
@@ -151,7 +152,8 @@ pub(crate) fn intercept<T>(body: impl FnOnce() -> T) -> Result<T, Failure> {
 #[cold]
 #[inline(never)]
 pub fn report(check: Check, variable: &str, message: fmt::Arguments, site: &Site) {
-    // A helper invocation works on made-up inputs, and its results are dropped. Only a hang matters.
+    // A helper invocation has extrapolated inputs and its results are dropped, so only an endless loop is a
+    // fault there.
     if site.is_on(check) && (!current::is_helper() || check == Check::LoopLimit) {
         raise(check, variable, message, site)
     }

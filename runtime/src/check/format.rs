@@ -61,7 +61,8 @@ impl<'a> Specifier<'a> {
 
     fn print(&self, number: Number) -> String {
         let (is_negative, prefix, mut digits) = match (number, self.conversion) {
-            // A float is never shown as an integer: `%d` of one is a slip, and its value is wanted.
+            // `%d` of a float is a mistake in the format string, so the float's value is printed and not
+            // its bits.
             (Number::Float(value), _) => self.float(value),
             (Number::Signed { value, .. }, 'a' | 'A' | 'e' | 'E' | 'f' | 'F' | 'g' | 'G') => self.float(value as f64),
             (Number::Unsigned(value), 'a' | 'A' | 'e' | 'E' | 'f' | 'F' | 'g' | 'G') => self.float(value as f64),

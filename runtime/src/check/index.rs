@@ -30,7 +30,7 @@ pub fn index<I: ArrayIndex>(at: I, length: usize, variable: &str, site: &Site) -
         return at as usize;
     }
     out_of_bounds(at, length, variable, site);
-    // Clamping in line lets the optimiser drop Rust's own bounds check.
+    // Clamping here, not in the cold function, lets the optimiser drop Rust's own bounds check.
     if at < 0 { 0 } else { length.saturating_sub(1) }
 }
 

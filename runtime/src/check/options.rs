@@ -21,10 +21,10 @@ const MAX_SUBGROUP_SIZE: u32 = 128;
 #[must_use]
 pub struct Options {
     pub(crate) subgroup_size: u32,
-    /// `None` leaves it to the runner.
+    /// `None` is one thread for scalar code, and all cores for lanes.
     pub(crate) threads: Option<usize>,
     pub(crate) shuffle: Option<u64>,
-    /// `None` takes lanes where they can run.
+    /// `None` uses lanes if they can run, and otherwise scalar code.
     pub(crate) lanes: Option<bool>,
     pub(crate) base_workgroup: [u32; 3],
     loop_limit: Option<u64>,
@@ -35,12 +35,14 @@ pub struct Options {
 
 thread_local! {
     static CURRENT: RefCell<Options> = const { RefCell::new(Options::new()) };
-    /// The bits of the [`INSTRUMENTED`] checks that the current options ask for. The code that reads
-    /// them is inlined into every helper, so they are kept where that takes one load.
+    /// The [`INSTRUMENTED`] checks that `CURRENT` asks for, as bits. Every function that a test can call
+    /// reads them on entry, and reading them through the `RefCell` instead makes small functions much
+    /// slower.
     static ASKED: Cell<u32> = const { Cell::new(0) };
 }
 
-/// The checks that exist only where the macro has added their code, each with the option for that.
+/// The checks that work only if the translator has added code for them, each with the macro option that
+/// does so.
 const INSTRUMENTED: [(Check, &str); 4] = [
     (Check::Undefined, "`strict` or `checks(undefined)`"),
     (Check::Nan, "`strict` or `checks(nan)`"),
@@ -48,8 +50,8 @@ const INSTRUMENTED: [(Check, &str); 4] = [
     (Check::LoopLimit, "`loop_limit = N`"),
 ];
 
-/// How many scopes and runs, on all threads, ask for one of those. Mostly none does, and a helper
-/// then needn't look at its own thread's options, which takes several calls in a debug build.
+/// How many scopes and runs, on all threads, ask for an [`INSTRUMENTED`] check. It is usually zero, and
+/// then [`require_checks`] skips the thread-local, whose access takes several calls in a debug build.
 static ASKING: AtomicUsize = AtomicUsize::new(0);
 
 impl Default for Options {
@@ -200,7 +202,7 @@ impl Options {
         (source.checks | self.enabled) & !self.disabled & check.bit() != 0
     }
 
-    /// Refuses to run scalar code in place of the lanes that are insisted on.
+    /// Panics if the options demand lanes. It is called by runs that have only scalar code.
     #[track_caller]
     pub(crate) fn refuse_lanes(&self, source: &Source) {
         assert!(
@@ -220,7 +222,7 @@ impl Options {
     }
 }
 
-/// Since it never returns, a helper saves no registers for the call.
+/// Panics about the first of the `missing` checks. As it never returns, its callers save no registers for it.
 #[cold]
 fn refuse(missing: u32, source: &Source) -> ! {
     let first = INSTRUMENTED.iter().find(|(check, _)| missing & check.bit() != 0);
@@ -247,8 +249,10 @@ impl Drop for Restore {
     }
 }
 
-/// The start of each function that a test can call. It refuses a scope that asks for a check which
-/// the translation left out. If a debug build inlined it, gdb would stop twice on the first line.
+/// Generated code calls it first in each function that a test can call. It panics if the current options
+/// ask for a check that the translation left out.
+///
+/// It isn't `inline(always)`: inlined in a debug build, it makes gdb stop twice on the function's first line.
 #[inline]
 pub fn require_checks(source: &Source) {
     if ASKING.load(Relaxed) == 0 {

@@ -1,4 +1,4 @@
-//! Positions in a shader, carried as data because a panic's own location is the macro call.
+//! Positions in a shader's source. Faults carry their own, since a panic's location would be the macro call.
 
 use std::fmt;
 
@@ -15,7 +15,8 @@ pub struct Source {
     pub(crate) aborts: bool,
 }
 
-/// A `&Source`. The crate with the shader may be built with `-C panic=abort` although the runtime isn't.
+/// Makes a `&Source`. As a macro, it sees whether the user's crate is built with `-C panic=abort`, which
+/// the runtime may not be.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __source {

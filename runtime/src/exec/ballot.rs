@@ -13,7 +13,7 @@ fn lane_and_size() -> (u32, u32) {
     })
 }
 
-/// The bits of `ballot` that stand for lanes of the subgroup.
+/// The bits of `ballot`, without those beyond the subgroup's size.
 fn lanes_of(ballot: UVec4) -> u128 {
     ballot.to_array().into_iter().rev().fold(0, |bits, word| bits << 32 | u128::from(word)) & below(lane_and_size().1)
 }

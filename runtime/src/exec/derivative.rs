@@ -1,13 +1,13 @@
 //! Differences across a quad, whose lanes are top left, top right, bottom left and bottom right.
 //!
-//! A missing neighbour gives zero, so a helper that is called alone sees a constant field.
+//! If a neighbour is inactive or missing, as in a function that is called on its own, the derivative is zero.
 
 use super::scheduler::{Collective, LaneValues, Scope, Step, take_part};
 use crate::math::convert::Components;
 use crate::math::traits::Number;
 use crate::memory::words::{from_bits, to_bits};
 
-/// The bits of a lane that say which column and which row it is in.
+/// The bits of a lane's number that give its column and its row in the quad.
 const X: usize = 1;
 const Y: usize = 2;
 

@@ -1,4 +1,4 @@
-//! Stopping a debugger where it is wanted: above all, in one invocation of many.
+//! Support for debuggers: stopping in just one invocation of many, and at a `return`.
 //!
 //! A conditional breakpoint costs a round trip to the debugger for each invocation. Instead, an
 //! environment variable names the invocation, and the debugger scripts switch breakpoints in
@@ -31,7 +31,7 @@ pub(super) fn target() -> Option<Target> {
     }
 }
 
-/// Keeps breakpoints muted, but for the target, until it is dropped.
+/// Until it is dropped, breakpoints in shaders are off except while the target invocation runs.
 pub(super) struct Focus(Target);
 
 impl Focus {
@@ -61,7 +61,7 @@ impl Drop for Focus {
     }
 }
 
-/// Lets other invocations run, by `suspend`.
+/// Calls `suspend`. If this invocation is the target, breakpoints are off while the others run.
 #[inline(always)]
 pub(super) fn while_others_run(suspend: impl FnOnce()) {
     let is_target = IS_SUPPORTED && TARGET_IS_RUNNING.get();
@@ -86,7 +86,7 @@ pub fn returned<T>(value: T) -> T {
     value
 }
 
-// The bodies differ so that the compiler can't merge them.
+// The debugger scripts break on these two. Their bodies differ so that the compiler can't merge them.
 
 #[inline(never)]
 fn mute() {

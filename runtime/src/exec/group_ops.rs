@@ -111,16 +111,16 @@ pub fn quad_any(condition: bool, step: &Step) -> bool {
     subgroup_clustered(Fold::Or, condition, 4, step)
 }
 
-/// Which of the values that meet go into an invocation's result.
+/// Which active lanes' values are folded into an invocation's result.
 #[derive(Clone, Copy)]
 pub(crate) enum ScanRange {
-    /// Those in its cluster of this size, a power of two.
+    /// Those in its cluster of this size, a power of two. A reduction has one cluster, `WHOLE_GROUP`.
     Cluster(usize),
     Inclusive,
     Exclusive,
 }
 
-/// Folds raw values. `identity` is the result where there are none.
+/// A reduction or scan of raw bits. `identity` is the result where no active lane is in range.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn scan_bits(
     scope: Scope,

@@ -2,10 +2,10 @@
 
 use crate::math::{UVec3, UVec4, Vec4, uvec3, uvec4, vec4};
 
-/// Where an invocation stands in its run.
+/// The position of an invocation in its run, from which its built-in inputs are computed.
 #[derive(Clone, Copy, Debug)]
 pub struct Ids {
-    /// Its place in the group, which decides its subgroup and lane.
+    /// Its index in the group, which decides its subgroup and lane.
     pub(crate) index: u32,
     pub(crate) local: [u32; 3],
     pub(crate) size: [u32; 3],
@@ -135,8 +135,8 @@ impl Ids {
         self.frag_coord_in(Window::VULKAN, given)
     }
 
-    /// In a render, the pixel's centre with the given depth and w. No rasteriser gives a w of 0,
-    /// so that stands for a value that was left out, and becomes 1.
+    /// `FragCoord`. In a render it is the pixel's centre, with the z and w of `given`, and elsewhere just
+    /// `given`. A rasteriser never gives a w of 0, so that is taken as not set by the test, and becomes 1.
     #[inline(always)]
     pub fn frag_coord_in(&self, window: Window, given: Vec4) -> Vec4 {
         let Some([x, y]) = self.quad else { return given };
@@ -150,7 +150,7 @@ fn to_vector(bits: u128) -> UVec4 {
     uvec4(bits as u32, (bits >> 32) as u32, (bits >> 64) as u32, (bits >> 96) as u32)
 }
 
-/// The bits of the lanes below `lane`.
+/// A mask of the lanes below `lane`.
 pub(super) fn below(lane: u32) -> u128 {
     !u128::MAX.unbounded_shl(lane)
 }

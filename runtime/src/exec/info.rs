@@ -10,19 +10,21 @@ pub struct Info {
     pub source: &'static Source,
     /// For tessellation control, x is the number of output vertices; for geometry, of invocations.
     pub local_size: [u32; 3],
-    /// It can reach a barrier, a subgroup operation or a derivative.
+    /// Whether invocations wait for each other: the entry point can reach a barrier, a subgroup operation
+    /// or a derivative.
     pub together: bool,
     pub subgroup_barriers: bool,
-    /// Derivative groups of a compute shader are 2×2 squares, not four in a row.
+    /// Whether a compute shader's derivative groups are 2×2 squares, and not four consecutive invocations.
     pub derivative_quads: bool,
-    /// An estimate of the frames of the deepest call chain, in a debug build.
+    /// An estimate of the stack that the deepest call chain needs in a debug build.
     pub stack_bytes: usize,
     pub workgroup_bytes: u32,
     /// The size of the smallest scalar in workgroup memory.
     pub workgroup_granule: u32,
     /// The offset and length of each workgroup variable with an initializer.
     pub workgroup_initialized: &'static [(u32, u32)],
-    /// The layout of the output, if the group shares one at the start of its memory.
+    /// The layout of `Output` in the stages whose invocations share one: tessellation control, task and
+    /// mesh. It is stored at the start of workgroup memory.
     pub shared_output: Option<&'static Layout>,
     pub max_vertices: u32,
     pub max_primitives: u32,

@@ -1,8 +1,8 @@
 //! Running invocations: alone, in quads and in workgroups.
 //!
-//! Generated functions are plain `fn`s. Where an entry point can reach a barrier, a subgroup
-//! operation or a derivative, each invocation gets a stack of its own (`fiber`), and those
-//! operations are calls that hand control to the group's scheduler (`scheduler`).
+//! Generated functions are plain `fn`s. Where an entry point can reach a barrier, a subgroup operation or a
+//! derivative, each invocation runs in a fiber, and those operations suspend it until the group's
+//! `scheduler` has brought the other invocations there too.
 
 #[doc(hidden)]
 mod ballot;

@@ -22,14 +22,14 @@ pub trait Program: Sized {
     fn finish(self) -> (Self::Output, State<Self::Output>);
 }
 
-/// An invocation on its own, with a snapshot of `shader`, for calling helpers.
+/// An invocation outside any run, with a copy of `shader`, on which a test calls the shader's functions.
 pub fn invocation<P: Program>(shader: &P::Shader) -> P {
     let mut input = P::Input::default();
     P::built_ins(&mut input, &Ids::alone(P::INFO.local_size, Options::with_current(|options| options.subgroup_size)));
     P::new(Rc::new(shader.clone()), Workgroup::alone(&P::INFO.workgroup()), input, State::alone(P::INFO))
 }
 
-/// Starts invocations on one thread.
+/// Makes and runs invocations, on one thread.
 pub(crate) struct Invoker<P: Program, Main> {
     shader: Rc<P::Shader>,
     memory: Workgroup,

@@ -1,8 +1,9 @@
-//! The scheduler of one group of invocations.
+//! The scheduler of one group of invocations, each of which runs in a fiber.
 //!
-//! Subgroups reconverge maximally. An invocation's position is its path of calls, loop iterations
-//! and operations, in structured order. In each subgroup the earliest position goes next, and all
-//! who wait there are the active invocations.
+//! An invocation runs until it reaches a *collective* operation, which needs the others: a barrier, a
+//! subgroup operation or a derivative. Once all invocations of a subgroup have stopped, those at the
+//! earliest [`Position`] are the active ones, and their operation completes. The rest keep waiting, so the
+//! earlier ones can catch up with them. That gives maximal reconvergence (SPV_KHR_maximal_reconvergence).
 
 use std::cell::{Cell, Ref, RefCell};
 use std::ops::Range;
@@ -14,10 +15,13 @@ use crate::memory::Workgroup;
 use crate::memory::words::Bits;
 use crate::threads::fiber::{self, Fibers, Pause};
 
-/// A group operation, or a call or loop that contains one.
+/// A point in the shader that the scheduler tracks: a collective operation, or a call or loop that contains
+/// one.
 #[derive(Debug)]
 pub struct Step {
+    /// How deeply it is nested in such calls and loops.
     pub(crate) depth: u32,
+    /// Its number in program order, from 1. It is unique in the module.
     pub(crate) order: u32,
     pub(crate) site: &'static Site,
 }
@@ -28,7 +32,9 @@ impl Step {
     }
 }
 
-/// For each depth, a step's order in the upper half and how often it has been passed in the lower.
+/// How far an invocation has come: the calls and loop iterations that it is in, outermost first, and then
+/// the operation at which it waits. Each entry has the step's `order` in its upper half and the iteration
+/// in its lower half, so an earlier position compares as less.
 #[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Position(Vec<u64>);
 
@@ -54,13 +60,13 @@ impl Position {
         *entry = if *entry >> 32 == order { *entry + 1 } else { order << 32 };
     }
 
-    /// Stops at a group operation.
+    /// Records the collective operation at which the invocation waits.
     #[inline]
     pub(crate) fn stop_at(&mut self, step: &Step) {
         *self.entry(step) = u64::from(step.order) << 32;
     }
 
-    /// Whether both came by the same calls to the same operation, in whichever iterations.
+    /// Whether both reached the same operation through the same calls. The iterations of loops may differ.
     #[inline]
     pub(crate) fn is_same_place(&self, other: &Position) -> bool {
         self.0.len() == other.0.len() && self.0.iter().zip(&other.0).all(|(a, b)| (a ^ b) >> 32 == 0)
@@ -75,49 +81,50 @@ enum Status {
     Done,
 }
 
-/// What the scheduler does with the values of the invocations that meet.
+/// What the scheduler does once the active invocations have reached a collective operation.
 #[derive(Clone, Copy)]
 pub(crate) enum Collective {
-    /// Nothing: each reads what it needs.
+    /// It publishes their operands as they are, and each invocation reads those that it needs.
     Exchange,
-    /// Orders their memory accesses.
+    /// It orders their memory accesses.
     Barrier,
-    /// Replaces each value by the fold of those up to it, starting anew in each cluster.
+    /// It publishes the inclusive scan of their operands, which starts anew in each cluster.
     Scan { combine: fn(Bits, Bits) -> Bits, cluster: usize },
 }
 
 struct InvocationState {
     position: RefCell<Position>,
     collective: Cell<Collective>,
-    /// What it brings to the meeting that it waits for.
+    /// Its operand for the operation at which it waits.
     operand: Cell<Bits>,
 }
 
-/// One for each invocation: `None` for those who weren't at the meeting.
+/// A value for each invocation, or `None` for one that was inactive.
 type Values = Box<[Option<Bits>]>;
 
 pub(crate) struct Scheduler {
     invocations: Box<[InvocationState]>,
-    /// Apart from the rest of each member, which a plain barrier then never touches.
+    /// Kept outside `invocations`, so that a top-level barrier touches only this small array.
     statuses: Box<[Cell<Status>]>,
     subgroup_size: usize,
     memory: Workgroup,
-    /// The first invocation that waits at the pending barrier, and where.
+    /// The first invocation to reach the pending workgroup barrier, and that barrier's site.
     first_at_barrier: Cell<Option<(usize, &'static Site)>>,
-    /// The outcome of the last meeting of each subgroup, and of the workgroup. It stays until all
-    /// who were there have run on to their next stop.
+    /// The values that the last operation of each subgroup published, and below those of the workgroup.
+    /// They stay valid until every invocation that took part has stopped again.
     subgroup_results: RefCell<Values>,
     workgroup_results: RefCell<Values>,
 }
 
 thread_local! {
     static SCHEDULER: RefCell<Option<Rc<Scheduler>>> = const { RefCell::new(None) };
-    /// The order of the pending barrier if no call or iteration is part of its place. Whoever
-    /// comes there after the first has nothing to compare or to record.
+    /// The `order` of the pending workgroup barrier, if it is outside all calls and loops. A later
+    /// invocation that reaches the same barrier can't have diverged, so it suspends without any
+    /// bookkeeping.
     static TOP_LEVEL_BARRIER: Cell<Option<u32>> = const { Cell::new(None) };
 }
 
-/// Puts the outer team back when it is dropped.
+/// Restores the previous scheduler when it is dropped.
 pub(super) struct Entered(Option<Rc<Scheduler>>);
 
 pub(super) fn enter(scheduler: Option<Rc<Scheduler>>) -> Entered {
@@ -131,7 +138,7 @@ impl Drop for Entered {
     }
 }
 
-/// Calls `then` with the running invocation's team and index, unless it is alone.
+/// Calls `then` with the running invocation's scheduler and index. `None` if it has no scheduler.
 #[inline(always)]
 fn with_scheduler<T>(then: impl FnOnce(&Scheduler, usize) -> T) -> Option<T> {
     if !fiber::is_in_fiber() {
@@ -145,7 +152,7 @@ pub fn progress(step: &Step) {
     with_scheduler(|scheduler, own| scheduler.invocations[own].position.borrow_mut().enter(step));
 }
 
-/// What the invocations at a meeting offered, by lane, as one of them sees it afterwards.
+/// The values that a collective operation published, by lane, and the `lane` of the invocation that reads them.
 pub(crate) struct LaneValues<'a> {
     pub(crate) values: &'a [Option<Bits>],
     pub(crate) lane: usize,
@@ -173,8 +180,8 @@ pub(crate) enum Scope {
 
 /// Waits at a barrier for the others in `scope`, if there are any.
 ///
-/// The switch of stacks is inlined into the shader. With a call around it, the processor would
-/// mispredict two returns each time.
+/// The switch of stacks is inlined into the shader. Inside a call, it would cost two mispredicted returns
+/// each time.
 #[inline(always)]
 pub(crate) fn wait_at_barrier(scope: Scope, step: &Step) {
     if TOP_LEVEL_BARRIER.get() == Some(step.order) || arrive(scope, step, Collective::Barrier, None) {
@@ -187,7 +194,8 @@ fn arrive(scope: Scope, step: &Step, collective: Collective, value: Option<&Bits
     with_scheduler(|scheduler, own| scheduler.arrive(own, scope, step, collective, value)).is_some()
 }
 
-/// Offers `value` at `step`, and returns what `pick` makes of the outcome.
+/// Takes part in the operation at `step` with the operand `value`. `pick` computes this invocation's result
+/// from the published values.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn take_part(
     scope: Scope,
@@ -329,7 +337,8 @@ impl Scheduler {
     fn run_invocation(&self, fibers: &mut Fibers, index: usize) {
         let status = &self.statuses[index];
         if status.get() == Status::Ready {
-            // Unless it says otherwise when it stops.
+            // The status is set beforehand, so that a top-level barrier needn't. A subgroup operation
+            // overwrites it.
             status.set(Status::WaitsForWorkgroup);
             current::set_index(index as u32);
             if fibers.resume(index) == Pause::Finished {
@@ -338,7 +347,8 @@ impl Scheduler {
         }
     }
 
-    /// Publishes the outcome of a meeting among `lanes`, and lets those who were there go on.
+    /// Completes an operation among `lanes`: publishes its values, and makes the active invocations ready
+    /// to run.
     #[inline(always)]
     fn complete(
         &self,

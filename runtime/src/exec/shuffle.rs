@@ -1,4 +1,4 @@
-//! Seeded orders that need no table.
+//! Pseudo-random permutations for `Options::shuffle`, computed item by item without a table.
 
 /// The finaliser of SplitMix64.
 pub(crate) fn mix(value: u64) -> u64 {
@@ -17,8 +17,8 @@ pub(crate) fn nth(seed: Option<u64>, count: u64, index: u64) -> u64 {
     }
 }
 
-/// A Feistel network permutes a power of four. Walking on until the value is below `count` makes
-/// that a permutation of `0..count`.
+/// A Feistel network permutes the numbers below a power of four. Applying it again until the value is below
+/// `count` (cycle walking) makes that a permutation of `0..count`.
 #[inline(never)]
 fn permute(seed: u64, count: u64, index: u64) -> u64 {
     let half = (count - 1).ilog2() / 2 + 1;

@@ -1,4 +1,4 @@
-//! What an invocation does beside writing its outputs: discarding, and emitting geometry.
+//! An invocation's effects other than its outputs: discarding, and emitting geometry.
 
 use super::Info;
 use crate::check::current::{self, Group};
@@ -31,8 +31,10 @@ pub(crate) struct Emitted<Output> {
 #[doc(hidden)]
 pub struct State<Output> {
     info: &'static Info,
+    /// False for an invocation that a test made with `invocation()`, which belongs to no group.
     is_in_run: bool,
     is_helper: bool,
+    /// Whether it is a helper invocation because of `OpKill`.
     is_killed: bool,
     is_discarded: bool,
     is_terminated: bool,
@@ -58,13 +60,15 @@ impl<Output> State<Output> {
         Self { is_in_run: false, ..Self::new(info, false) }
     }
 
-    /// Generated code returns from every function afterwards.
+    /// Ends the invocation. Generated code then returns from every function, as [`Self::is_terminated`]
+    /// tells it to.
     #[inline]
     pub fn discard(&mut self) {
         (self.is_discarded, self.is_terminated) = (true, true);
     }
 
-    /// A pixel without a quad has no neighbour to help, and ends.
+    /// `OpKill`. In a quad, the pixel continues as a helper invocation for its neighbours' derivatives. On
+    /// its own it ends.
     #[inline]
     pub fn kill(&mut self) {
         self.is_killed = self.is_in_run && current::group() != Group::Alone;

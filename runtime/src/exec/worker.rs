@@ -17,7 +17,7 @@ use crate::memory::{Workgroup, device};
 use crate::threads::fiber;
 use crate::threads::jobs::{Jobs, distribute, on_new_threads};
 
-/// Frames up to this size fit on any thread's own stack.
+/// A shader that needs at most this much stack can run on any thread's own. A larger one gets a fiber.
 const SMALL_FRAMES: usize = 256 << 10;
 
 /// Which groups a run has.
@@ -43,7 +43,7 @@ pub(crate) struct Plan<'a> {
 }
 
 impl Plan<'_> {
-    /// The number of groups. It refuses a run that can't be made.
+    /// The number of groups. It panics if the size or the options make the run impossible.
     #[track_caller]
     pub(crate) fn group_count(&self) -> u64 {
         self.options.require_instrumentation(self.info.source);
@@ -77,7 +77,7 @@ impl Plan<'_> {
         }
     }
 
-    /// The group with this number. x runs fastest.
+    /// The id of the workgroup with this number. x runs fastest.
     #[inline(always)]
     pub(crate) fn workgroup_id(&self, number: u64, [width, height, _]: [u32; 3]) -> [u32; 3] {
         let ([x, y, z], width, height) = (self.options.base_workgroup, u64::from(width), u64::from(height));
@@ -107,13 +107,14 @@ impl Plan<'_> {
         self.options.is_on(Check::BufferRace, self.info.source)
     }
 
-    /// Calls `work` once on each thread of the run. The first fault in the run's order goes on
-    /// from here, however many threads there are.
+    /// Calls `work` once on each thread of the run. The fault of the earliest group is propagated to the
+    /// caller, however many threads there are.
     #[track_caller]
     pub(crate) fn execute(&self, work: &(dyn Fn(&Worker) + Sync)) {
         let count = self.group_count();
         let threads = match self.options.threads {
-            // One thread keeps the history of a buffer, and breakpoints are muted for all at once.
+            // The buffer race check keeps its state on one thread, and a debugger can only mute breakpoints
+            // for all threads.
             _ if self.tracks_buffers() || self.focus().is_some() => 1,
             Some(0) => thread::available_parallelism().map_or(1, usize::from),
             threads => threads.unwrap_or(1),
@@ -137,14 +138,14 @@ impl Plan<'_> {
 pub(crate) struct Worker<'a> {
     plan: &'a Plan<'a>,
     count: u64,
-    /// A turn is a group's place in the run, which a shuffle maps to its number.
+    /// A job is a group's position in the order of the run. A shuffle maps it to the group's number.
     jobs: &'a Jobs,
     pub(crate) memory: Workgroup,
     invocations: u32,
     subgroup_size: u32,
 }
 
-/// A group whose turn it is.
+/// The next group to run. A stage can prepare its inputs before it calls `run`, and collect its outputs after.
 pub(crate) struct PendingGroup<'a> {
     pub(crate) number: u64,
     pub(crate) group: Group,

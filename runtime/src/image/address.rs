@@ -9,7 +9,7 @@ pub(crate) const BORDER: i32 = -1;
 /// The floor of a coordinate in texels, and the fraction above it. NaN counts as zero.
 #[inline(always)]
 pub(crate) fn split(coordinate: f32) -> (i32, f32) {
-    // Far beyond the point where floats have a fraction, and it leaves room to add one.
+    // Floats this large have no fraction, and the limit leaves room in an `i32` for the next texel.
     const LIMIT: f32 = (1 << 30) as f32;
     let coordinate = match coordinate {
         _ if coordinate > LIMIT => LIMIT,

@@ -310,7 +310,8 @@ fn encode_small_float(value: f32, mantissa_bits: u32) -> u32 {
     }
     let exponent = ((value.to_bits() >> 23) as i32 - 127).clamp(-14, 15);
     let steps = f64::from(value) * 2f64.powi(mantissa_bits as i32 - exponent);
-    // The leading one in `steps` adds the last unit to the exponent field.
+    // `steps` includes the implicit leading 1, which carries into the exponent field. So the bias here is
+    // 14, not 15.
     let bits = ((exponent + 14) as u32) << mantissa_bits;
     (bits + round(steps, 0.0, f64::from(infinity))).min(infinity - 1)
 }

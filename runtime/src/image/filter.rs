@@ -24,7 +24,7 @@ static BYTES: [f32; 256] = {
     bytes
 };
 
-/// Quicker than a division, and rounded as correctly for every whole number up to 255.
+/// `value / 255`. It is quicker than a division, and rounds the same for every whole number up to 255.
 #[inline(always)]
 pub(crate) fn div_255<T: std::ops::Mul<f32, Output = T>>(value: T) -> T {
     value * 3.0 * (1.0 / 765.0)
@@ -157,8 +157,8 @@ impl Sampling<'_> {
         if scale == 1.0 { [r, g, b, a] } else { [div_255(r), div_255(g), div_255(b), div_255(a)] }
     }
 
-    /// Whether a linear filter blends texels as whole numbers up to 255, and then divides. That way
-    /// the commonest filter needn't decode each.
+    /// Whether a linear filter blends the texels as numbers from 0 to 255, and divides by 255 once at the
+    /// end. That spares the commonest formats a division for each texel.
     #[inline]
     pub(crate) fn blends_bytes(&self) -> bool {
         let codec = &self.view.codec;
@@ -269,7 +269,7 @@ impl Sampling<'_> {
         Tap::Texel(level.first + layer as usize * level.texels_per_layer + in_layer as usize)
     }
 
-    /// A tap's value after replacement, depth comparison, conversion to RGBA and the swizzle.
+    /// A tap's value after border replacement, depth comparison, conversion to RGBA and the swizzle.
     #[inline]
     fn color(&self, tap: Tap) -> Color {
         let mut color = match tap {
@@ -303,7 +303,7 @@ impl Sampling<'_> {
         [0; 4]
     }
 
-    /// The border replaces only the components that the format has.
+    /// The border colour in the components that the format has, and `missing` in the others.
     pub(crate) fn border<T: Copy>(&self, border: [T; 4], missing: [T; 4]) -> [T; 4] {
         [0, 1, 2, 3].map(|i| if self.view.codec.has(i) { border[i] } else { missing[i] })
     }

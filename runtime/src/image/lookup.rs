@@ -47,7 +47,7 @@ pub struct ImageUse {
     multisampled: bool,
     kind: TexelKind,
     pub(crate) signature: u32,
-    /// What a fault adds if no image is bound.
+    /// Advice that is appended to the fault's message if no image is bound.
     unbound_hint: &'static str,
 }
 
@@ -69,7 +69,7 @@ impl ImageUse {
     }
 }
 
-/// One number for all that an image and its variable must agree on.
+/// Packs all that an image and its variable must agree on, so that one comparison checks it.
 pub(crate) const fn signature(dim: ImageDim, arrayed: bool, multisampled: bool, kind: TexelKind) -> u32 {
     let dim = match dim {
         ImageDim::Rect | ImageDim::Subpass => ImageDim::D2,
@@ -78,7 +78,7 @@ pub(crate) const fn signature(dim: ImageDim, arrayed: bool, multisampled: bool, 
     dim as u32 | (kind as u32) << 8 | (arrayed as u32) << 16 | (multisampled as u32) << 17
 }
 
-/// The operands of an image instruction. Those that it lacks are zero. C code fills it in directly.
+/// The operands of an image instruction, with zeros for those that it lacks. C fills it in as an `sr_operands`.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 #[doc(hidden)]
@@ -124,7 +124,8 @@ impl Operands {
     };
 }
 
-/// One image instruction, while its operands are given.
+/// A builder for one image instruction: setters give the operands, and `sample`, `fetch` or the like
+/// performs it.
 #[derive(Clone)]
 #[repr(C)]
 #[doc(hidden)]
@@ -350,7 +351,8 @@ impl<'a> Lookup<'a> {
         }
     }
 
-    /// Whether the image fits and has a sampler. Asking reports nothing.
+    /// Whether this is a sample without a depth comparison, of an image that fits and has a sampler. Unlike
+    /// [`Self::sampling`], it never faults.
     #[cfg(feature = "lanes")]
     #[inline(always)]
     pub(crate) fn can_sample_colors(&self) -> bool {

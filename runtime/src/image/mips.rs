@@ -57,9 +57,10 @@ fn reduce(view: &View, at: Position) {
     view.store.store(number(at), &words);
 }
 
-/// The texels, of `above` on this axis, that one of `own` covers, and their shares of it.
+/// Along one axis, the texels of the level above that `texel` covers, each with its weight. `own` and
+/// `above` are the two levels' sizes.
 fn footprint(texel: u32, own: u32, above: u32) -> impl Iterator<Item = (u32, f64)> {
-    // In units of which each level has `own * above`.
+    // Positions are scaled so that both levels are `own * above` long, which keeps them whole numbers.
     let (own, above) = (u64::from(own), u64::from(above));
     let (start, end) = (u64::from(texel) * above, u64::from(texel + 1) * above);
     (start / own..end.div_ceil(own)).map(move |source| {

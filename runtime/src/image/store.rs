@@ -15,7 +15,8 @@ use super::{Format, ImageError, Shape, blocks};
 pub(crate) struct Store {
     pub(crate) words: Box<[AtomicU32]>,
     pub(crate) words_per_texel: usize,
-    /// The bytes that each compressed layer of each level was made from, by its first texel.
+    /// The original blocks of a compressed image, for `to_bytes`. The key is the first texel of a layer of
+    /// a level.
     pub(crate) blocks: BTreeMap<usize, Box<[u8]>>,
     /// Whether any texel was ever made non-resident.
     sparse: AtomicBool,

@@ -1,4 +1,4 @@
-//! What a handle sees of a store: some levels and layers, one aspect, and a swizzle.
+//! An image view: some levels and layers of a [`Store`], one aspect, and a swizzle.
 
 use std::sync::Arc;
 
@@ -43,7 +43,7 @@ pub(crate) struct Derived {
     /// Equals the signature of each `ImageUse` that the view fits.
     pub(crate) signature: u32,
     pub(crate) is_float: bool,
-    /// Decodes red, green and blue, if texels are RGBA8 and there is no swizzle.
+    /// The table that decodes red, green and blue, if texels are RGBA8 and there is no swizzle.
     pub(crate) rgba8: Option<&'static [f32; 256]>,
 }
 

@@ -8,8 +8,8 @@ use crate::math::convert::{Convert, FromNumber, Scalar};
 use crate::math::scalar::inline_fns;
 use crate::math::traits::{Compare, Number};
 
-/// A number that lanes of any other convert to. Lanes of `i32` stand for all smaller integers, and
-/// of `f32` for `f16`. The conversions that have no instructions go lane by lane.
+/// A number type that lanes of any other convert to. Smaller integers convert by way of `i32`, and `f16` by
+/// way of `f32`. The defaults go lane by lane, for conversions that have no SIMD instruction.
 pub trait FromLanes: Lane + FromNumber {
     inline_fns! {
         fn from_i32(lanes: Lanes<i32>) -> Lanes<Self> = lanes.map(Convert::convert);
@@ -58,7 +58,7 @@ fn truncate_signed(x: Lanes<f32>) -> Words {
 fn truncate_unsigned(x: Lanes<f32>) -> Words {
     let x = x.max(Lanes::zero());
     let low = simd::f32_to_i32(x.0);
-    // Where `low` overflowed it is just the top bit, and the rest is what exceeds 2³¹.
+    // From 2³¹ up, the signed conversion gives just the top bit. There, `x` - 2³¹ supplies the other bits.
     simd::or(low, simd::and(truncate_signed(x - TWO_TO_31), simd::shr_signed(low, splat(31))))
 }
 
@@ -94,7 +94,7 @@ impl FromLanes for u64 {}
 impl FromLanes for f32 {
     inline_fns! {
         fn from_i32(lanes: Lanes<i32>) -> Lanes<f32> = Lanes(simd::i32_to_f32(lanes.0));
-        // Both halves are exact, so only their sum rounds.
+        // The upper and the lower 16 bits each convert exactly, so only their sum rounds.
         fn from_u32(lanes: Lanes<u32>) -> Lanes<f32> =
             Self::from_i32(Lanes((lanes >> 16).0)) * 65536.0 + Self::from_i32(Lanes((lanes & 0xffff).0));
         fn from_f32(lanes: Lanes<f32>) -> Lanes<f32> = lanes;

@@ -10,10 +10,10 @@ use crate::math::scalar::{derived_for_floats, inline_fns};
 use crate::math::traits::{Compare, Float, Number};
 
 #[path = "../math/elementary/kernels.rs"]
-#[allow(clippy::duplicate_mod, reason = "its top says why")]
+#[allow(clippy::duplicate_mod, reason = "it is compiled once for scalars and once for lanes")]
 mod kernels;
 
-/// What [`kernels`] computes with, for lanes.
+/// The types and primitives that [`kernels`] uses, for lanes.
 mod real {
     use super::*;
 
@@ -190,7 +190,7 @@ impl Float for Lanes<f64> {
 
 macro_rules! elementary {
     ([$($unary:ident $_unary:ident),+] [$($binary:ident $_binary:ident),+]) => {
-        // Out of line, so that they are compiled once, here, and not at each use.
+        // These are never inlined, so that they are compiled once, with the runtime, and not at each use.
         impl Elementary for Lanes<f32> {
             $(#[inline(never)] fn $unary(self) -> Self { simd::outlined(#[inline(always)] || kernels::$unary(self)) })+
             $(#[inline(never)] fn $binary(self, other: Self) -> Self {
@@ -210,7 +210,7 @@ macro_rules! elementary {
 
 for_elementary_functions!(elementary);
 
-/// The commonest functions again, in line: quicker, but compiled at each use.
+/// Inlined versions of the commonest functions. They run faster, but are compiled at each use.
 pub mod inlined {
     use super::kernels;
     use crate::lanes::value::Components;

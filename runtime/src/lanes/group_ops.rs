@@ -1,6 +1,7 @@
 //! The operations of subgroups, quads and workgroups, with the names and results of `exec`'s.
 //!
-//! A vector goes component by component. What stays within sixteen lanes waits for nobody.
+//! A vector is handled one component at a time. An operation among at most sixteen invocations is done
+//! within the gang's registers. A wider one exchanges operands with other gangs, through the scheduler.
 
 use super::scheduler::{Operand, OperandCell, OtherOperands};
 use super::simd::{self, SetBits, WIDTH, Words, splat};
@@ -17,8 +18,8 @@ use crate::math::{Vector4, equal, less_than};
 
 type Uint = Lanes<u32>;
 
-/// `$body` for each component of `$value`. A scalar's stays in line: after a stop inside a call, the
-/// processor mispredicts every return.
+/// Evaluates `$body` for each component of `$value`. For a scalar it is inlined, since the body may switch
+/// stacks, after which every return from a call is mispredicted.
 macro_rules! by_component {
     ($value:ident, |$component:ident| $body:expr) => {
         inlined_if(
@@ -98,7 +99,7 @@ macro_rules! derivatives {
     )+};
 }
 
-/// The bits of a lane that say which column and which row of its quad it is in.
+/// The bits of a lane's number that give its column and its row in the quad.
 const X: u32 = 1;
 const Y: u32 = 2;
 
@@ -161,14 +162,14 @@ impl State<'_> {
         if self.has_fibers { self.handle.exchange(scope, operand, step) } else { [&[], &[]] }
     }
 
-    /// A view in which subgroups are quads, which wait for no other gang.
+    /// A copy of the state whose subgroups are quads, so that its operations wait for no other gang.
     #[inline(always)]
     fn quad(mut self) -> Self {
         self.subgroup_width = Ord::min(self.subgroup_width, 4);
         self
     }
 
-    /// `size` is a constant, so every lane has it.
+    /// SPIR-V requires `size` to be a constant, so it is read from any active lane.
     #[inline(always)]
     pub fn subgroup_clustered<V: Components<Scalar: Foldable>>(
         &self,
@@ -234,7 +235,8 @@ impl State<'_> {
         self.read(Scope::Workgroup, value, source, active, step)
     }
 
-    /// The difference along `axis`, from the lane that has the bits of `origin` clear.
+    /// The difference along `axis`. It starts from the lane whose number is this one's with the bits of
+    /// `origin` cleared.
     #[inline(always)]
     fn difference<V: Components + Number>(&self, value: V, axis: u32, origin: u32, active: Mask) -> V {
         let sources = [Uint::lane_ids() & !origin, Uint::lane_ids() & !origin | axis];
@@ -313,12 +315,13 @@ struct Scan<'a> {
     cluster: usize,
     fold: Fold,
     step: &'static Step,
-    /// Whether one word from each earlier gang is all that it needs.
+    /// Whether the scan needs only one total from each earlier gang, and so may avoid waiting: see
+    /// `try_post_total`.
     posts_totals: bool,
 }
 
 impl Scan<'_> {
-    /// The offers of the gangs in this one's cluster: those before it, and those after it.
+    /// Exchanges operands, and returns those of the other gangs in this one's cluster.
     #[inline(always)]
     fn others(&self, words: [Words; 2], active: Mask) -> OtherOperands<'_> {
         if self.cluster <= WIDTH {
@@ -332,13 +335,13 @@ impl Scan<'_> {
         [before, after]
     }
 
-    /// Four doubling steps, for operations whose order doesn't matter.
+    /// A scan in log₂ 16 steps, for integers and truth values, whose folds are associative.
     #[inline(always)]
     fn parallel_scan<T: Lane + Foldable>(&self, value: Lanes<T>, active: Mask) -> Lanes<T> {
         let identity = splat(T::identity(self.fold).to_lane_bits() as u32);
         let last = Ord::min(self.cluster, WIDTH) as u32 - 1;
         let (fold, values) = (self.fold, Words::select(active.0, value.0.to_words()[0], identity));
-        // With a constant, most masks of the usual case vanish.
+        // The usual case passes a constant, so that the compiler can fold most of its masks away.
         let sums = if self.cluster >= WIDTH {
             prefix_folds::<T>(fold, values, WIDTH as u32 - 1, identity)
         } else {
@@ -367,7 +370,7 @@ impl Scan<'_> {
         Lanes(Register::from_words([result; 2]))
     }
 
-    /// From the lowest lane to the highest, so that floats round as in scalar code.
+    /// A scan from the lowest lane to the highest, so that floats round as in scalar code.
     #[inline(always)]
     fn serial_scan<T: Lane + Foldable>(&self, value: Lanes<T>, active: Mask) -> Lanes<T> {
         let others = self.others(value.0.to_words(), active);
@@ -410,7 +413,7 @@ impl Scan<'_> {
     }
 }
 
-/// For each lane, the fold of those up to it in its cluster, which ends at the lane `last`.
+/// The inclusive scan of each cluster. `last` is the cluster's size minus 1.
 #[inline(always)]
 fn prefix_folds<T: Lane>(fold: Fold, mut sums: Words, last: u32, identity: Words) -> Words {
     // Each step adds the total of the lower half of a block to its upper half.
@@ -422,7 +425,8 @@ fn prefix_folds<T: Lane>(fold: Fold, mut sums: Words, last: u32, identity: Words
     sums
 }
 
-/// For each lane, the one before it in its cluster, which ends at the lane `last`.
+/// Each lane gets the value of the lane before it, and the first of a cluster gets `otherwise`. `last` is
+/// the cluster's size minus 1.
 #[inline(always)]
 fn from_previous(words: Words, last: u32, otherwise: Words) -> Words {
     let inside = simd::greater_signed((Uint::lane_ids() & last).0, splat(0));

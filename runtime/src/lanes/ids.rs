@@ -8,9 +8,9 @@ use crate::exec::ids::Ids as ScalarIds;
 use crate::math::scalar::inline_fns;
 use crate::math::{UVec3, UVec4};
 
-/// What doesn't change from workgroup to workgroup is worked out once, by the scalar code.
+/// The ids of one gang. Those that are the same in every workgroup are computed once, by the scalar `Ids`.
 pub struct Ids<'a> {
-    /// Of each lane, in the first workgroup.
+    /// Each lane's ids, as they are in the first workgroup.
     scalar: [ScalarIds; WIDTH],
     /// The lanes that have an invocation.
     pub(super) present: Mask,
@@ -24,7 +24,8 @@ pub struct Ids<'a> {
 impl<'a> Ids<'a> {
     /// `invocations` are at most sixteen.
     pub(super) fn new(invocations: &[ScalarIds], workgroup: &'a Cell<[u32; 3]>) -> Self {
-        // An absent lane repeats the last, which keeps its addresses near the others'.
+        // A lane without an invocation repeats the last one's ids. Its addresses then stay near the
+        // others', and loads stay on the fast path.
         let scalar = std::array::from_fn(|lane| invocations[lane.min(invocations.len() - 1)]);
         Self {
             present: Mask::from_bits(!(!0 << invocations.len())),

@@ -37,7 +37,7 @@ macro_rules! compare {
 }
 pub(super) use compare;
 
-/// The part of [`Number`] that makes a type a scalar.
+/// The methods of [`Number`] that are the same for every type of one component.
 macro_rules! scalar_number {
     () => {
         type Scalar = Self;
@@ -68,8 +68,8 @@ macro_rules! bitwise {
 
 bitwise!(bool: true, i8: !0, i16: !0, i32: !0, u8: !0, u16: !0, u32: !0);
 
-/// The quotient of unsigned lanes, where the divisor isn't zero. A double holds it closely enough
-/// that truncating is exact, and only a divisor of 1 can leave one too large to convert.
+/// The quotient of unsigned lanes, where the divisor isn't zero. Dividing as doubles and truncating is
+/// exact. Only a divisor of 1 can give a quotient too large for `i32`, so that case is handled separately.
 #[inline(always)]
 fn divide(a: Words, b: Words) -> Words {
     simd::outlined(
@@ -118,7 +118,7 @@ impl<T: Lane<Register = Words>> Lanes<T> {
 macro_rules! narrow {
     ($($scalar:ty),+) => {$(
         impl Lanes<$scalar> {
-            /// Whether the signed instructions order it.
+            /// Whether every value fits an `i32`, so that the signed comparisons work on it.
             const FITS_I32: bool = <$scalar>::SIGNED || <$scalar as Scalar>::BITS < 32;
 
             inline_fns! {

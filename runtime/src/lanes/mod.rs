@@ -1,13 +1,14 @@
-//! SIMD lanes: sixteen invocations, a *gang*, in one set of registers.
+//! SIMD lanes: sixteen invocations run at once, one in each lane of a set of registers. As in ISPC, those
+//! sixteen are called a *gang*.
 //!
 //! Generated lanes code reads like the scalar code. A value that differs between invocations has
 //! the type [`Varying<T>`](value::Varying), for which `math`'s operators and functions work as they
 //! are, since they are written over a few primitive operations that `integers` and `floats` supply.
 //! Control flow becomes masks. `memory`, `image` and `group_ops` take the mask of the active lanes.
 //!
-//! Only functions that are marked for the instruction set may use it, and those inlined into them.
-//! So everything here is either `#[inline(always)]` or passes through [`simd::outlined`]. A
-//! function that is neither still works, but runs some thirty times slower.
+//! On x86-64, only a function with `#[target_feature]` is compiled with AVX2, along with all that is
+//! inlined into it. So everything here is either `#[inline(always)]` or goes through [`simd::outlined`],
+//! which has that attribute. A function that does neither still works, but runs some thirty times slower.
 
 #![allow(missing_docs, reason = "only generated code calls it")]
 

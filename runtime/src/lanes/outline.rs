@@ -1,10 +1,10 @@
-//! What keeps a large shader quick to compile.
+//! What generated code calls to keep a large shader quick to compile.
 
 pub use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Sub};
 
 use super::simd;
 
-/// Ends a basic block by a branch that is never taken, since LLVM chokes on long ones.
+/// Splits a basic block with a branch that is never taken. LLVM's time grows steeply with a block's length.
 #[inline(always)]
 pub fn seam() {
     assert!(std::hint::black_box(true));
@@ -12,7 +12,7 @@ pub fn seam() {
 
 macro_rules! apart {
     ($($name:ident($($operand:ident: $type:ident),+);)+) => {$(
-        /// Calls a named function out of line. It is compiled once, however many uses it has.
+        /// Calls `function` out of line, so that it is compiled once, however many uses it has.
         #[inline(never)]
         pub fn $name<$($type: Copy,)+ R>(function: impl FnOnce($($type),+) -> R, $($operand: &$type),+) -> R {
             simd::outlined(#[inline(always)] move || function($(*$operand),+))

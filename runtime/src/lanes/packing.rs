@@ -1,7 +1,7 @@
 //! Packing, for lanes.
 
 #[path = "../math/pack/formats.rs"]
-#[allow(clippy::duplicate_mod, reason = "its top says why")]
+#[allow(clippy::duplicate_mod, reason = "it is compiled once for scalars and once for lanes")]
 mod formats;
 
 pub use formats::*;

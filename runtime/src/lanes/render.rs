@@ -1,4 +1,4 @@
-//! `render`: a gang is a tile of 4×4 pixels, in which each four lanes in a row are a quad.
+//! `render`: a gang is a tile of 4×4 pixels, in which each four consecutive lanes are a quad.
 
 use std::sync::Mutex;
 
@@ -24,7 +24,8 @@ const LANE_OFFSETS: [[u32; WIDTH]; 2] = {
     places
 };
 
-// Generated code, from `vectorized!`.
+// The generated function that shades a tile. It is `unsafe` only because `vectorized!` gives it
+// `#[target_feature]`.
 type StartTile<P> = Option<unsafe fn(Tile<P>)>;
 
 /// What generated code needs to shade a tile of 4×4 pixels.
@@ -32,7 +33,7 @@ pub struct Tile<'a, P: Program> {
     pub shader: &'a P::Shader,
     pub state: State<'a>,
     pub active: Mask,
-    /// By lane, with their built-ins set but for `FragCoord`.
+    /// Each lane's input, with every built-in set except `FragCoord`.
     inputs: &'a [P::Input; WIDTH],
     /// The rows of the frame that the tile lies in.
     band: &'a mut [Option<P::Output>],
@@ -137,8 +138,8 @@ pub fn render<P: Program>(
     Frame::new(size, pixels)
 }
 
-/// Sets the inputs of the tile at `corner`. Returns the lanes that run, and those of them that
-/// only fill a quad.
+/// Sets the inputs of the tile at `corner`. Returns a mask of the lanes that run, and one of the helper
+/// invocations among them, which lie outside the target and only complete a quad.
 #[inline(always)]
 fn fill_tile<P: Program>(
     inputs: &mut [P::Input; WIDTH],

@@ -35,9 +35,12 @@ struct ThreadState<'a> {
     subgroup_size: u32,
 }
 
-/// The gangs that one call of generated code runs: all of a workgroup in turn, or if they wait for
-/// each other, one of them in workgroup after workgroup. With that loop in the generated function,
-/// a switch of stacks leaves no return for the processor to mispredict.
+/// The gangs that one call of generated code loops over. Usually those are all gangs of one workgroup. If
+/// gangs wait for each other, each has a fiber, which loops over that same gang of one workgroup after
+/// another.
+///
+/// The loop is in the generated function so that a fiber never returns from it between workgroups: after a
+/// switch of stacks, a return is mispredicted.
 pub struct Gangs<'a, P: Program> {
     shader: &'a P::Shader,
     thread: &'a ThreadState<'a>,
@@ -71,7 +74,8 @@ const fn needs_fibers(info: &Info) -> bool {
     info.together && x * y * z > WIDTH as u32
 }
 
-/// The function that starts a gang, unless the calling crate has debug assertions and so lacks it.
+/// `Some($start)`, or `None` if the calling crate has debug assertions, since its lanes code isn't compiled
+/// then.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __if_optimized {
@@ -85,10 +89,11 @@ macro_rules! __if_optimized {
     };
 }
 
-// Generated code, from `vectorized!`. There is none in a build with debug assertions.
+// The generated function that runs gangs. It is `unsafe` only because `vectorized!` gives it
+// `#[target_feature]`.
 type StartGangs<P> = Option<unsafe fn(Gangs<P>)>;
 
-/// Whether lanes run. It refuses options that insist on them in vain.
+/// Whether to run in lanes. It panics if the options demand lanes and they can't run.
 #[track_caller]
 pub(super) fn use_lanes(is_compiled: bool, info: &Info, options: &Options) -> bool {
     const SCALAR_CHECKS: [Check; 4] =
@@ -110,7 +115,7 @@ pub(super) fn use_lanes(is_compiled: bool, info: &Info, options: &Options) -> bo
     false
 }
 
-/// Shares out `count` turns among rayon's threads.
+/// Distributes `count` jobs among rayon's threads.
 pub(super) fn in_parallel(count: u64, options: &Options, work: &(dyn Fn(&Jobs) + Sync)) {
     let on_pool = |threads, work: &(dyn Fn() + Sync)| {
         rayon::in_place_scope(|scope| {
@@ -125,9 +130,10 @@ pub(super) fn in_parallel(count: u64, options: &Options, work: &(dyn Fn(&Jobs) +
     });
 }
 
-/// The stack of a gang. A lane of the smallest type takes 64 times the room, but the scalar
-/// estimate is for a debug build, with a slot for every intermediate value. The rest is for an
-/// unoptimised runtime, and for the closure of a render.
+/// The stack size for a gang: sixteen times the scalar estimate. A varying byte takes 64 times the room of
+/// a scalar one, but that estimate is generous, as it is for a debug build with a slot for every
+/// intermediate value. The extra megabyte is for an unoptimised runtime, and for the closure that gives a
+/// render its inputs.
 pub(super) fn gang_stack_bytes<P: Program>() -> usize {
     frame_bytes::<P>().saturating_mul(16).min(512 << 20) + (1 << 20)
 }

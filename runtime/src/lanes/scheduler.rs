@@ -1,10 +1,12 @@
 //! The scheduler of a workgroup's gangs.
 //!
-//! It is `exec::scheduler` with a gang for each invocation. Masks already reconverge the lanes of one
-//! gang, so a gang waits only at a workgroup's barrier, or for a subgroup that is wider than it.
+//! It works as `exec::scheduler` does, but each fiber runs a gang and not one invocation. Masks already
+//! reconverge the lanes of one gang, so a gang waits only at a workgroup operation, or at one of a subgroup
+//! wider than a gang.
 //!
-//! A stop must cost no more than a few operations on lanes. So gangs run in rounds, each notes where
-//! it stops in one word, and positions matter only if those differ or lie inside calls and loops.
+//! Waiting must cost no more than a few SIMD operations. So the gangs are resumed in rounds, and each
+//! records where it stopped in one status word. Full positions are compared only if those words differ, or
+//! are inside a call or a loop.
 
 use std::cell::{Cell, RefCell};
 use std::cmp::Ordering;
@@ -16,7 +18,7 @@ use crate::check::current;
 use crate::exec::scheduler::{Position, Scope, Step, report_divergence};
 use crate::threads::fiber::{self, Fibers};
 
-/// What one gang brings to a group operation.
+/// One gang's operand for a collective operation.
 #[derive(Clone, Copy)]
 pub(super) struct Operand {
     /// The low and the high words of a scalar.
@@ -25,7 +27,8 @@ pub(super) struct Operand {
     pub(super) active: u32,
 }
 
-/// Holds an [`Operand`] field by field. A copy of the whole would stall on the narrow store.
+/// Holds an [`Operand`] in a cell for each field. Copying it whole would load `active` with a wide read
+/// just after a narrow write, which stalls store forwarding.
 #[derive(Clone)]
 pub(super) struct OperandCell {
     words: Cell<[Words; 2]>,
@@ -45,12 +48,13 @@ impl OperandCell {
     }
 }
 
-// A gang's stop is one of the first four, with the order of its step from the bit `ORDER_SHIFT` up.
+// A gang's status word is one of the next four values. While it waits, the word also has its step's
+// `order`, shifted left by `ORDER_SHIFT`, and perhaps `NESTED`.
 const READY: u32 = 0;
 const DONE: u32 = 1;
 const IN_SUBGROUP: u32 = 2;
 const IN_WORKGROUP: u32 = 4;
-/// The step is in a call or a loop, so equal stops needn't be one meeting.
+/// The step is in a call or a loop, so two gangs with equal status words may still be in different iterations.
 const NESTED: u32 = 8;
 const ORDER_SHIFT: u32 = 4;
 
@@ -59,8 +63,7 @@ pub(super) struct GangState {
     step: Cell<Option<&'static Step>>,
     /// Its lanes at the workgroup's barrier, for a fault's message.
     active: Cell<Mask>,
-    /// The order of a step that it has passed in this workgroup without waiting, or 0, and what it
-    /// has left there for the gangs after it.
+    /// The `order` of the scan for which it has posted a total in this workgroup, or 0, and that total.
     posted: Cell<(u32, u32)>,
     /// The calls and iterations that it is in.
     position: RefCell<Position>,
@@ -95,6 +98,7 @@ impl GangState {
         self.step.get().expect("a gang that waits has a step")
     }
 
+    /// Whether the status words alone show that both wait at the same position.
     #[inline]
     fn is_known_at_same_step(&self, other: &GangState) -> bool {
         std::ptr::eq(self, other) || self.status.get() == other.status.get() && self.status.get() & NESTED == 0
@@ -106,7 +110,7 @@ impl GangState {
         self.position.borrow()
     }
 
-    /// In structured order.
+    /// Compares the positions of two waiting gangs.
     #[inline]
     fn compare(&self, other: &GangState) -> Ordering {
         if self.is_known_at_same_step(other) {
@@ -120,26 +124,29 @@ impl GangState {
 pub(super) struct Scheduler {
     states: Box<[GangState]>,
     gangs_per_subgroup: usize,
-    /// Gangs put their offers in one list, and read those to the meeting that has just ended from the other.
+    /// Double buffering: gangs write their operands to one list, and read those of the operation that has
+    /// just completed from the other.
     operands: [Box<[OperandCell]>; 2],
+    /// Which of the two lists is being written.
     pending_list: Cell<bool>,
 }
 
-/// One gang's place in its team, with all that it needs at a stop worked out beforehand.
+/// One gang's view of the scheduler. The slices that it needs are computed once, to keep waiting cheap.
 pub(super) struct GangHandle<'a> {
     pub(super) state: &'a GangState,
     pub(super) gang: usize,
     pending_list: &'a Cell<bool>,
-    /// In each of the team's two lists.
+    /// Its own operand in each of the two lists.
     own: [&'a OperandCell; 2],
-    /// For each scope and each list.
+    /// The other gangs' operands, by scope and then by list.
     others: [[OtherOperands<'a>; 2]; 2],
+    /// By scope, whether there is no other gang to wait for.
     is_alone: [bool; 2],
     /// The gangs before it in its subgroup, which run before it in every round.
     earlier_gangs: &'a [GangState],
 }
 
-/// The offers of the other gangs in a scope: those before this one, and those after it.
+/// The operands of the other gangs in a scope: those before this one, and those after it.
 pub(super) type OtherOperands<'a> = [&'a [OperandCell]; 2];
 
 impl<'a> GangHandle<'a> {
@@ -175,9 +182,11 @@ impl<'a> GangHandle<'a> {
         }
     }
 
-    /// For an operation that needs nothing of the gangs after this one: leaves a note for them in
-    /// place of an offer, if all before it have done so. Else the gang must [`exchange`](Self::meet).
-    /// A step outside all calls and loops comes only once, so its order tells which a note is for.
+    /// Lets a prefix scan avoid waiting, since it needs only the totals of earlier gangs. If they have all
+    /// posted theirs for `step`, this posts `total` for the later ones. Otherwise it returns `false`, and
+    /// the gang must [`exchange`](Self::exchange).
+    ///
+    /// Only a step outside all calls and loops can post: it runs once, so its `order` identifies the total.
     #[inline(always)]
     pub(super) fn try_post_total(&self, total: u32, step: &Step) -> bool {
         let is_free = step.depth == 0 && self.state.posted.get().0 == 0;
@@ -188,7 +197,7 @@ impl<'a> GangHandle<'a> {
         has_posted
     }
 
-    /// What the gangs before this one have left at `step`.
+    /// The totals that earlier gangs have posted for `step`.
     #[inline(always)]
     pub(super) fn posted_totals(&self, step: &'static Step) -> impl Iterator<Item = u32> {
         let earlier_gangs = if step.depth == 0 { self.earlier_gangs } else { &[] };
@@ -199,7 +208,7 @@ impl<'a> GangHandle<'a> {
             .map(|posted| posted.1)
     }
 
-    /// Waits likewise, with an offer.
+    /// Waits for the other gangs in `scope`, gives them `operand`, and returns theirs.
     #[inline(always)]
     pub(super) fn exchange(&self, scope: Scope, operand: Operand, step: &'static Step) -> OtherOperands<'a> {
         if !self.is_alone[scope as usize] {
@@ -288,8 +297,8 @@ impl Scheduler {
         }
     }
 
-    /// Runs each subgroup, earliest position first, until none of its gangs waits within it. Gives
-    /// the bits that some of the stops then have, and those that all have.
+    /// Completes the operations within each subgroup, earliest position first, until no gang waits for its
+    /// subgroup. Returns the OR and the AND of the status words that the gangs then have.
     #[inline(always)]
     fn run_diverged_subgroups(&self, fibers: &mut Fibers) -> (u32, u32) {
         let waits = |state: &GangState| state.status.get() & IN_SUBGROUP != 0;
@@ -311,7 +320,8 @@ impl Scheduler {
         (any_bits, all_bits)
     }
 
-    /// Lets all go on who haven't returned, as on a GPU. It is a fault if they are at different places.
+    /// Completes a workgroup operation. As on a GPU, gangs that have returned don't count. It is a fault if
+    /// the others wait at different operations.
     #[inline(never)]
     fn complete_in_workgroup(&self) {
         let mut waiting = self.states.iter().enumerate().filter(|(_, state)| state.status.get() != DONE);
@@ -328,7 +338,8 @@ impl Scheduler {
         self.complete(0..self.states.len(), earliest, |state| state.status.get() != DONE);
     }
 
-    /// Publishes the offers of the gangs that are with `earliest`, and lets them go on.
+    /// Publishes the operands of the gangs that take part in the operation of `earliest`, and makes them
+    /// ready to run.
     #[inline(always)]
     fn complete(&self, gangs: Range<usize>, earliest: &GangState, takes_part: impl Fn(&GangState) -> bool) {
         for gang in gangs {
@@ -338,7 +349,7 @@ impl Scheduler {
                 continue;
             }
             published.set(self.pending()[gang].get());
-            // The others are still to be compared with the leader.
+            // `takes_part` compares the remaining gangs with `earliest`, so its status changes last.
             if !std::ptr::eq(state, earliest) {
                 state.status.set(READY);
             }

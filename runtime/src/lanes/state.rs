@@ -1,4 +1,5 @@
-//! A gang's standing: in its workgroup, and in the pipeline.
+//! What generated code keeps for a running gang: its link to the scheduler, and which lanes are discarded
+//! or helpers.
 
 use super::scheduler::GangHandle;
 use super::simd::SetBits;
@@ -7,13 +8,13 @@ use crate::check::current;
 use crate::exec::scheduler::{Scope, Step};
 use crate::math::scalar::inline_fns;
 
-/// Group operations are its methods too: see `group_ops`.
+/// Its methods for subgroup operations and derivatives are in `group_ops`.
 #[derive(Clone, Copy)]
 pub struct State<'a> {
     pub(super) handle: &'a GangHandle<'a>,
-    /// Whether there are other gangs to wait for. It is a constant in generated code.
+    /// Whether the workgroup's gangs wait for each other. It is a constant once generated code is inlined.
     pub(super) has_fibers: bool,
-    /// How many invocations form a subgroup. In a render it is 4, whatever `gl_SubgroupSize` says.
+    /// How many invocations a subgroup operation spans. In a render it is 4, whatever `gl_SubgroupSize` says.
     pub(super) subgroup_width: u32,
     pub(super) subgroup_size: u32,
     is_helper: Mask,
@@ -50,7 +51,7 @@ impl<'a> State<'a> {
             if self.has_fibers { self.handle.wait(Scope::Subgroup, active, step) };
     }
 
-    /// Generated code returns from every function afterwards.
+    /// Ends the `active` lanes. Generated code then takes them out of every mask.
     #[inline(always)]
     pub fn discard(&mut self, active: Mask) {
         self.is_discarded |= active;

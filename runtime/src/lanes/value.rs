@@ -18,8 +18,8 @@ pub struct Lanes<T: Lane>(pub(super) T::Register);
 /// Which lanes take part.
 pub type Mask = Lanes<bool>;
 
-/// A scalar in a lane. All but the 64-bit ones take 32 bits, so that one mask fits them all: a
-/// signed integer is extended with its sign, and `true` is all ones.
+/// A scalar type that a lane can hold. Every type of up to 32 bits takes a 32-bit lane, so that one mask
+/// fits them all: a signed integer is sign-extended, and `true` is all ones.
 pub trait Lane: Scalar {
     type Register: Register;
     const SIGNED: bool;
@@ -86,8 +86,8 @@ impl Register for Doubles {
 }
 
 impl<T: Lane> Lanes<T> {
-    /// The way for operations without an instruction. It is out of line, so that it costs each use
-    /// only a call, and the compiler often vectorises it even so.
+    /// Computes each lane separately, for operations without a SIMD instruction. It is out of line, so that
+    /// each use compiles to just a call, and the compiler often vectorises the loop even so.
     #[inline(always)]
     pub(super) fn from_fn(value: impl Fn(usize) -> T) -> Self {
         simd::outlined(
@@ -186,13 +186,14 @@ impl Mask {
         value.lane(self.bits().trailing_zeros() as usize % WIDTH)
     }
 
-    /// Lets the first of these lanes answer for any fault in the uniform code that follows.
+    /// Makes the first of these lanes the current invocation, so that a fault in the uniform code that
+    /// follows names it.
     #[inline(always)]
     pub fn lead(self) {
         enter_first_lane(self.bits());
     }
 
-    /// The scalar `index`, for an index that these lanes agree on.
+    /// Checks an array index that is the same in all these lanes, as the scalar `index` does.
     #[inline(always)]
     pub fn index(self, at: impl ArrayIndex, length: usize, variable: &str, site: &Site) -> usize {
         if at.widen() as u64 >= length as u64 {
@@ -210,7 +211,8 @@ impl Mask {
         }
     }
 
-    /// Likewise, and gives what it returns in each. The other lanes are zero.
+    /// Calls `value` for each of these lanes, as the current invocation, and gathers the results. The other
+    /// lanes are zero.
     #[inline(always)]
     pub fn collect<T: Uniform>(self, mut value: impl FnMut(usize) -> T) -> Varying<T> {
         let mut values = zero::<T>();
@@ -220,14 +222,15 @@ impl Mask {
         values
     }
 
-    /// The numbers of these lanes. Each is the current invocation during its turn.
+    /// Iterates over the numbers of these lanes, and makes each the current invocation in turn.
     #[inline(always)]
     pub fn each(self) -> EachLane {
         EachLane { lanes: SetBits(self.bits()), outer: current::index() }
     }
 }
 
-/// A helper invocation raises no fault, so it leads only if there is nobody else.
+/// Makes the first of `lanes` the current invocation. Helper invocations raise no faults, so any other lane
+/// is preferred.
 #[inline(always)]
 pub(super) fn enter_first_lane(lanes: u32) {
     let real = lanes & !current::helpers();
@@ -268,7 +271,7 @@ pub trait Uniform: Sized {
 /// A `T` for each lane, stored scalar by scalar.
 pub type Varying<T> = <T as Uniform>::Varying;
 
-/// The other side of [`Uniform`].
+/// A value for each lane: the `Varying` of some [`Uniform`] type.
 pub trait Varied: Clone {
     type Uniform;
     fn zero() -> Self;
@@ -306,7 +309,8 @@ impl<T: Lane> Varied for Lanes<T> {
     }
 }
 
-/// Gives a struct of generated code a twin with varying fields, which has no name but `Varying<T>`.
+/// Defines `Varying<T>` for a generated struct `T`: an unnamed struct with the same fields, each of them
+/// varying.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __varying {
@@ -430,7 +434,7 @@ impl<V: Varied<Uniform: Clone>, const N: usize> Varied for Box<[V; N]> {
     }
 }
 
-/// A handle for each lane.
+/// An image or a sampler for each lane.
 #[derive(Clone)]
 pub struct Handles<T>([T; WIDTH]);
 

@@ -164,7 +164,7 @@ impl Comparison {
     }
 }
 
-/// A float's place among all those of its type, with both zeros at 0.
+/// A float's index among all values of its type in increasing order, with both zeros at 0.
 fn rank<F: CloseFloat>(value: F) -> i64 {
     let (raw, sign) = (value.to_raw(), 1 << (F::BITS - 1));
     if raw & sign == 0 { raw as i64 } else { -((raw ^ sign) as i64) }
@@ -190,7 +190,8 @@ impl<F> fmt::Display for Shape<F> {
     }
 }
 
-/// What `assert_close!` compares. With `F` a parameter, a literal takes the other side's type.
+/// What `assert_close!` compares. `F` is a type parameter so that a literal infers its type from the other
+/// side.
 #[diagnostic::on_unimplemented(
     message = "`assert_close!` compares floats of one type, alone or in vectors, matrices and arrays, but not `{Self}` as `{F}`"
 )]

@@ -103,7 +103,7 @@ primitive!(f32: from_single, f64: from_double);
 
 impl FromNumber for f16 {
     inline_fns! {
-        // An integer that an `f32` would round is far beyond the largest `f16`.
+        // Going through `f32` can't round twice: an integer that it rounds overflows `f16` anyway.
         fn from_signed(value: i64) -> Self = f16::from_f32(value as f32);
         fn from_unsigned(value: u64) -> Self = f16::from_f32(value as f32);
         fn from_single(value: f32) -> Self = f16::from_f32(value);
@@ -115,8 +115,8 @@ impl<To: FromNumber> Convert<To> for f16 {
     inline_fns! { fn convert(self) -> To = To::from_single(self.to_f32()); }
 }
 
-/// Rounds once, which `f16::from_f64` doesn't on every processor. An inexact `f32` on the way is
-/// made odd, so that it can't be a tie.
+/// Rounds once, which `f16::from_f64` doesn't on every processor. The intermediate `f32` is rounded to odd,
+/// so that the second rounding never sees a false tie.
 #[inline]
 pub(super) fn f16_from_f64(value: f64) -> f16 {
     let near = value as f32;

@@ -83,7 +83,7 @@ macro_rules! operators {
 
 for_each_vector!(operators);
 
-/// `scalar op vector`. The orphan rule wants each scalar type named.
+/// `scalar op vector`. The orphan rule forbids a generic impl, so each scalar type is named.
 macro_rules! scalar_on_the_left {
     ($operators:tt for $($scalar:ty),+) => { $(scalar_on_the_left!(@scalar $scalar, $operators);)+ };
     (@scalar $scalar:ty, [$($operator:ident $method:ident $function:path),+]) => {$(

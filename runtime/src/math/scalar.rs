@@ -5,7 +5,7 @@ use half::f16;
 use super::convert::f16_from_f64;
 use super::traits::{Bitwise, Compare, Float, Integer, Number};
 
-/// Methods short enough to inline in a debug build too.
+/// Defines `#[inline(always)]` functions from one expression each, so that a debug build inlines them too.
 macro_rules! inline_fns {
     ($($visibility:vis fn $name:ident $arguments:tt -> $result:ty = $body:expr;)+) => {
         $(#[inline(always)] $visibility fn $name $arguments -> $result { $body })+
@@ -54,7 +54,7 @@ macro_rules! ordered {
             fn dot(self, other: Self) -> Self = Number::mul(self, other);
             fn less_than(self, other: Self) -> bool = self < other;
             fn less_than_equal(self, other: Self) -> bool = self <= other;
-            // Spelled out, because std's treat zeros of either sign differently in each profile.
+            // std's `min` and `max` would choose between 0 and -0 differently in debug and release builds.
             fn min(self, other: Self) -> Self = if self < other { self } else { other };
             fn max(self, other: Self) -> Self = if self > other { self } else { other };
         }
@@ -98,8 +98,8 @@ macro_rules! integer {
 
 integer!(i8: i16, i16: i32, i32: i64, i64: i128, u8: u16, u16: u32, u32: u64, u64: u128);
 
-/// The part of [`Number`] that floats and lanes of floats derive alike. The remainders are the
-/// formulas from which Vulkan's "Precision of Individual Operations" takes their precision.
+/// The methods of [`Number`] that scalar floats and lanes of floats share. The remainders use the formulas
+/// of Vulkan's "Precision of Individual Operations".
 macro_rules! derived_for_floats {
     () => {
         inline_fns! {
@@ -177,7 +177,8 @@ fn f32_from_f64(value: f64) -> f32 {
     value as f32
 }
 
-/// An `f64` holds the product exactly, and the sum whenever it could be a tie.
+/// It rounds as if once: in `f64` the product is exact, and so is any sum that lies near a tie between two
+/// `f16`s.
 fn f16_fma(a: f16, b: f16, c: f16) -> f16 {
     f16_from_f64(a.to_f64() * b.to_f64() + c.to_f64())
 }
@@ -199,7 +200,7 @@ fn frexp(x: f64) -> (f64, i32) {
     (f64::from_bits(bits & !EXPONENT | 1022 << 52), exponent)
 }
 
-/// Only the last multiplication can round.
+/// The power is applied in two halves, since the whole may not fit an `f64`. Only the second can round.
 fn ldexp(x: f64, exponent: i32) -> f64 {
     let (significand, own) = frexp(x);
     let total = own.saturating_add(exponent).clamp(-1100, 1100);

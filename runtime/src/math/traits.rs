@@ -73,8 +73,8 @@ pub trait Float: Number {
 
 /// Implements methods of a trait for a vector by calling them on each component.
 ///
-/// An optimised build must inline them, or lanes would lose their instruction set. In a debug
-/// build, that would only swell stack frames.
+/// An optimised build must inline them, or lanes would be compiled without AVX2. In a debug build, inlining
+/// would only enlarge stack frames.
 macro_rules! componentwise {
     ($trait:ident $vector:ident $fields:tt $($method:ident $arguments:tt -> $result:ty;)+) => {
         $(componentwise!(@method $trait $vector $fields $method $arguments $result);)+

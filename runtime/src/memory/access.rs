@@ -1,7 +1,8 @@
 //! The operations of a shader on memory of any kind.
 //!
-//! Each tries a short typed path that is inlined into the shader. Whatever that path declines
-//! goes, as raw bits, to one function that does every check and words every report.
+//! Each first tries a fast path (`try_load` and the like), which is generic and inlined into the shader. If
+//! that declines, the access goes as raw bits to [`Memory::perform`], which makes every check and reports
+//! faults.
 
 use super::path::{Path, Place};
 use super::words::{Bits, Sizes, from_bits, to_bits};
@@ -16,7 +17,7 @@ use crate::race::Conflict;
 pub enum Action<'a> {
     Load,
     Store(Bits),
-    /// With the function from the old value to the new.
+    /// An atomic, with the function that computes the new value from the old.
     Atomic(Atomic, &'a dyn Fn(u64) -> u64),
 }
 
@@ -55,8 +56,9 @@ pub trait Memory {
     /// The checked access. It returns what was read, and zeros if nothing could be.
     fn perform(&self, access: &Access) -> Bits;
 
-    /// The address of the first byte and the number of bytes from there on.
+    /// The address of the first byte.
     fn address_of_start(&self, place: &Place) -> u64;
+    /// The number of bytes from there on.
     fn byte_length(&self, place: &Place) -> u64;
 
     #[inline(always)]
@@ -116,7 +118,8 @@ pub trait Memory {
         value: T,
         site: &'static Site,
     ) -> T {
-        // Like `Xor`, it both reads and writes, which is all that the checks ask about.
+        // There is no `Atomic` for it. `Xor` stands in, since the checks only ask whether an atomic reads
+        // and writes.
         let exchange = move |old| if old == expected.to_raw() { value.to_raw() } else { old };
         update(self, path, indices, Atomic::Xor, exchange, site)
     }

@@ -28,8 +28,9 @@ use crate::math::convert::Components;
 /// ```
 pub struct Buffer<T: ?Sized> {
     pub(crate) storage: Option<Arc<Storage>>,
-    /// How many bytes a shader may access without further ado. A handle that is cloned for a run
-    /// that looks for races gets none, so other runs pay nothing for that check.
+    /// How many bytes the fast path may access. It is 0 in a `Buffer` that is cloned during a run that
+    /// looks for races, which sends every access to the checked path. Other runs thus pay nothing for that
+    /// check.
     pub(crate) fast_path_bytes: usize,
     view: PhantomData<fn(&T)>,
 }
@@ -79,7 +80,7 @@ impl<T: ?Sized> Buffer<T> {
     where
         T: View,
     {
-        // It is filled in place, since each move of a large block takes stack in a debug build.
+        // The value is decoded in place, since in a debug build each move of a large block takes more stack.
         let mut contents = T::blank();
         if let Err(needed) = T::decode(&mut contents, &self.to_bytes()) {
             panic!("`{}` takes {needed} bytes, but the buffer has {}", std::any::type_name::<T>(), self.byte_len())
@@ -159,7 +160,7 @@ impl<T: ?Sized> Buffer<T> {
         self.storage.as_ref()
     }
 
-    /// The storage, if a `V` at `offset` needs no further check.
+    /// The storage, if the fast path may access a `V` at `offset`.
     #[inline(always)]
     fn fast_storage<V: Components>(&self, offset: u64) -> Option<&Storage> {
         match &self.storage {

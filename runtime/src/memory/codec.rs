@@ -1,7 +1,7 @@
 //! Plain Rust values to and from the bytes of a block.
 //!
-//! Values have no padding and no layout of their own: one struct can stand in blocks that lay it
-//! out differently. So the layout is data, walked beside the value.
+//! A generated struct doesn't have its block's offsets and padding, since several blocks may lay out one
+//! struct differently. So the layout is a separate [`Layout`], which is walked together with the value.
 
 use half::f16;
 
@@ -68,7 +68,7 @@ pub struct Reader<'a> {
     needed: usize,
 }
 
-/// A value that can stand in a block.
+/// A value that can be part of a uniform or storage block.
 pub trait Data {
     /// A value to decode into. `Default` won't do, since long arrays lack it.
     fn blank() -> Self
@@ -92,8 +92,8 @@ pub(crate) fn encode(value: &dyn Data, layout: &Layout) -> Vec<u8> {
     bytes
 }
 
-/// Implements [`Data`] for a struct with these fields. A struct may have thousands, so there is no
-/// statement for each.
+/// Implements [`Data`] for a struct with these fields. A struct may have thousands, so they are passed as
+/// one slice, which compiles faster than a statement for each.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __data {
@@ -222,7 +222,7 @@ fn decode_elements<T: Data>(elements: &mut [T], reader: &mut Reader, offset: usi
 
 fn encode_elements<T: Data>(elements: &[T], bytes: &mut Vec<u8>, offset: usize, layout: &Layout) {
     let (stride, layout) = layout.array();
-    // With the last element's padding, or the shader would count one element fewer.
+    // The last element's padding is included, or else the shader's `length()` would be one too small.
     grow(bytes, offset + elements.len() * stride);
     for (i, element) in elements.iter().enumerate() {
         element.encode(bytes, offset + i * stride, layout);

@@ -12,8 +12,8 @@ use super::words::Bits;
 use super::workgroup;
 use crate::check::Check;
 
-/// Handles are even and never reused, so an address that strays from its buffer or outlives it
-/// finds no other.
+/// The live buffers that have an address. Handles are even and never reused, so an address that overruns
+/// its buffer, or outlives it, never points into another.
 struct Registry {
     buffers: BTreeMap<u32, Weak<Storage>>,
     last_handle: u32,
@@ -41,12 +41,11 @@ pub(super) fn unregister(handle: u32) {
 const CACHE_SLOTS: usize = 32;
 
 thread_local! {
-    /// Recently used buffers, by handle. It has slots only during a run, so that it keeps no
-    /// buffer alive.
+    /// Recently used buffers, by handle. It is empty outside a run, so that it keeps no buffer alive.
     static CACHE: RefCell<Vec<Option<Arc<Storage>>>> = const { RefCell::new(Vec::new()) };
 }
 
-/// Spares this thread the registry's lock until it is dropped.
+/// Caches this thread's look-ups of handles until it is dropped, so that they avoid the registry's lock.
 pub(crate) struct HandleCache(Vec<Option<Arc<Storage>>>);
 
 impl HandleCache {

@@ -1,4 +1,4 @@
-//! Buffers and workgroup memory: bytes behind a handle, checked on every access.
+//! Buffers and workgroup memory. Both are plain bytes, and every access to them is checked.
 
 #[doc(hidden)]
 pub(crate) mod access;
@@ -25,7 +25,7 @@ pub(crate) use workgroup::{Workgroup, WorkgroupInfo};
 
 /// What generated code calls.
 pub(crate) mod support {
-    // Without a name, so that a shader's own `Memory` can't hide its methods.
+    // Imported as `_`, so that a shader's own type `Memory` can't shadow the trait and hide its methods.
     pub use super::access::Memory as _;
     pub use super::access::write_to_read_only;
     pub use super::address::read_only;

@@ -1,11 +1,11 @@
-//! The way from the start of a block of memory to one scalar or vector in it.
+//! Access chains into memory: from the start of a block, through members and indices, to a scalar or vector.
 
 use std::fmt;
 use std::marker::PhantomData;
 
 use crate::check::{Check, Site, report};
 
-/// One index of a [`Path`].
+/// The array that one index of a [`Path`] goes into.
 #[derive(Clone, Copy, Debug)]
 pub struct Dim {
     /// Zero for a runtime array, which ends where its memory does.
@@ -30,7 +30,7 @@ pub struct Path<T, const N: usize> {
     pub(crate) name: &'static str,
     pub(crate) offset: u32,
     pub(crate) dims: [Dim; N],
-    /// What a fault adds if the buffer is unbound.
+    /// Advice that is appended to the fault's message if the buffer is unbound.
     unbound_hint: &'static str,
     value: PhantomData<T>,
 }
@@ -113,8 +113,8 @@ impl Place<'_> {
         self.report(Check::Bounds, format_args!("the index is {index} but the length is {length}, at `{self}`"));
     }
 
-    /// The offset of `size` bytes in memory of `length` bytes. `None` if they are outside, and
-    /// the check that has just reported it is off.
+    /// The offset of this place, if `size` bytes there fit in memory of `length` bytes. Otherwise it is a
+    /// fault, or `None` if the bounds check is off.
     pub(crate) fn offset_within(&self, size: usize, length: usize) -> Option<usize> {
         if !self.check_indices() {
             return None;

@@ -14,7 +14,7 @@ pub(crate) struct Storage {
     pub(super) handle: OnceLock<u32>,
 }
 
-/// Held for atomics that span two words.
+/// Locked during an atomic that spans two words.
 static WIDE_ATOMICS: Mutex<()> = Mutex::new(());
 
 impl Storage {

@@ -35,7 +35,7 @@ impl<T: Components> Sizes for T {}
 pub(crate) trait Word {
     fn get(&self) -> u32;
     fn set(&self, value: u32);
-    /// Flips the bits in `mask`, and leaves the rest to whoever else is writing them.
+    /// Flips the bits in `mask`. The others keep their values, even if another thread is writing them.
     fn flip(&self, mask: u32);
 }
 

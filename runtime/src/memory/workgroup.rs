@@ -26,7 +26,8 @@ pub(crate) struct WorkgroupInfo {
 #[derive(Clone, Default)]
 struct TrackedWord {
     value: Cell<u32>,
-    /// While this is at least the workgroup's `epoch`, reading the word needs no bookkeeping.
+    /// The last epoch in which the word was settled (see `race`). During that epoch, its reads skip the
+    /// race check.
     settled_in: Cell<u32>,
 }
 
@@ -49,7 +50,7 @@ impl Word for TrackedWord {
 
 struct State {
     cells: Box<[TrackedWord]>,
-    /// Counts barriers from 1, or stays 0 if nothing is checked.
+    /// The number of the current interval between barriers, from 1. It stays 0 if nothing is checked.
     epoch: Cell<u32>,
     /// Whether atomics have to be checked for reading uninitialised memory.
     tracks_atomics: bool,
@@ -63,11 +64,12 @@ struct State {
 pub struct Workgroup(Rc<State>);
 
 thread_local! {
-    /// The workgroup that is running, or whose address a lone invocation took last.
+    /// The running workgroup. Outside a run, it is the memory of the last `Invocation` that took a pointer
+    /// into its own.
     static CURRENT: RefCell<Weak<State>> = const { RefCell::new(Weak::new()) };
 }
 
-/// The memory that an address with the workgroup's handle means.
+/// The memory that `WORKGROUP_HANDLE` refers to on this thread.
 pub(super) fn current_workgroup() -> Option<Workgroup> {
     CURRENT.with_borrow(Weak::upgrade).map(Workgroup)
 }
@@ -96,7 +98,8 @@ impl Workgroup {
         Self::with_checks(info, Clock::new(invocations, subgroup_size), races, info.source.is_on(Check::Uninitialized))
     }
 
-    /// Memory for an invocation on its own, whose options may change from call to call.
+    /// Memory for an invocation outside a run. Uninitialised reads are always tracked, since the options
+    /// may change from call to call.
     pub(crate) fn alone(info: &WorkgroupInfo) -> Self {
         let workgroup = Self::with_checks(info, Clock::new(1, 1), false, true);
         workgroup.begin_group();
@@ -204,7 +207,7 @@ impl State {
     #[inline(always)]
     fn track_read(&self, offset: usize, size: usize, site: &'static Site) -> Result<(), Problem> {
         let epoch = self.epoch.get();
-        // A word is settled as a whole, so only an access to whole words can tell.
+        // Only whole words are marked as settled, so an access to part of one marks nothing.
         if epoch != 0 && self.shadow.borrow_mut().read(&self.clock, offset, size, site)? && (offset | size) & 3 == 0 {
             let mut word = offset / 4;
             while word < (offset + size) / 4 {
@@ -229,7 +232,8 @@ impl State {
         if was_initialized || kind == Atomic::Exchange { Ok(()) } else { Err(Problem::Uninitialized) }
     }
 
-    /// Records a read. A problem is not recorded, so the checked path will find it again.
+    /// Records a read, or returns `false` if it has a problem. That read isn't recorded, so the checked
+    /// path finds the problem again and reports it.
     #[inline(never)]
     fn try_track_read(&self, offset: usize, size: usize, site: &'static Site) -> bool {
         let word = offset / 4;
@@ -331,18 +335,18 @@ pub enum AccessKind {
 /// The race check alone, for C code, which keeps the bytes itself.
 #[cfg(feature = "foreign")]
 impl Workgroup {
-    /// Counts barriers from 1, or stays 0 if nothing is checked.
+    /// The number of the current interval between barriers, from 1. It stays 0 if nothing is checked.
     pub fn epoch(&self) -> &Cell<u32> {
         &self.0.epoch
     }
 
-    /// Whether reading this word needs no bookkeeping until the next barrier.
+    /// Whether reads of this word can skip the race check until the next barrier.
     #[inline]
     pub fn is_settled(&self, word: usize) -> bool {
         self.0.cells[word].settled_in.get() >= self.0.epoch.get()
     }
 
-    /// Records an access to one scalar, unless it has a problem.
+    /// Records an access to one scalar. On `false`, the caller must repeat it through `foreign::check_access`.
     #[inline]
     pub fn try_track(&self, kind: AccessKind, offset: usize, size: usize, site: &'static Site) -> bool {
         match kind {

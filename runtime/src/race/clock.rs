@@ -5,18 +5,19 @@ use std::cell::Cell;
 use super::history::Event;
 use crate::check::{Site, current};
 
-/// What an invocation has done to hand its writes to others through an atomic, as times.
+/// The times at which one invocation released its accesses, and acquired those of others.
 #[derive(Clone, Copy, Default)]
 struct SyncTimes {
     last_fence: u64,
-    /// The last fence that an atomic followed, and that atomic.
+    /// The last fence that an atomic followed: the accesses before it are released.
     released_before: u64,
+    /// The time of that atomic.
     released_at: u64,
     last_atomic: u64,
 }
 
-/// Logical time on one thread. It ticks at every synchronisation and never starts over, so
-/// nothing has to be cleared between workgroups.
+/// Logical time on one thread. It advances at every barrier, fence and atomic. It is never reset, so the
+/// shadow memory needn't be cleared between workgroups.
 pub(crate) struct Clock {
     now: Cell<u64>,
     group_start: Cell<u64>,
@@ -115,8 +116,8 @@ impl Clock {
         Event { time: self.now.get(), invocation: current::index(), site: Some(site) }
     }
 
-    /// Whether `earlier` happens before `later`, which is happening now. Whatever came before the
-    /// current group does.
+    /// Whether `earlier` happens before `later`, which is the current access. Accesses of earlier groups
+    /// always do.
     #[inline(always)]
     pub(super) fn happens_before(&self, earlier: &Event, later: &Event) -> bool {
         earlier.time < self.last_barrier.get()
@@ -124,6 +125,7 @@ impl Clock {
             || earlier.time != later.time && self.is_synchronized(earlier, later)
     }
 
+    /// Whether a subgroup barrier, or a release and an acquire, lie between two invocations' accesses.
     fn is_synchronized(&self, earlier: &Event, later: &Event) -> bool {
         let subgroup = self.subgroup_of(later);
         let last_subgroup_barrier = self.subgroup_barriers.get(subgroup).map_or(0, Cell::get);

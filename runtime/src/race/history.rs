@@ -5,7 +5,7 @@ use std::fmt;
 use crate::check::Site;
 use crate::check::current::{self, Group};
 
-/// A read or a write. The default is none: it is older than everything.
+/// A read or a write. The default stands for no access, and happens before everything.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Event {
     pub(super) time: u64,
@@ -20,8 +20,8 @@ pub(crate) struct Conflict {
     wrote: bool,
 }
 
-/// The last write and two reads. One of two reads by different invocations is someone else's,
-/// whoever writes next, so further reads needn't be kept.
+/// The last write and two reads. Two are enough: if they are by different invocations, then at least one is
+/// not by the invocation that writes next, and shows the race.
 #[derive(Clone, Copy, Default)]
 pub(super) struct History {
     pub(super) write: Event,
@@ -42,7 +42,7 @@ impl History {
         Ok(())
     }
 
-    /// Records a write, unless it races.
+    /// Records a write, unless it races. `changes` is false for a silent store.
     #[inline(always)]
     pub(super) fn write(
         &mut self,
@@ -60,7 +60,7 @@ impl History {
                 }
             }
         } else if self.write.invocation == write.invocation && self.write.time == write.time {
-            // Repeating its own write doesn't make it harmless.
+            // An invocation that repeats its own store must not turn the record of the first into a silent one.
             return Ok(());
         }
         (self.write, self.write_is_silent) = (write, !changes);

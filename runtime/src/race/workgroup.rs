@@ -1,4 +1,5 @@
-//! The history of every piece of a workgroup's memory.
+//! Shadow memory for a workgroup's memory: a [`History`] for each *granule*, which is a word, or less if
+//! the memory has smaller scalars.
 
 use std::ops::Range;
 
@@ -42,8 +43,7 @@ impl WorkgroupShadow {
         offset >> self.granule_shift..((offset + size - 1) >> self.granule_shift) + 1
     }
 
-    /// Records a read, and returns whether further reads of these bytes could add nothing until
-    /// the next barrier or write.
+    /// Records a read, and returns whether these bytes are now [settled](Self::settle).
     #[inline(always)]
     pub(crate) fn read(
         &mut self,
@@ -72,8 +72,8 @@ impl WorkgroupShadow {
         Ok(settled)
     }
 
-    /// As [`Self::read`], for what most reads are: of one word, last written before a barrier, with
-    /// nothing but the workgroup's barriers to go by. `None` for any other.
+    /// A quicker [`Self::read`] for the common case: one word that was last written before a barrier, in a
+    /// shader without subgroup barriers or the check for uninitialised reads. `None` in any other case.
     #[inline(always)]
     pub(crate) fn read_fast(&mut self, clock: &Clock, word: usize, site: &'static Site) -> Option<bool> {
         let history = self.granules.get_mut(word).filter(|_| self.has_fast_path)?;
@@ -86,8 +86,11 @@ impl WorkgroupShadow {
         Some(is_second)
     }
 
-    /// Whether the two reads on record would race with any write before the next barrier, while
-    /// no read could race with the write on record. `replaced` was the second read until now.
+    /// Whether the granule is *settled*, which means that reads needn't be recorded until the next barrier.
+    /// That is so if no read can race with the recorded write, and the two recorded reads would expose any
+    /// new write.
+    ///
+    /// `replaced` is the second read that was just overwritten. It is put back if it makes the better pair.
     #[inline(always)]
     fn settle(history: &mut History, replaced: Event, clock: &Clock, subgroup_barriers: bool) -> bool {
         let [first, second] = &mut history.reads;
@@ -126,7 +129,7 @@ impl WorkgroupShadow {
         Ok(())
     }
 
-    /// Marks bytes as written by nobody in particular, and returns whether they had been written.
+    /// Marks bytes as initialised, without a write that could race. Returns whether they all were already.
     pub(crate) fn initialize(&mut self, clock: &Clock, offset: usize, size: usize) -> bool {
         let mut were_initialized = true;
         let indices = self.indices(offset, size);

@@ -1,4 +1,4 @@
-//! Running many calls of one function side by side on one thread, each on a stack of its own.
+//! Fibers: calls of one function that take turns on one thread, each on a stack of its own.
 
 #![allow(unsafe_code)]
 
@@ -11,12 +11,12 @@ use corosensei::{Coroutine, CoroutineResult, Yielder};
 
 use super::stacks::{MAX_STACKS, PooledStacks, StaggeredStack};
 
-/// What a stack needs beside the shader's frames: the runtime's own, and a panic's backtrace.
+/// The stack space needed beyond the shader's frames, for the runtime's frames and a panic's backtrace.
 /// Pages that are never touched cost nothing.
 const STACK_RESERVE: usize = 192 << 10;
 const MAX_STACK_BYTES: usize = 1 << 30;
-/// Fibers mostly run in order, and each stack has pages of its own. Asking for one this many turns
-/// early hides the translation of its address.
+/// Fibers are mostly resumed in order, and each stack is in other pages. Prefetching the stack of the fiber
+/// this many places ahead hides the TLB miss.
 const LOOK_AHEAD: usize = 4;
 
 /// Why a fiber gave control back.
@@ -33,7 +33,7 @@ enum Signal {
     Quit,
 }
 
-/// Unwinds a suspended call whose run has ended.
+/// The panic payload that unwinds a suspended call when its run ends.
 struct Cancelled;
 
 /// The memory of a stack. C reads it as an `sr_buffer`.
@@ -60,21 +60,21 @@ thread_local! {
 type FiberYielder = Yielder<Signal, Pause>;
 
 thread_local! {
-    /// Non-null exactly while a fiber's call is running: the way back from that fiber.
+    /// What suspends the running fiber. It is null unless a fiber's call is running.
     static YIELDER: Cell<*const FiberYielder> = const { Cell::new(ptr::null()) };
 }
 
 pub(crate) struct Fibers<'a> {
     fibers: Vec<Coroutine<Signal, Pause, std::thread::Result<()>, &'a mut StaggeredStack>>,
-    /// An address in the first frame of each.
+    /// An address near the top of each fiber's stack, to prefetch.
     tops: Vec<usize>,
-    /// Who wants to hear of each switch, and where each fiber's stack lies.
+    /// The hook to call at each switch, if there is one, and each fiber's stack.
     #[cfg(feature = "foreign")]
     sanitizer: Option<(SwapStack, Vec<StackRange>)>,
 }
 
-/// Gives `scheduler` `count` fibers, of which the `i`th calls `body(i)`. `frame_bytes` is what that
-/// call's frames need. Calls that are still suspended at the end are unwound.
+/// Makes `count` fibers, of which the `i`th calls `body(i)`, and passes them to `scheduler`. `frame_bytes`
+/// is the stack space that `body` needs. Calls that are still suspended at the end are unwound.
 pub(crate) fn with_fibers<T>(
     count: usize,
     frame_bytes: usize,
@@ -112,8 +112,9 @@ fn range_of(stack: &impl Stack) -> StackRange {
     StackRange { start: stack.limit().get(), size: stack.base().get() - stack.limit().get() }
 }
 
-/// Stays on its stack from call to call, which is cheaper than a new coroutine for each. `body` is
-/// inlined, since each return from a frame that is older than the last switch is mispredicted.
+/// A fiber calls `body` again each time that it is resumed after finishing, which is cheaper than a new
+/// coroutine. `body` is generic so that it is inlined: a switch of stacks spoils the processor's prediction
+/// of returns, so each frame that is returned through afterwards costs a misprediction.
 fn fiber_main(yielder: &FiberYielder, mut signal: Signal, body: &impl Fn(usize), index: usize) {
     let _clear_yielder = RestoreYielder(ptr::null());
     while signal == Signal::Go {
@@ -133,7 +134,7 @@ impl Drop for RestoreYielder {
 }
 
 impl Fibers<'_> {
-    /// Runs a fiber until it suspends or its call returns. A panic in it goes on from here.
+    /// Runs a fiber until it suspends or its call returns. A panic in it is propagated to the caller.
     #[inline]
     pub(crate) fn resume(&mut self, index: usize) -> Pause {
         if let Some(&top) = self.tops.get(index + LOOK_AHEAD) {
@@ -170,7 +171,8 @@ fn prefetch(_address: usize) {
 
 impl Drop for Fibers<'_> {
     fn drop(&mut self) {
-        // More than once if the call catches the unwinding, as one that has C frames must.
+        // A call with C frames can't be unwound. It catches the panic and may suspend again, so `Quit` is
+        // repeated.
         for index in 0..self.fibers.len() {
             while !self.fibers[index].done() {
                 self.switch(index, Signal::Quit);
@@ -185,7 +187,7 @@ pub(crate) fn is_in_fiber() -> bool {
     !YIELDER.get().is_null()
 }
 
-/// Gives control back to the driver, until it resumes this fiber. Unwinds if the run ends first.
+/// Gives control back to the scheduler, until it resumes this fiber. Unwinds if the run ends first.
 #[inline(always)]
 pub(crate) fn suspend() {
     let yielder = YIELDER.replace(ptr::null());

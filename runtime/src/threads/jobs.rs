@@ -1,4 +1,5 @@
-//! Sharing out numbered pieces of work among threads, with the same fault however many there are.
+//! Distributing numbered jobs among threads. If several jobs fault, the lowest one's fault is reported, as
+//! it would be on one thread.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -10,7 +11,7 @@ use super::results::Results;
 use crate::check::fault::{Failure, intercept};
 use crate::check::printf::Printer;
 
-/// Runs a function on up to so many threads, this one among them, and waits for them all.
+/// Runs a function on up to the given number of threads, this one among them, and waits for them all.
 pub(crate) type Spawner = fn(u64, &(dyn Fn() + Sync));
 
 /// A [`Spawner`] of new threads. If the system refuses one, the others do its share.
@@ -24,7 +25,7 @@ pub(crate) fn on_new_threads(threads: u64, work: &(dyn Fn() + Sync)) {
 struct Queue {
     batch: u64,
     next: AtomicU64,
-    /// Turns from here on are dropped: there are no more, or an earlier one has faulted.
+    /// Jobs from this number on don't run. It starts at `count`, and a fault lowers it to the job that faulted.
     end: AtomicU64,
     count: u64,
 }
@@ -33,12 +34,13 @@ struct Queue {
 pub(crate) struct Jobs {
     queue: Arc<Queue>,
     current: Cell<u64>,
-    /// How many cancellation points the current turn has passed since a later one faulted.
+    /// How many cancellation points the current job has passed since a later one faulted.
     extra_iterations: Cell<u32>,
 }
 
-/// A turn before the one that faulted may have a fault of its own, which would be the one to report.
-/// But it may also be waiting for what the other would have written. So it gets this many rounds.
+/// How many more loop iterations a job gets once a later job has faulted. It should finish, since a fault
+/// of its own would be the one to report. But it may be spinning on a value that the other will never
+/// write.
 const MAX_EXTRA_ITERATIONS: u32 = 1 << 22;
 
 /// How many threads of the process have faulted in runs that haven't ended yet.
@@ -49,10 +51,11 @@ thread_local! {
     static JOBS: RefCell<Option<Rc<Jobs>>> = const { RefCell::new(None) };
 }
 
-/// What a turn unwinds with when it is cancelled.
+/// The panic payload that ends a cancelled job.
 struct Cancelled;
 
-/// Generated code calls it in each round of a loop that may be waiting for another workgroup.
+/// Ends the current job if a fault elsewhere has cancelled it. Generated code calls it in each iteration of
+/// a loop that may be waiting for another workgroup.
 #[inline(always)]
 pub fn cancellation_point() {
     if FAULTED.load(Relaxed) != 0 {
@@ -75,7 +78,7 @@ impl Jobs {
         self.current.get() >= end || self.extra_iterations.get() > MAX_EXTRA_ITERATIONS
     }
 
-    /// Takes turns, in order, until there are none left.
+    /// Runs jobs from the queue, in increasing order, until there are none left.
     #[inline(always)]
     pub(crate) fn for_each(&self, mut run: impl FnMut(u64)) {
         let Queue { batch, next, end, .. } = &*self.queue;
@@ -93,8 +96,8 @@ impl Jobs {
     }
 }
 
-/// Calls `work` once on each thread, to take `count` turns between them. The fault of the earliest
-/// turn goes on from here.
+/// Calls `work` once on each thread, and together they run `count` jobs. The fault or panic of the lowest
+/// job is propagated to the caller.
 pub(crate) fn distribute(count: u64, threads: usize, spawn: Spawner, work: &(dyn Fn(&Jobs) + Sync)) {
     let threads = (threads as u64).min(count);
     let batch = if threads > 1 { (count / threads / 16).clamp(1, 256) } else { count };
@@ -112,7 +115,7 @@ pub(crate) fn distribute(count: u64, threads: usize, spawn: Spawner, work: &(dyn
         let outcome = intercept(|| work(&jobs));
         JOBS.set(outer);
         let Err(failure) = outcome else { return };
-        // Later turns are dropped after a cancelled one too, since they may be waiting for it.
+        // A cancelled job also stops the later ones, since they may be waiting for it.
         queue.end.fetch_min(jobs.current.get(), Relaxed);
         if !matches!(&failure, Failure::Panic(payload) if payload.is::<Cancelled>()) {
             FAULTED.fetch_add(1, Relaxed);

@@ -1,8 +1,7 @@
 //! A process-wide pool of stacks.
 //!
-//! A fresh stack costs two system calls and some page faults, and Linux allows a process about
-//! 65,000 mappings, of which a stack takes two. So stacks are reused, and a run waits while too
-//! many are out.
+//! A fresh stack costs two system calls and some page faults, and Linux allows a process about 65,000
+//! mappings, of which a stack takes two. So stacks are reused, and a run waits while too many are in use.
 
 #![allow(unsafe_code)]
 
@@ -22,7 +21,7 @@ static POOL: Mutex<Pool> = Mutex::new(Pool { free: Vec::new(), in_use: 0 });
 static RETURNED: Condvar = Condvar::new();
 
 thread_local! {
-    /// A run inside another must not wait for the stacks that its own thread holds.
+    /// How many runs on this thread have stacks. A nested run must not wait for stacks, as that could deadlock.
     static NESTED_RUNS: Cell<usize> = const { Cell::new(0) };
 }
 
@@ -30,16 +29,16 @@ fn pool() -> MutexGuard<'static, Pool> {
     POOL.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A stack whose top is set back a little. Tops at the same offset in their pages would compete
-/// for the same few cache sets.
+/// A stack whose top is lowered by `top_offset`. Tops at the same offset in their pages would compete for
+/// the same few cache sets.
 pub(super) struct StaggeredStack {
     stack: DefaultStack,
     bytes: usize,
     top_offset: usize,
 }
 
-// SAFETY: the range lies within that of the inner stack and ends at its guard page. The setback is
-// a multiple of 64, so the base stays aligned, and far less than any size that we ask for.
+// SAFETY: the range lies within that of the inner stack and ends at its guard page. `top_offset` is a
+// multiple of 64, so the base stays aligned, and is far less than any size that we ask for.
 unsafe impl Stack for StaggeredStack {
     fn base(&self) -> StackPointer {
         StackPointer::new(self.stack.base().get() - self.top_offset).expect("a stack lies above its own size")
@@ -75,7 +74,7 @@ impl PooledStacks {
         let mut pool = RETURNED.wait_while(pool(), must_wait).unwrap_or_else(PoisonError::into_inner);
         pool.in_use += count;
         let mut pooled = Self { stacks: Vec::with_capacity(count), count };
-        // From the end, where the most recently used are.
+        // The search starts at the end, where the most recently used stacks are.
         for i in (0..pool.free.len()).rev() {
             if pooled.stacks.len() == count {
                 break;
@@ -101,7 +100,7 @@ impl PooledStacks {
 impl Drop for PooledStacks {
     fn drop(&mut self) {
         NESTED_RUNS.set(NESTED_RUNS.get() - 1);
-        // A large stack would keep the pages that it has touched.
+        // Large stacks are freed, since in the pool they would keep every page that they have touched.
         self.stacks.retain(|stack| stack.bytes <= 1 << 20);
         let mut pool = pool();
         pool.in_use -= self.count;

@@ -96,7 +96,8 @@ pub(super) fn encode(view: &View, texel: [Words; 4]) -> Option<[Words; 4]> {
     Some(words)
 }
 
-/// Bits above the field may be set.
+/// One component's bits, or `None` for a format that lanes don't encode. The caller must mask off the bits
+/// above the field.
 #[inline(always)]
 fn encode_field(numeric: Numeric, field: Field, value: Words) -> Option<Words> {
     Some(match (numeric, field.bits) {
@@ -112,14 +113,14 @@ fn encode_field(numeric: Numeric, field: Field, value: Words) -> Option<Words> {
     })
 }
 
-/// Fused, the exact product is rounded once, to the whole number in the lowest bits.
+/// Adding 2²³ in a fused multiply-add rounds the exact product once, and leaves the integer in the low bits.
 #[inline(always)]
 fn to_unorm(value: Words, most: u32) -> Words {
     let clamped = Lanes::<f32>(value).max(Real::zero()).min(Real::broadcast(&1.0));
     clamped.fma(Real::broadcast(&(most as f32)), Real::broadcast(&8_388_608.0)).0
 }
 
-/// The commonest format, whose fields are worth spelling out.
+/// Whether it is the commonest format, which has code of its own.
 #[inline(always)]
 fn is_rgba8_unorm(view: &View) -> bool {
     view.format == Format::R8G8B8A8Unorm

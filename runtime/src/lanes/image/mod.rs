@@ -1,8 +1,8 @@
 //! Sampling, reading and writing images for all lanes at once.
 //!
-//! Each step mirrors one of `crate::image`, operation for operation, so that the bits are the same.
-//! A lane that meets anything unusual (a cube's edge, an infinite texel, a rare format) *escapes*:
-//! the scalar code redoes it.
+//! Each step does the same operations as its counterpart in `crate::image`, so that the bits are the same.
+//! A lane that meets anything unusual (a cube's edge, an infinite texel, a rare format) falls back to the
+//! scalar code. A mask named `fallback` has those lanes.
 
 mod codec;
 mod sample;
@@ -22,7 +22,8 @@ type Real = Lanes<f32>;
 type Int = Lanes<i32>;
 type Color = Vector4<Real>;
 
-/// An image instruction whose uniform operands have been given, while its varying ones are.
+/// A builder for an image instruction in lanes. `scalar` has the uniform operands, and the setters give the
+/// varying ones.
 pub struct LaneLookup<'a> {
     scalar: &'a Lookup<'a>,
     active: Mask,
@@ -95,13 +96,13 @@ impl LaneLookup<'_> {
         lookup
     }
 
-    /// `result`, but with what `action` gives in the lanes that have escaped.
+    /// `result`, with the lanes in `fallback` recomputed by the scalar `action`.
     #[inline(always)]
     fn with_fallback<T: Uniform>(&self, fallback: Mask, result: T::Varying, action: fn(&Lookup) -> T) -> T::Varying {
         if !fallback.any() {
             return result;
         }
-        // A copy, so that the usual way keeps it in registers.
+        // Only the copy has its address taken, so `result` can stay in registers on the fast path.
         let mut copy = result.clone();
         self.run_fallback(fallback, &mut copy, action);
         copy
@@ -250,7 +251,7 @@ impl LaneLookup<'_> {
     }
 }
 
-/// Whether every texel is there, and has words that an `i32` can number.
+/// Whether every texel is resident, and an `i32` can index all the image's words.
 #[inline(always)]
 fn is_dense(view: &View) -> bool {
     !view.store.is_sparse() && view.store.words.len() <= i32::MAX as usize
@@ -264,7 +265,7 @@ fn load(view: &View, number: Lanes<u32>) -> [Words; 4] {
     }
 }
 
-/// Where each lane's level lies.
+/// The size of each lane's mip level, and where it lies in the store.
 #[derive(Clone, Copy)]
 struct Levels {
     extent: [Int; 3],

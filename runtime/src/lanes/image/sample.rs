@@ -34,7 +34,8 @@ fn lerp<T: Copy + std::ops::Add<Output = T> + std::ops::Sub<Output = T> + std::o
 
 #[inline(always)]
 pub(super) fn sample(lookup: &LaneLookup) -> Color {
-    // The commonest case reads only the first level and has no escape, and does without further calls.
+    // The commonest case is a bilinear RGBA8 sample of the first level. It never falls back, so it is done
+    // right here.
     if lookup.scalar.can_sample_colors()
         && let (Some(scalar), Some(at)) = (lookup.scalar.sampling(), &lookup.at)
         && (scalar.sampler.min, scalar.sampler.mag, scalar.sampler.max_anisotropy)
@@ -74,7 +75,7 @@ pub(super) fn gather(lookup: &LaneLookup) -> Color {
     )
 }
 
-/// The colours from `in_lanes`, and from `scalar` for the lanes that escape.
+/// The colours from `in_lanes`, and from `scalar` for the lanes that fall back.
 #[inline(always)]
 fn with_scalar_fallback(
     lookup: &LaneLookup,
@@ -90,13 +91,14 @@ fn with_scalar_fallback(
     {
         let mut sampling = LaneSampling { scalar, lookup, rgba8: rgba8_table(scalar, lookup), fallback: Mask::zero() };
         color = in_lanes(&mut sampling, at);
-        // The scalar filter takes care over infinities, and one in any component spoils this sum.
+        // Only the scalar filter handles infinite texels. One in any component makes this sum infinite or NaN.
         fallback &= sampling.fallback | !less_than(abs(color.x + color.y + color.z + color.w), real(f32::INFINITY));
     }
     lookup.with_fallback(fallback, color, scalar)
 }
 
-/// Whether it is plain, without a logarithm, that no active lane of a 2D sample has a level of detail above zero.
+/// Whether every active lane of a 2D sample surely has a level of detail of at most zero. It avoids the
+/// logarithm, and may answer `false` when in doubt.
 #[inline(always)]
 fn is_magnified(sampling: &Sampling, lookup: &LaneLookup) -> bool {
     let Sampling { view, sampler, operands, .. } = *sampling;
@@ -121,7 +123,7 @@ fn is_vectorizable(sampling: &Sampling) -> bool {
     is_dense(sampling.view) && sampling.sampler.reduction == Reduction::WeightedAverage
 }
 
-/// What decodes red, green and blue, if a linear filter can be left to [`bilinear_rgba8`].
+/// The table that decodes red, green and blue, if [`bilinear_rgba8`] can do this sample's linear filtering.
 #[inline(always)]
 fn rgba8_table(sampling: &Sampling, lookup: &LaneLookup) -> Option<&'static [f32; 256]> {
     let Sampling { view, sampler, operands, unnormalized, .. } = *sampling;
@@ -249,7 +251,7 @@ impl LaneSampling<'_> {
         dot(scaled, scaled)
     }
 
-    /// With the filter that each lane's level of detail picks.
+    /// Samples one level, with the minification or magnification filter as each lane needs.
     #[inline(always)]
     fn filtered(&mut self, at: &Color, level: Lanes<u32>, minified: Mask) -> Color {
         let Sampling { view, sampler, .. } = *self.scalar;
@@ -306,7 +308,7 @@ impl LaneSampling<'_> {
                 self.fallback |= less_than(texels[axis][0] | texels[axis][usize::from(linear)], Int::zero());
             }
         }
-        // An axis that the image lacks has one texel, which an offset can't leave: there is none for it.
+        // On an axis that the image lacks, the texel coordinate stays 0.
         let blends_bytes = linear && self.scalar.blends_bytes();
         let (mut colors, scale) = ([Color::zero(); 8], real(if blends_bytes { 255.0 } else { 1.0 }));
         let mut count = if linear { 1 << axes } else { 1 };
@@ -325,7 +327,7 @@ impl LaneSampling<'_> {
         if blends_bytes { colors[0].map(div_255) } else { colors[0] }
     }
 
-    /// A texel's value after replacement, depth comparison and the swizzle.
+    /// A texel's value after border replacement, depth comparison and the swizzle.
     #[inline(always)]
     fn color(&self, number: Int, border: Mask) -> Color {
         let Sampling { view, sampler, operands, .. } = *self.scalar;
@@ -372,7 +374,8 @@ fn first_in_layer(view: &View, coordinate: Real, levels: &Levels) -> Int {
     }
 }
 
-/// The commonest filter, spelled out for speed. Asking for the levels anew keeps them out of memory.
+/// The commonest filter, spelled out for speed. The levels come from a closure that the slow path calls
+/// again, so that the fast path needn't spill them to memory.
 #[inline(always)]
 fn bilinear_rgba8(sampling: &Sampling, at: &Color, find_levels: impl Fn() -> Levels, table: &[f32; 256]) -> Color {
     let levels = &find_levels();
@@ -408,7 +411,7 @@ fn bilinear_rgba8(sampling: &Sampling, at: &Color, find_levels: impl Fn() -> Lev
     )
 }
 
-/// The same where some texels must be wrapped.
+/// [`bilinear_rgba8`] for when some texels lie outside the image and must be wrapped.
 #[inline(always)]
 fn bilinear_at_edges(sampling: &Sampling, at: &Color, levels: &Levels, table: &[f32; 256]) -> Color {
     let ([left, right], alpha) = axis(sampling, 0, at.x, levels, 0.5);

@@ -1,8 +1,8 @@
 //! Loads and stores at an address for each lane.
 //!
-//! There are three tiers. A scalar at neighbouring addresses is one vector access, in line. Anything
-//! else that is in bounds is a gather or a scatter, out of line. What remains goes lane by lane to
-//! the scalar code, which words the fault.
+//! There are three paths. Scalars at neighbouring addresses take one inlined vector access. Any other
+//! access in bounds is a gather or a scatter, out of line. The rest goes lane by lane to the scalar code,
+//! which reports the fault.
 
 mod vectors;
 mod workgroup;
@@ -36,7 +36,7 @@ pub struct Region<'a> {
 
 /// A buffer, workgroup memory, or what device addresses point at.
 pub trait LaneMemory: Sized {
-    /// The memory, if it is known without a search.
+    /// The memory that all lanes access. It is empty for device addresses, which need [`Self::with_region`].
     fn region(&self) -> Region<'_>;
 
     /// Calls `access` with the memory of the active lanes and each one's offset in it, below 2³¹.
@@ -108,7 +108,7 @@ pub trait LaneMemory: Sized {
             move || {
                 let Region { words, length } = self.region();
                 let (lanes, lane) = (active.bits(), active.bits().trailing_zeros() as usize % WIDTH);
-                // One lane often stores for its whole group.
+                // A single active lane is common, as under `if (id == 0)`, and takes a scalar store.
                 if lanes & (lanes - 1) == 0 && T::SCALAR_BYTES >= 4 {
                     let offset = path.locate(std::array::from_fn(|at| indices[at].lane(lane)));
                     if words::fits::<T>(offset, length) {
@@ -132,7 +132,8 @@ pub trait LaneMemory: Sized {
         )
     }
 
-    /// [`load_lanes`](Self::load_lanes), compiled once for each type.
+    /// [`load_lanes`](Self::load_lanes) out of line, so that it is compiled once for each type and not at
+    /// each use.
     #[inline(always)]
     fn load_apart<T, const N: usize>(
         &self,
@@ -150,7 +151,8 @@ pub trait LaneMemory: Sized {
         )
     }
 
-    /// [`store_lanes`](Self::store_lanes), compiled once for each type.
+    /// [`store_lanes`](Self::store_lanes) out of line, so that it is compiled once for each type and not at
+    /// each use.
     #[inline(always)]
     fn store_apart<T, const N: usize>(
         &self,
@@ -168,7 +170,7 @@ pub trait LaneMemory: Sized {
         );
     }
 
-    /// From the lowest lane to the highest.
+    /// Performs each active lane's atomic, from the lowest lane to the highest.
     #[inline(always)]
     fn atomic_lanes<T, const N: usize>(
         &self,
@@ -214,8 +216,8 @@ pub trait LaneMemory: Sized {
         atomic_by_lane(self, path, &{ indices }, operation, &{ value }, active, site)
     }
 
-    /// Later gangs mostly want what follows. Between barriers, or in a loop with a long stride, the
-    /// processor doesn't see that coming.
+    /// Prefetches the bytes that later gangs will probably access. The processor's own prefetcher misses
+    /// that pattern when barriers or long strides interrupt it.
     #[inline(always)]
     fn prefetch_ahead<T, const N: usize>(words: &[AtomicU32], path: &Path<T, N>, indices: &[PathIndex; N]) {
         const AHEAD: usize = 1024;
@@ -233,7 +235,7 @@ pub trait LaneMemory: Sized {
     }
 }
 
-/// Accesses that all active lanes agree on.
+/// Uniform accesses: all active lanes have the same address and value, so one scalar access serves them all.
 pub trait Once: Memory {
     #[inline(always)]
     fn load_once<T: Value, const N: usize>(
@@ -266,6 +268,7 @@ pub trait Once: Memory {
 
 impl<M: Memory> Once for M {}
 
+/// Makes a checked access, whose fault is attributed to the first active lane.
 #[cold]
 #[inline(never)]
 fn as_first_lane<R>(active: u32, access: impl FnOnce() -> R) -> R {
@@ -337,7 +340,7 @@ impl<T: ?Sized> LaneMemory for Buffer<T> {
     }
 }
 
-/// Addresses are quick where they all point into one buffer.
+/// Device addresses take the vector paths only if all active lanes point into one buffer.
 impl LaneMemory for Lanes<u64> {
     type Scalar = Device;
 

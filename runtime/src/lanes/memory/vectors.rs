@@ -1,4 +1,8 @@
-//! The vector accesses: where each lane's address lies, and runs, gathers and scatters of words.
+//! The vector accesses: computing each lane's offset, and loading or storing spans, gathers and scatters of
+//! words.
+//!
+//! A *half* of a gang is eight lanes, which is one AVX2 register. A *span* is eight consecutive words of
+//! memory.
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
@@ -11,7 +15,7 @@ use crate::math::traits::{Compare, Number};
 use crate::memory::path::Path;
 use crate::memory::words::Sizes;
 
-/// One index of a path.
+/// One index of a path: a value for `each` lane if it `varies`, and otherwise the `same` for all.
 #[derive(Clone, Copy)]
 pub struct PathIndex {
     each: Lanes<u32>,
@@ -32,9 +36,9 @@ impl PathIndex {
 pub(super) struct Offsets {
     same: u64,
     each: Lanes<u32>,
-    /// The lanes for which that is so, and whose indices are within their arrays' lengths.
+    /// The lanes whose part is indeed below 2³¹, and whose indices are within their arrays' lengths.
     valid: Mask,
-    /// Every offset is a multiple of the lowest bit of this.
+    /// Every offset is a multiple of the lowest set bit of this.
     alignment: u32,
 }
 
@@ -56,8 +60,8 @@ pub(super) fn locate<T, const N: usize>(path: &Path<T, N>, indices: &[PathIndex;
     Offsets { same: path.locate(same), each, valid, alignment }
 }
 
-/// As `locate`, but `each` counts words and may be of any size: enough for lanes that are then found
-/// to be neighbours. The offsets must be aligned to words.
+/// As [`locate`], but `each` counts words, and a valid lane's may exceed 2³¹. That is enough for callers
+/// that go on to check that the lanes are neighbours. The offsets must be aligned to words.
 #[inline(always)]
 fn locate_words<T, const N: usize>(path: &Path<T, N>, indices: &[PathIndex; N]) -> Offsets {
     let mut offsets = locate(path, indices);
@@ -75,14 +79,14 @@ fn locate_words<T, const N: usize>(path: &Path<T, N>, indices: &[PathIndex; N]) 
     offsets
 }
 
-/// Each lane's distance from the first of its eight, and those two firsts.
+/// Each lane's distance from the first lane of its half, and the indices of those two first lanes.
 #[inline(always)]
 fn relative(index: Lanes<u32>) -> (Lanes<u32>, [u32; 2]) {
     let firsts = Lanes::<u32>(simd::permute_within_eight(index.0, splat(0)));
     (index - firsts, simd::firsts(index.0))
 }
 
-/// The eight words from `base + start` on, for two starts.
+/// The span at `base + start` for each half, if both are within `words`.
 #[inline(always)]
 fn spans(words: &[AtomicU32], base: u64, starts: [u32; 2]) -> Option<[&[AtomicU32; 8]; 2]> {
     let [low, high] = [base + u64::from(starts[0]), base + u64::from(starts[1])];
@@ -92,8 +96,8 @@ fn spans(words: &[AtomicU32], base: u64, starts: [u32; 2]) -> Option<[&[AtomicU3
     Some([words[low as usize..].first_chunk()?, words[high as usize..].first_chunk()?])
 }
 
-/// Loads scalars of at most four bytes, if each eight lanes lie within eight words. That
-/// covers consecutive and equal addresses, and small strides.
+/// Loads scalars of at most four bytes, if the lanes of each half lie within one span. That covers
+/// consecutive and equal addresses, and small strides.
 #[inline(always)]
 pub(super) fn load_nearby<T: Value, const N: usize>(
     words: &[AtomicU32],
@@ -113,8 +117,8 @@ pub(super) fn load_nearby<T: Value, const N: usize>(
     Some(if size == 4 { loaded } else { simd::shr(loaded, ((byte & 3) << 3).0) })
 }
 
-/// The two words from each index on, and the two that lie a `row` further. It is quickest where
-/// each eight lanes lie within eight words.
+/// The 2×2 texels of a bilinear filter: the two words from each index on, and the two that lie a `row`
+/// further. It is quickest where the lanes of each half lie within one span.
 #[inline(always)]
 pub(in crate::lanes) fn load_2x2(words: &[AtomicU32], index: Lanes<u32>, row: Lanes<u32>) -> [Words; 4] {
     let ((step, starts), down) = (relative(index), row.lane(0));
@@ -135,7 +139,7 @@ pub(in crate::lanes) fn load_2x2(words: &[AtomicU32], index: Lanes<u32>, row: La
     [a, b, c, d]
 }
 
-/// Stores scalars of at most four bytes, if all lanes do and their addresses are consecutive.
+/// Stores scalars of at most four bytes, if all lanes are active and their addresses are consecutive.
 #[inline(always)]
 pub(super) fn store_consecutive<T: Value, const N: usize>(
     words: &[AtomicU32],
@@ -164,7 +168,8 @@ pub(super) fn store_consecutive<T: Value, const N: usize>(
     Some(())
 }
 
-/// The offsets of the active lanes and zero for the rest, if each is of a `T` within `length` bytes.
+/// The offset of each active lane, and zero for the others. `None` unless each active lane's `T` is aligned
+/// and within `length` bytes.
 #[inline(always)]
 pub(super) fn within<T: Value>(
     offsets: &Offsets,
@@ -188,7 +193,7 @@ fn is_whole_words<V: Components>(offsets: Lanes<u32>) -> bool {
     bits >= 32 || (bits * V::COUNT).is_multiple_of(32) && (offsets & 3).equal(Lanes::zero()).all()
 }
 
-/// The `count` words from each index on, which must all be there.
+/// The `count` words from each index on, which must all be within `words`.
 #[inline(always)]
 pub(in crate::lanes) fn gather_words(words: &[AtomicU32], index: Lanes<u32>, count: usize) -> [Words; 4] {
     if count == 1 {
@@ -207,7 +212,7 @@ pub(in crate::lanes) fn gather_words(words: &[AtomicU32], index: Lanes<u32>, cou
     if count == 4 || words.len() >= 4 && index.less_than_equal(Lanes::broadcast(&((words.len() - 4) as u32))).all() {
         return simd::gather_four(words, index.0);
     }
-    // Three words at the very end.
+    // A lane reads the last three words of the memory, where a gather of four would overrun.
     simd::outlined(
         #[inline(always)]
         move || {

@@ -1,9 +1,9 @@
 //! The primitives in AVX2. This is the only unsafe code of lanes, and it rests on two arguments.
 //!
-//! **The instructions exist.** Safe functions here use AVX2, FMA and F16C without asking. They are
-//! hidden from users, and reached only from generated lanes code and the runners around it, which
-//! start only if [`is_available`]. A token in each value would prove that to the compiler, at the
-//! price of a parameter on every constant.
+//! **The instructions exist.** Safe functions here use AVX2, FMA and F16C without checking for them. They
+//! are hidden from users, and reached only from generated lanes code and the runners around it, which start
+//! only if [`is_available`]. A token type in each value could prove that to the compiler, but every
+//! constant would then need one as a parameter.
 //!
 //! **A race is not undefined.** Shader memory is `AtomicU32`s, which other threads may be writing.
 //! An intrinsic load or store would be a plain access, so these are written in assembly. Each does
@@ -52,7 +52,8 @@ pub fn is_available() -> bool {
         && is_x86_feature_detected!("popcnt")
 }
 
-/// Gives functions the instruction set of lanes. Generated code wraps its own in this.
+/// Compiles functions with AVX2 and the other features that lanes use. Generated code wraps its functions
+/// in it.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __vectorized {
@@ -68,8 +69,8 @@ pub fn call<T>(function: unsafe fn(T), argument: T) {
     unsafe { function(argument) }
 }
 
-/// Runs `body` in a function of its own that has the instruction set. So must all that it calls,
-/// by being `#[inline(always)]`: the closure too.
+/// Runs `body` in a separate function that is compiled with AVX2. The closure and all that it calls must be
+/// `#[inline(always)]`, or they are compiled without.
 #[inline(always)]
 pub fn outlined<R>(body: impl FnOnce() -> R) -> R {
     __vectorized! {
@@ -82,7 +83,7 @@ pub fn outlined<R>(body: impl FnOnce() -> R) -> R {
     unsafe { vectorized(body) }
 }
 
-/// Safe functions that any code can call. They are quick once inlined where the instruction set is.
+/// Defines safe wrappers around intrinsics. They are quick only when inlined into a function that has AVX2.
 macro_rules! primitives {
     ($($(#[$doc:meta])* fn $name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)? $body:block)+) => {$(
         $(#[$doc])*
@@ -238,13 +239,13 @@ __vectorized! {
         ]
     }
 
-    /// The low halves of the lanes, which must have no others.
+    /// The low 16 bits of each lane, side by side. The high 16 must be zero.
     #[inline]
     fn pack_halves(a: Words) -> __m256i {
         _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packus_epi32(a.0[0], a.0[1]))
     }
 
-    /// `index`, limited to where `count` words lie within `words`.
+    /// `index`, clamped so that `count` words from it on lie within `words`.
     #[inline]
     fn clamp_index(words: &[AtomicU32], index: Words, count: usize) -> Words {
         assert!(words.len() >= count);
@@ -252,7 +253,8 @@ __vectorized! {
     }
 }
 
-/// The lanes, to be read by loads. The compiler would rather extract each, which takes twice as long.
+/// Forces the lanes into memory, to be read one by one. The compiler would otherwise extract each from its
+/// register, which takes twice as long.
 #[inline(always)]
 pub fn in_memory(words: &Words) -> &[u32; WIDTH] {
     std::hint::black_box(words).as_array()
@@ -349,12 +351,12 @@ primitives! {
         Doubles(quarters!(q => _mm256_castsi256_pd(_mm256_slli_epi64::<52>(_mm256_castpd_si256(a.0[q])))))
     }
 
-    /// Asks for the cache line at a byte offset, which may lie anywhere.
+    /// Prefetches the cache line at a byte offset, which may be out of bounds.
     fn prefetch(words: &[AtomicU32], offset: usize) {
         _mm_prefetch::<_MM_HINT_T0>(words.as_ptr().wrapping_byte_add(offset).cast());
     }
 
-    /// The first eight lanes from one run of words, and the others from a second.
+    /// Loads the first eight lanes from one span of words, and the other eight from a second.
     fn load_spans(spans: [&[AtomicU32; 8]; 2]) -> Words {
         Words(halves!(h => {
             let loaded;
@@ -405,7 +407,8 @@ primitives! {
 
     /// The word at each index. An index past the end reads the last.
     ///
-    /// The gather instruction is slower on AMD's processors, and on Intel's since the fix for Downfall.
+    /// It uses separate loads. `vpgatherdd` is slower on AMD's processors, and on Intel's since the fix for
+    /// Downfall.
     fn gather(words: &[AtomicU32], index: Words) -> Words {
         let index = clamp_index(words, index, 1);
         let index = in_memory(&index);

@@ -1,9 +1,10 @@
 //! The `f32` transcendentals, as polynomials without fused operations.
 //!
-//! This file is compiled twice, for scalars and for SIMD lanes, each time against its parent's
-//! `real` module. Generics would do the same, but a debug build would make a call of each operator.
-//! `sub_exact_product` is for products that need no rounding, which lanes can therefore fuse.
-//! A branch on `any` only skips work: no lane's result depends on its neighbours.
+//! This file is compiled twice, for scalars and for SIMD lanes, each time against its parent's `real`
+//! module. Generics would do the same, but a debug build would make a call of each operator.
+//!
+//! `sub_exact_product` is `x - y * factor` where the product is exact, so lanes can fuse it and get the
+//! same bits. A branch on `any` only skips work: no lane's result depends on its neighbours.
 //!
 //! The coefficients are minimax fits for relative error, listed from the lowest power up.
 
@@ -27,10 +28,11 @@ macro_rules! horner {
     ($x:ident; $first:expr, $($rest:expr),+) => { $x * horner!($x; $($rest),+) + $first };
 }
 
-/// sin(`a` + `phase`·π) for `a` ≥ 0.
+/// sin `a`, or with `SHIFTED` cos `a`, for `a` ≥ 0.
 #[inline(always)]
 fn sine<const SHIFTED: bool>(a: Real) -> Real {
-    // In π's first two parts, few enough bits are set for their products with `n` to be exact.
+    // Cody and Waite's reduction: π is split in three, and the first two parts are so short that their
+    // products with `n` are exact.
     let rounded = if SHIFTED { a * FRAC_1_PI + 0.5 + ROUND } else { a * FRAC_1_PI + ROUND };
     let n = if SHIFTED { rounded - ROUND - 0.5 } else { rounded - ROUND };
     let mut r = sub_exact_product(sub_exact_product(a, n, 3.141_601_6), n, -8.908_799e-6) - n * -1.112_886_3e-10;
@@ -78,7 +80,7 @@ pub fn tan(x: Real) -> Real {
     sin(x) / cos(x)
 }
 
-/// Whether `a` is above ½, and then asin √((1 - `a`) / 2), or else asin `a`.
+/// Returns whether `a` is above ½. If so the angle is asin √((1 - `a`) / 2), and otherwise it is asin `a`.
 #[inline(always)]
 fn arcsine(a: Real) -> (Truth, Real) {
     let steep = less_than(real(0.5), a);
@@ -121,7 +123,8 @@ pub fn atan2(y: Real, x: Real) -> Real {
     Float::copysign(select(leftward, real(PI) - angle, angle), y)
 }
 
-/// `x`·2ⁿ, where `rounded` is n + [`ROUND`]. Two steps reach infinity and the subnormals.
+/// `x`·2ⁿ, where `rounded` is n + [`ROUND`]. It multiplies twice, so that the result can be infinite or
+/// subnormal.
 #[inline(always)]
 fn scale(x: Real, rounded: Real) -> Real {
     let biased = Number::sub(to_bits(rounded), to_bits(real(ROUND - 254.0)));
@@ -131,7 +134,7 @@ fn scale(x: Real, rounded: Real) -> Real {
 
 #[inline(always)]
 pub fn exp2(x: Real) -> Real {
-    // With the limits first, a NaN passes.
+    // `min` and `max` return their second operand for a NaN, so this order keeps one.
     let x = max(real(-160.0), min(real(130.0), x));
     let rounded = x + ROUND;
     let f = x - (rounded - ROUND);
@@ -156,7 +159,8 @@ fn split_normal(x: Real) -> (Real, Real) {
     (from_bits(Number::sub(to_bits(x), exponent << 23)), to_real(exponent))
 }
 
-/// m and e, where `x` = m·2ᵉ and √½ ≤ m < √2. If there are none, m is 1 and e is log `x`.
+/// m and e such that `x` = m·2ᵉ and √½ ≤ m < √2. If `x` isn't positive and finite, m is 1 and e is already
+/// log `x`.
 #[inline(always)]
 fn split(x: Real) -> (Real, Real) {
     let (m, e) = split_normal(x);
@@ -200,7 +204,7 @@ pub fn log2(x: Real) -> Real {
     log_near_one(m) * LOG2_E + e
 }
 
-/// To 37 bits.
+/// log₂ `x`, accurate to 37 bits.
 #[inline(always)]
 fn log2_wide(x: Real) -> Wide {
     let (m, e) = split(x);
@@ -211,7 +215,7 @@ fn log2_wide(x: Real) -> Wide {
         + widen(e)
 }
 
-/// To 34 bits, and no further than 2 to the ±200.
+/// 2 to the power `x`, accurate to 34 bits. `x` is clamped to ±200.
 #[inline(always)]
 fn exp2_wide(x: Wide) -> Wide {
     const ROUND_AND_BIAS: f64 = ROUND_WIDE + 1023.0;
@@ -236,8 +240,8 @@ pub fn pow(x: Real, y: Real) -> Real {
     }
 }
 
-/// The cases that GLSL leaves undefined are C's, since a driver turns `pow(x, 2.0)` into `x * x`
-/// and shaders rely on that.
+/// Where GLSL leaves the result undefined, it is that of C's `pow`. Drivers turn `pow(x, 2.0)` into
+/// `x * x`, so shaders rely on a negative `x` working.
 #[inline(always)]
 fn any_power(x: Real, y: Real) -> Real {
     let size = narrow(exp2_wide(widen(y) * log2_wide(abs(x))));
@@ -251,8 +255,8 @@ fn any_power(x: Real, y: Real) -> Real {
     select(less_than(x, real(0.0)) & !whole, real(f32::NAN), signed)
 }
 
-/// An odd function with slope 1 at the origin, from its value at |`x`|, which cancellation spoils
-/// for a tiny `x`.
+/// Completes an odd function with slope 1 at the origin, given its `value` at |`x`|. For a tiny `x`
+/// cancellation spoils that value, and the result is `x` itself.
 #[inline(always)]
 fn odd_function(x: Real, value: Wide) -> Real {
     select(less_than(abs(x), real(1.0 / 4096.0)), x, Float::copysign(narrow(value), x))
@@ -276,7 +280,8 @@ pub fn tanh(x: Real) -> Real {
     odd_function(x, (e - 1.0) / (e + 1.0))
 }
 
-/// The logarithm of the nearest `f32`, corrected. Halving keeps that `f32` finite.
+/// ln `x`: the logarithm of the nearest `f32`, plus a first-order correction. `x` is halved so that this
+/// `f32` is finite.
 #[inline(always)]
 fn log_of_wide(x: Wide) -> Wide {
     let near = narrow(x * 0.5);

@@ -9,7 +9,7 @@ use super::{Vector2, Vector3, Vector4};
 pub(super) mod functions;
 mod kernels;
 
-/// What [`kernels`] computes with, for one scalar.
+/// The types and primitives that [`kernels`] uses, for scalars.
 mod real {
     pub type Real = f32;
     pub type Wide = f64;
@@ -47,9 +47,8 @@ mod real {
     }
 }
 
-/// The angle within ±π/2 that has the sine of `a` + `phase`·π, where `phase` is 0 or ½. It is
-/// Payne and Hanek's reduction, so only for `a` ≥ 2²⁶: only those bits of 1/π count whose product
-/// with `a` is less than a full turn.
+/// The angle within ±π/2 that has the sine of `a` + `phase`·π, where `phase` is 0 or ½ and `a` ≥ 2²⁶. It is
+/// Payne and Hanek's reduction: it skips the leading bits of 1/π, whose products with `a` are whole turns.
 #[cold]
 pub(crate) fn reduce_huge(a: f32, phase: f64) -> f32 {
     const FRAC_1_PI: [u32; 8] =
@@ -104,7 +103,8 @@ macro_rules! scalars {
             })+
         }
 
-        // GLSL.std.450 has these for 16 and 32 bits only, so no valid shader depends on their bits.
+        // GLSL.std.450 has these for 16 and 32 bits only, so std's will do for `f64`, though their bits
+        // vary by platform.
         impl Elementary for f64 {
             $(#[inline] fn $unary(self) -> Self { f64::$std_unary(self) })+
             $(#[inline] fn $binary(self, other: Self) -> Self { f64::$std_binary(self, other) })+
