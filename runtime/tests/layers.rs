@@ -12,7 +12,7 @@ const LAYERS: [(&str, &str); 3] = [
         "src/lanes",
         "simd value operators integers floats convert packing outline memory image scheduler state group_ops ids run render",
     ),
-    ("c/src", "status statics handles lookup exchange run"),
+    ("c/src", "abi status statics handles lookup exchange run"),
 ];
 
 /// A module or an item, from its crate's folder down: `src`, `exec`, `ids`, `Ids`.

@@ -3,55 +3,11 @@
 use std::ffi::{CStr, c_char};
 use std::slice;
 
-use shader_runtime::{AddressMode, BorderColor, CompareOp, Filter, Format, Image, Reduction, Sampler, Shape, Swizzle};
+use shader_runtime::{Format, Image, Sampler, Shape, Swizzle};
 
-use crate::status::{Status, guard_quietly};
-
-const D1: u32 = 0;
-const D2: u32 = 1;
-const D3: u32 = 2;
-const CUBE: u32 = 3;
-const D1_ARRAY: u32 = 4;
-const D2_ARRAY: u32 = 5;
-const CUBE_ARRAY: u32 = 6;
-const TEXEL_BUFFER: u32 = 7;
-
-#[repr(C)]
-struct ImageInfo {
-    ty: u32,
-    format: u32,
-    extent: [u32; 3],
-    layers: u32,
-    levels: u32,
-    samples: u32,
-}
-
-#[repr(C)]
-struct ViewInfo {
-    ty: u32,
-    format: u32,
-    first_level: u32,
-    levels: u32,
-    first_layer: u32,
-    layers: u32,
-    swizzle: [u32; 4],
-    stencil: bool,
-}
-
-#[repr(C)]
-struct SamplerInfo {
-    filters: [u32; 3],
-    address: [u32; 3],
-    lod_bias: f32,
-    min_lod: f32,
-    max_lod: f32,
-    max_anisotropy: f32,
-    compare_op: u32,
-    border_color: u32,
-    reduction: u32,
-    compare: bool,
-    unnormalized: bool,
-}
+use crate::abi::CImageType::*;
+use crate::abi::*;
+use crate::status::guard_quietly;
 
 /// A new handle, or null if `make` panics.
 fn handle<T>(make: impl FnOnce() -> T) -> Option<Box<T>> {
@@ -60,32 +16,42 @@ fn handle<T>(make: impl FnOnce() -> T) -> Option<Box<T>> {
     made
 }
 
-fn given<'a, T>(pointer: Option<&'a T>, what: &str) -> &'a T {
+fn non_null<'a, T>(pointer: Option<&'a T>, what: &str) -> &'a T {
     pointer.unwrap_or_else(|| panic!("the {what} is NULL"))
 }
 
-fn nth<T: Copy>(choices: &[T], value: u32, what: &str) -> T {
-    *choices.get(value as usize).unwrap_or_else(|| panic!("{value} is no supported {what}"))
+fn variant<T: CEnum>(value: u32, what: &str) -> T {
+    T::from_value(value).unwrap_or_else(|| panic!("{value} is no supported {what}"))
+}
+
+fn image_type(value: u32) -> CImageType {
+    CImageType::from_value(value).unwrap_or_else(|| panic!("{value} is no image type"))
+}
+
+/// In `VkBorderColor`, each float colour is followed by the same one for integers.
+fn border_color(value: u32) -> CBorderColor {
+    CBorderColor::from_value(value & !1).unwrap_or_else(|| panic!("{value} is no supported border colour"))
 }
 
 fn format(value: u32) -> Format {
     Format::from_vk(value).unwrap_or_else(|| panic!("{value} is no supported VkFormat"))
 }
 
-impl ImageInfo {
+impl CImageInfo {
     fn shape(&self) -> Shape {
-        let [width, height, depth] = [self.extent[0], self.extent[1].max(1), self.extent[2].max(1)];
-        let shape = match self.ty {
-            D1 | D1_ARRAY => Shape::d1(width),
-            D2 | D2_ARRAY => Shape::d2(width, height),
-            D3 => Shape::d3(width, height, depth),
-            CUBE | CUBE_ARRAY => Shape::cube(width),
-            TEXEL_BUFFER => Shape::buffer(width),
-            other => panic!("{other} is no image type"),
+        let [width, height, depth] = [self.width, self.height.max(1), self.depth.max(1)];
+        let ty = image_type(self.r#type);
+        let shape = match ty {
+            SR_1D | SR_1D_ARRAY => Shape::d1(width),
+            SR_2D | SR_2D_ARRAY => Shape::d2(width, height),
+            SR_3D => Shape::d3(width, height, depth),
+            SR_CUBE | SR_CUBE_ARRAY => Shape::cube(width),
+            SR_TEXEL_BUFFER => Shape::buffer(width),
         };
         let layers = if self.layers == 0 { shape.layers() } else { self.layers };
-        let shape = if matches!(self.ty, D1_ARRAY | D2_ARRAY | CUBE_ARRAY) { shape.with_layers(layers) } else { shape };
-        let is_square_by_default = self.extent[1] == 0 && matches!(self.ty, CUBE | CUBE_ARRAY);
+        let shape =
+            if matches!(ty, SR_1D_ARRAY | SR_2D_ARRAY | SR_CUBE_ARRAY) { shape.with_layers(layers) } else { shape };
+        let is_square_by_default = self.height == 0 && matches!(ty, SR_CUBE | SR_CUBE_ARRAY);
         assert!(
             (is_square_by_default || shape.extent(0) == [width.max(1), height, depth]) && shape.layers() == layers,
             "a {shape} can't have an extent of {width}x{height}x{depth} and {layers} layers"
@@ -96,12 +62,12 @@ impl ImageInfo {
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn sr_library_image_create(
-    info: Option<&ImageInfo>,
+    info: Option<&CImageInfo>,
     bytes: *const u8,
     size: usize,
 ) -> Option<Box<Image>> {
     handle(|| {
-        let info = given(info, "image's description");
+        let info = non_null(info, "image's description");
         match bytes.is_null() {
             true => Image::new(info.shape(), format(info.format)),
             false => {
@@ -112,18 +78,17 @@ unsafe extern "C" fn sr_library_image_create(
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn sr_library_image_view(image: Option<&Image>, info: Option<&ViewInfo>) -> Option<Box<Image>> {
+extern "C" fn sr_library_image_view(image: Option<&Image>, info: Option<&CViewInfo>) -> Option<Box<Image>> {
     handle(|| {
-        let (image, info) = (given(image, "image"), given(info, "view's description"));
+        let (image, info) = (non_null(image, "image"), non_null(info, "view's description"));
         let range = |first: u32, count, all| first..if count == 0 { all } else { first.saturating_add(count) };
         let view = image.levels(range(info.first_level, info.levels, image.shape().levels()));
         let layers = range(info.first_layer, info.layers, image.shape().layers());
-        let mut view = match info.ty {
-            D1 | D2 | D3 | TEXEL_BUFFER => view.layer(layers.start),
-            D1_ARRAY | D2_ARRAY => view.layers(layers),
-            CUBE => view.layers(layers).cube(),
-            CUBE_ARRAY => view.layers(layers).cube_array(),
-            other => panic!("{other} is no image type"),
+        let mut view = match image_type(info.r#type) {
+            SR_1D | SR_2D | SR_3D | SR_TEXEL_BUFFER => view.layer(layers.start),
+            SR_1D_ARRAY | SR_2D_ARRAY => view.layers(layers),
+            SR_CUBE => view.layers(layers).cube(),
+            SR_CUBE_ARRAY => view.layers(layers).cube_array(),
         };
         if info.format != 0 && format(info.format) != view.format() {
             view = view.cast(format(info.format));
@@ -131,53 +96,48 @@ extern "C" fn sr_library_image_view(image: Option<&Image>, info: Option<&ViewInf
         if info.stencil {
             view = view.stencil();
         }
-        use Swizzle::*;
-        let source = |i: usize| nth(&[[R, G, B, A][i], Zero, One, R, G, B, A], info.swizzle[i], "swizzle");
+        let identity = [Swizzle::R, Swizzle::G, Swizzle::B, Swizzle::A];
+        let source = |i: usize| variant::<CSwizzle>(info.swizzle[i], "swizzle").get().unwrap_or(identity[i]);
         view.swizzled([0, 1, 2, 3].map(source))
     })
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn sr_library_image_with_mips(image: Option<&Image>) -> Option<Box<Image>> {
-    handle(|| given(image, "image").with_mips())
+    handle(|| non_null(image, "image").with_mips())
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn sr_library_image_read(image: Option<&Image>, out: *mut u8, size: usize) -> Status {
+unsafe extern "C" fn sr_library_image_read(image: Option<&Image>, bytes: *mut u8, size: usize) -> Status {
     guard_quietly(|| {
-        let (bytes, room) = (given(image, "image").to_bytes(), if out.is_null() { 0 } else { size });
-        assert!(bytes.len() == room, "the image has {} bytes, but there is room for {room}", bytes.len());
-        unsafe { out.copy_from(bytes.as_ptr(), room) };
+        let (texels, room) = (non_null(image, "image").to_bytes(), if bytes.is_null() { 0 } else { size });
+        assert!(texels.len() == room, "the image has {} bytes, but there is room for {room}", texels.len());
+        unsafe { bytes.copy_from(texels.as_ptr(), room) };
     })
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn sr_library_image_set_resident(image: Option<&Image>, resident: bool) -> Status {
-    guard_quietly(|| given(image, "image").set_resident(resident))
+    guard_quietly(|| non_null(image, "image").set_resident(resident))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn sr_library_sampler_create(info: Option<&SamplerInfo>) -> Option<Box<Sampler>> {
-    use {AddressMode::*, BorderColor::*, CompareOp::*};
+extern "C" fn sr_library_sampler_create(info: Option<&CSamplerInfo>) -> Option<Box<Sampler>> {
     handle(|| {
-        let info = given(info, "sampler's description");
-        let [mag, min, mip] = info.filters.map(|filter| nth(&[Filter::Nearest, Filter::Linear], filter, "filter"));
-        let modes = [Repeat, MirroredRepeat, ClampToEdge, ClampToBorder, MirrorClampToEdge];
-        // Each colour has a float and an integer name.
-        let borders = [TransparentBlack, OpaqueBlack, OpaqueWhite].map(|color| [color; 2]);
+        let info = non_null(info, "sampler's description");
+        let filter = |value| variant::<CFilter>(value, "filter").get();
         let mut sampler = Sampler::nearest()
-            .mag_filter(mag)
-            .min_filter(min)
-            .mip_filter(mip)
-            .address_uvw(info.address.map(|mode| nth(&modes, mode, "address mode")))
-            .border(nth(borders.as_flattened(), info.border_color, "border colour"))
+            .mag_filter(filter(info.mag_filter))
+            .min_filter(filter(info.min_filter))
+            .mip_filter(filter(info.mip_filter))
+            .address_uvw(info.address.map(|mode| variant::<CAddressMode>(mode, "address mode").get()))
+            .border(border_color(info.border_color).get())
             .lod_bias(info.lod_bias)
             .lod_range(info.min_lod, info.max_lod)
             .anisotropy(if info.max_anisotropy == 0.0 { 1.0 } else { info.max_anisotropy })
-            .reduction(nth(&[Reduction::WeightedAverage, Reduction::Min, Reduction::Max], info.reduction, "reduction"));
+            .reduction(variant::<CReduction>(info.reduction, "reduction").get());
         if info.compare {
-            let operators = [Never, Less, Equal, LessOrEqual, Greater, NotEqual, GreaterOrEqual, Always];
-            sampler = sampler.compare(nth(&operators, info.compare_op, "compare operator"));
+            sampler = sampler.compare(variant::<CCompareOp>(info.compare_op, "compare operator").get());
         }
         if info.unnormalized { sampler.unnormalized() } else { sampler }
     })

@@ -1,59 +1,27 @@
 //! Running C invocations together, and checking their workgroup memory for races.
 
-use std::ffi::c_void;
 use std::{panic, ptr, slice};
 
-use shader_runtime::foreign::{self, AccessKind, Groups, Host, SwapStack};
+use shader_runtime::foreign::{self, AccessKind, Groups, Host};
 use shader_runtime::generated::{Atomic, Ids, Workgroup};
 
-use crate::statics::{CInfo, CSite, Text};
-use crate::status::{self, OK, Status, guard, guard_quietly};
+use crate::abi::CAccessKind::*;
+use crate::abi::CGroup::*;
+use crate::abi::Status::SR_OK;
+use crate::abi::{CAccess, CLaunch, COptions, CSite, CWorkgroup, Status};
+use crate::status::{self, guard, guard_quietly};
 
-#[repr(C)]
-struct COptions {
-    subgroup_size: u32,
-    base_workgroup: [u32; 3],
-    enable: u32,
-    disable: u32,
-    loop_limit: u64,
-}
+// `Host` needs it, but `foreign::run` uses only the calling thread.
+unsafe impl Sync for CLaunch {}
 
-/// `sr_workgroup`. An entry of `settled` follows the bytes for each of their words.
-#[repr(C)]
-struct CWorkgroup {
-    bytes: *mut u8,
-    size: usize,
-    settled: *mut u32,
-    epoch: *const u32,
-    tracker: *const Workgroup,
-}
-
-#[repr(C)]
-struct Launch {
-    info: &'static CInfo,
-    group: u32,
-    size: [u32; 3],
-    options: *const COptions,
-    subgroup_size: u32,
-    workgroup: *mut CWorkgroup,
-    context: *mut c_void,
-    begin_group: unsafe extern "C" fn(*mut c_void, u64),
-    invoke: unsafe extern "C" fn(*mut c_void, u32, &[u32; 3]) -> Status,
-    end_group: unsafe extern "C" fn(*mut c_void),
-    swap_stack: Option<SwapStack>,
-}
-
-// A foreign run stays on its thread.
-unsafe impl Sync for Launch {}
-
-/// Ends a run of which C already knows the fault.
+/// The panic payload that ends a run after an invocation has faulted. C already has the message.
 struct Faulted;
 
-impl Host for Launch {
+impl Host for CLaunch {
     fn start(&self, memory: &Workgroup) {
         let workgroup = unsafe { &mut *self.workgroup };
-        if memory.epoch().get() != 0 && workgroup.size != 0 {
-            workgroup.settled = unsafe { workgroup.bytes.add(workgroup.size) }.cast();
+        if memory.epoch().get() != 0 && workgroup.bytes.size != 0 {
+            workgroup.settled = unsafe { workgroup.bytes.data.add(workgroup.bytes.size) }.cast();
             (workgroup.epoch, workgroup.tracker) = (memory.epoch().as_ptr(), memory);
         }
     }
@@ -64,7 +32,7 @@ impl Host for Launch {
 
     #[inline(always)]
     fn invoke(&self, ids: &Ids) {
-        if unsafe { (self.invoke)(self.context, ids.invocation_id(), &ids.local_invocation_id().into()) } != OK {
+        if unsafe { (self.invoke)(self.context, ids.invocation_id(), &ids.local_invocation_id().into()) } != SR_OK {
             panic::resume_unwind(Box::new(Faulted));
         }
     }
@@ -75,48 +43,21 @@ impl Host for Launch {
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn sr_library_run(launch: &Launch) -> Status {
+unsafe extern "C" fn sr_library_run(launch: &CLaunch) -> Status {
     let COptions { base_workgroup, enable, disable, .. } = unsafe { launch.options.read() };
     let [x, y, _] = launch.size;
-    // In the order of `sr_group`.
-    let groups = [Groups::Single, Groups::Workgroups(launch.size), Groups::Pixels([x, y]), Groups::Indexed(x)];
+    let groups = match launch.group {
+        SR_ALONE => Groups::Single,
+        SR_WORKGROUP => Groups::Workgroups(launch.size),
+        SR_PIXELS => Groups::Pixels([x, y]),
+        SR_INDEXED => Groups::Indexed(x),
+    };
     foreign::SWAP_STACK.set(launch.swap_stack);
     guard_quietly(|| {
         let options =
             status::options(enable, disable).subgroup_size(launch.subgroup_size).base_workgroup(base_workgroup);
-        foreign::run(launch.info.get(), groups[launch.group as usize], options, launch);
+        foreign::run(launch.info.get(), groups, options, launch);
     })
-}
-
-#[repr(C)]
-struct CPath {
-    name: Text,
-    offset: u32,
-    scalar_bytes: u32,
-    scalars: u32,
-    dimension_count: u32,
-    dimensions: *const c_void,
-}
-
-/// `sr_access_kind`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-#[repr(u32)]
-#[expect(dead_code, reason = "C makes the values")]
-enum Kind {
-    Load,
-    Store,
-    Update,
-    Replace,
-    Observe,
-}
-
-#[repr(C)]
-struct CAccess {
-    kind: Kind,
-    path: &'static CPath,
-    indices: *const u32,
-    site: &'static CSite,
-    stored: *const u8,
 }
 
 /// Whether the scalars of `size` bytes at `a` and `b` differ.
@@ -135,13 +76,14 @@ unsafe extern "C" fn sr_library_track(workgroup: &CWorkgroup, access: &CAccess, 
     guard(|| {
         for at in (0..count).map(|scalar| offset + scalar * size) {
             let kind = match access.kind {
-                Kind::Load => AccessKind::Read,
-                Kind::Store => AccessKind::Write {
-                    changes: unsafe { differ(workgroup.bytes.add(at), access.stored.add(at - offset), size) },
+                SR_LOAD => AccessKind::Read,
+                SR_STORE => AccessKind::Write {
+                    changes: unsafe { differ(workgroup.bytes.data.add(at), access.stored.add(at - offset), size) },
                 },
-                Kind::Update => AccessKind::Atomic(Atomic::Xor),
-                Kind::Replace => AccessKind::Atomic(Atomic::Exchange),
-                Kind::Observe => AccessKind::Atomic(Atomic::Load),
+                // The race check treats every read-modify-write alike.
+                SR_UPDATE => AccessKind::Atomic(Atomic::Xor),
+                SR_REPLACE => AccessKind::Atomic(Atomic::Exchange),
+                SR_OBSERVE => AccessKind::Atomic(Atomic::Load),
             };
             if !memory.try_track(kind, at, size, site) {
                 let indices = unsafe { slice::from_raw_parts(access.indices, path.dimension_count as usize) };

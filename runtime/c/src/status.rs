@@ -8,27 +8,8 @@ use std::sync::Once;
 
 use shader_runtime::{Check, Options, catch, foreign};
 
-pub type Status = u32;
-pub const OK: Status = 0;
-const INVALID: Status = 32;
-const CANCELLED: Status = 34;
-
-/// The check of each status, from 1 on.
-const CHECKS: [Check; 13] = [
-    Check::Bounds,
-    Check::Unbound,
-    Check::DeviceAddress,
-    Check::ReadOnly,
-    Check::Unreachable,
-    Check::WorkgroupRace,
-    Check::BarrierDivergence,
-    Check::Assertion,
-    Check::Uninitialized,
-    Check::TexelRange,
-    Check::Undefined,
-    Check::Nan,
-    Check::LoopLimit,
-];
+use crate::abi::Status::{SR_CANCELLED, SR_INVALID, SR_OK};
+use crate::abi::{CEnum, Status};
 
 thread_local! {
     static MESSAGE: RefCell<String> = const { RefCell::new(String::new()) };
@@ -38,27 +19,27 @@ thread_local! {
 
 /// The checks in a mask of `SR_CHECK`s.
 pub fn checks(mask: u32) -> impl Iterator<Item = Check> {
-    (1..).zip(CHECKS).filter(move |(status, _)| mask >> status & 1 == 1).map(|(_, check)| check)
+    Status::ALL.iter().filter_map(move |status| status.get().filter(|_| mask >> status.value() & 1 == 1))
 }
 
 pub fn options(enable: u32, disable: u32) -> Options {
     checks(disable).fold(checks(enable).fold(Options::new(), Options::enable), Options::disable)
 }
 
-/// Runs one operation of a shader.
+/// Runs one operation of a shader, and turns a fault or a panic into a status.
 #[inline(always)]
 pub fn guard(operation: impl FnOnce()) -> Status {
-    panic::catch_unwind(AssertUnwindSafe(operation)).map_or_else(status_of, |()| OK)
+    panic::catch_unwind(AssertUnwindSafe(operation)).map_or_else(status_of, |()| SR_OK)
 }
 
-/// Runs what may fault or panic without printing either.
+/// [`guard`], but a fault or a panic isn't printed, since C gets its message from `sr_message`.
 #[inline(always)]
 pub fn guard_quietly(call: impl FnOnce()) -> Status {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let print = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
-            // Where a panic aborts, nothing returns its message.
+            // If the panic aborts, C never gets the message, so it is printed after all.
             if !IS_QUIET.get() || cfg!(panic = "abort") {
                 print(info);
             }
@@ -72,17 +53,17 @@ pub fn guard_quietly(call: impl FnOnce()) -> Status {
 
 #[cold]
 fn status_of(payload: Box<dyn Any + Send>) -> Status {
-    // Only the scheduler unwinds without a text, to end an invocation.
+    // A payload that isn't text comes from the scheduler, which is cancelling an invocation.
     let Some(text) = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied())
     else {
-        return CANCELLED;
+        return SR_CANCELLED;
     };
     MESSAGE.set(text.into());
     match panic::catch_unwind(AssertUnwindSafe(|| catch(|| panic::resume_unwind(payload)))) {
         Ok(Err(fault)) => {
-            (1..).zip(CHECKS).find(|&(_, check)| check == fault.check()).map_or(INVALID, |(status, _)| status)
+            Status::ALL.iter().copied().find(|status| status.get() == Some(fault.check())).unwrap_or(SR_INVALID)
         }
-        _ => INVALID,
+        _ => SR_INVALID,
     }
 }
 

@@ -41,7 +41,7 @@ struct Cancelled;
 #[repr(C)]
 pub struct StackRange {
     /// The lowest address.
-    pub start: usize,
+    pub data: usize,
     /// In bytes.
     pub size: usize,
 }
@@ -109,7 +109,7 @@ pub(crate) fn with_fibers<T>(
 
 #[cfg(feature = "foreign")]
 fn range_of(stack: &impl Stack) -> StackRange {
-    StackRange { start: stack.limit().get(), size: stack.base().get() - stack.limit().get() }
+    StackRange { data: stack.limit().get(), size: stack.base().get() - stack.limit().get() }
 }
 
 /// A fiber calls `body` again each time that it is resumed after finishing, which is cheaper than a new
