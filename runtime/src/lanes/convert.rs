@@ -50,7 +50,7 @@ const TWO_TO_31: f32 = 2_147_483_648.0;
 
 #[inline(always)]
 fn truncate_signed(x: Lanes<f32>) -> Words {
-    let too_large = Lanes::broadcast(&TWO_TO_31).less_than_equal(x);
+    let too_large = Lanes::spread(&TWO_TO_31).less_than_equal(x);
     simd::and(simd::xor(simd::f32_to_i32(x.0), too_large.0), x.equal(x).0)
 }
 

@@ -28,8 +28,8 @@ mod real {
     }
 
     inline_fns! {
-        pub fn real(x: f32) -> Real = Real::broadcast(&x);
-        pub fn wide(x: f64) -> Wide = Wide::broadcast(&x);
+        pub fn real(x: f32) -> Real = Real::spread(&x);
+        pub fn wide(x: f64) -> Wide = Wide::spread(&x);
         pub fn widen(x: Real) -> Wide = Lanes(simd::f32_to_f64(x.0));
         pub fn narrow(x: Wide) -> Real = Lanes(simd::f64_to_f32(x.0));
         pub fn to_real(x: Lanes<i32>) -> Real = Lanes(simd::i32_to_f32(x.0));
@@ -144,7 +144,7 @@ macro_rules! any_float {
         type Exponent = Lanes<i32>;
 
         inline_fns! {
-            fn constant(value: f64) -> Self = Self::broadcast(&<$scalar>::constant(value));
+            fn constant(value: f64) -> Self = Self::spread(&<$scalar>::constant(value));
             fn select_all(condition: Mask, if_true: Self, if_false: Self) -> Self = Self::select(condition, if_true, if_false);
             fn length(self) -> Self = self.abs();
         }

@@ -44,7 +44,7 @@ fn inlined_if<R>(condition: bool, body: impl FnOnce() -> R) -> R {
 
 #[inline(always)]
 fn uint(value: u32) -> Uint {
-    Uint::broadcast(&value)
+    Uint::spread(&value)
 }
 
 /// For each lane, the lane of `words` that `source` names, modulo 16.
@@ -220,7 +220,7 @@ impl State<'_> {
             };
             words[gang / 2 % 4] |= bits << (gang % 2 * WIDTH);
         }
-        Varied::broadcast(&Vector4::from(words))
+        Varied::spread(&Vector4::from(words))
     }
 
     #[inline(always)]
@@ -406,7 +406,7 @@ impl Scan<'_> {
             }
             if let (ScanRange::Cluster(_), Some(total)) = (self.range, sum) {
                 Mask::from_bits(lanes.0)
-                    .assign(&mut result, Lanes::broadcast(&with_operands(sum, after).unwrap_or(total)));
+                    .assign(&mut result, Lanes::spread(&with_operands(sum, after).unwrap_or(total)));
             }
         }
         result

@@ -60,7 +60,7 @@ macro_rules! bitwise {
                 fn and(self, other: Self) -> Self = Self(simd::and(self.0, other.0));
                 fn or(self, other: Self) -> Self = Self(simd::or(self.0, other.0));
                 fn xor(self, other: Self) -> Self = Self(simd::xor(self.0, other.0));
-                fn not(self) -> Self = self.xor(Self::broadcast(&$ones));
+                fn not(self) -> Self = self.xor(Self::spread(&$ones));
             }
         }
     )+};
@@ -146,7 +146,7 @@ macro_rules! narrow {
                     Self(if Self::FITS_I32 { simd::max_signed(self.0, other.0) } else { simd::max(self.0, other.0) });
                 fn neg(self) -> Self = Self::zero() - self;
                 fn abs(self) -> Self = Self::wrap(self.magnitude());
-                fn sign(self) -> Self = Self(simd::or(self.min(Self::broadcast(&1)).0, self.negative()));
+                fn sign(self) -> Self = Self(simd::or(self.min(Self::spread(&1)).0, self.negative()));
             }
 
             #[inline(always)]
@@ -183,7 +183,7 @@ macro_rules! wide {
         impl Lanes<$scalar> {
             inline_fns! {
                 pub fn div_by(self, divisor: $scalar) -> Self = self / divisor;
-                pub fn rem_by(self, divisor: $scalar) -> Self = Number::rem(self, Self::broadcast(&divisor));
+                pub fn rem_by(self, divisor: $scalar) -> Self = Number::rem(self, Self::spread(&divisor));
             }
         }
 

@@ -16,7 +16,7 @@ macro_rules! binary {
 
         impl<T: Lane> ops::$operator<T> for Lanes<T> where Self: $bound {
             type Output = Self;
-            inline_fns! { fn $method(self, other: T) -> Self = $bound::$function(self, Self::broadcast(&other)); }
+            inline_fns! { fn $method(self, other: T) -> Self = $bound::$function(self, Self::spread(&other)); }
         }
 
         impl<T: Lane> ops::$assign for Lanes<T> where Self: $bound {
@@ -63,7 +63,7 @@ macro_rules! shifts {
     ($($operator:ident $method:ident, $assign:ident $assign_method:ident;)+) => {$(
         impl<T: Lane> ops::$operator<u32> for Lanes<T> where Self: Integer {
             type Output = Self;
-            inline_fns! { fn $method(self, count: u32) -> Self = Integer::$method(self, Self::broadcast(&T::from_raw(count.into()))); }
+            inline_fns! { fn $method(self, count: u32) -> Self = Integer::$method(self, Self::spread(&T::from_raw(count.into()))); }
         }
 
         impl<T: Lane> ops::$assign<u32> for Lanes<T> where Self: Integer {

@@ -275,7 +275,8 @@ pub type Varying<T> = <T as Uniform>::Varying;
 pub trait Varied: Clone {
     type Uniform;
     fn zero() -> Self;
-    fn broadcast(value: &Self::Uniform) -> Self;
+    /// Broadcasts `value` to every lane.
+    fn spread(value: &Self::Uniform) -> Self;
     fn lane(&self, lane: usize) -> Self::Uniform;
     fn set_lane(&mut self, lane: usize, value: Self::Uniform);
     fn blend(&mut self, mask: Mask, value: &Self);
@@ -284,7 +285,7 @@ pub trait Varied: Clone {
 /// `value` in every lane.
 #[inline(always)]
 pub fn splat<T: Uniform>(value: T) -> Varying<T> {
-    Varied::broadcast(&value)
+    Varied::spread(&value)
 }
 
 /// All zeros in every lane.
@@ -302,7 +303,7 @@ impl<T: Lane> Varied for Lanes<T> {
 
     inline_fns! {
         fn zero() -> Self = Self(T::Register::splat(0));
-        fn broadcast(value: &T) -> Self = Self(T::Register::splat(value.to_lane_bits()));
+        fn spread(value: &T) -> Self = Self(T::Register::splat(value.to_lane_bits()));
         fn lane(&self, lane: usize) -> T = T::from_raw(self.0.get(lane));
         fn set_lane(&mut self, lane: usize, value: T) -> () = self.0.set(lane, value.to_lane_bits());
         fn blend(&mut self, mask: Mask, value: &Self) -> () = self.0 = T::Register::select(mask.0, value.0, self.0);
@@ -340,8 +341,8 @@ macro_rules! __varying {
             }
 
             #[inline(always)]
-            fn broadcast(value: &$uniform) -> Self {
-                Self { $($field: $crate::generated::lanes::Varied::broadcast(&value.$field)),* }
+            fn spread(value: &$uniform) -> Self {
+                Self { $($field: $crate::generated::lanes::Varied::spread(&value.$field)),* }
             }
 
             #[inline(always)]
@@ -380,10 +381,10 @@ generic!(Matrix4 4 { x_axis y_axis z_axis w_axis });
 macro_rules! by_element {
     () => {
         #[inline(always)]
-        fn broadcast(value: &Self::Uniform) -> Self {
+        fn spread(value: &Self::Uniform) -> Self {
             let mut all = Self::zero();
             for (element, value) in all.iter_mut().zip(value.iter()) {
-                *element = V::broadcast(value);
+                *element = V::spread(value);
             }
             all
         }
@@ -455,7 +456,7 @@ impl<T: Clone + Default> Varied for Handles<T> {
         Self(Default::default())
     }
 
-    fn broadcast(value: &T) -> Self {
+    fn spread(value: &T) -> Self {
         Self(index::repeat(value.clone()))
     }
 

@@ -51,7 +51,7 @@ pub(super) fn decode(view: &View, words: &[Words; 4]) -> [Words; 4] {
             Numeric::Srgb if component < 3 => look_up(&SRGB8, raw).0,
             Numeric::Unorm | Numeric::Srgb if field.bits == 8 => unorm8(raw).0,
             Numeric::Unorm | Numeric::Srgb => (real(raw) / field.mask() as f32).0,
-            Numeric::Snorm => (real(signed) / (field.mask() >> 1) as f32).max(Real::broadcast(&-1.0)).0,
+            Numeric::Snorm => (real(signed) / (field.mask() >> 1) as f32).max(Real::spread(&-1.0)).0,
             Numeric::Uscaled => real(raw).0,
             Numeric::Sscaled => real(signed).0,
             Numeric::Sint => signed,
@@ -107,7 +107,7 @@ fn encode_field(numeric: Numeric, field: Field, value: Words) -> Option<Words> {
         (Numeric::Uint, ..=16) => simd::min(value, splat(field.mask())),
         (Numeric::Sint, ..=16) => {
             let most = (field.mask() >> 1) as i32;
-            Lanes::<i32>(value).max(Int::broadcast(&!most)).min(Int::broadcast(&most)).0
+            Lanes::<i32>(value).max(Int::spread(&!most)).min(Int::spread(&most)).0
         }
         _ => return None,
     })
@@ -116,8 +116,8 @@ fn encode_field(numeric: Numeric, field: Field, value: Words) -> Option<Words> {
 /// Adding 2²³ in a fused multiply-add rounds the exact product once, and leaves the integer in the low bits.
 #[inline(always)]
 fn to_unorm(value: Words, most: u32) -> Words {
-    let clamped = Lanes::<f32>(value).max(Real::zero()).min(Real::broadcast(&1.0));
-    clamped.fma(Real::broadcast(&(most as f32)), Real::broadcast(&8_388_608.0)).0
+    let clamped = Lanes::<f32>(value).max(Real::zero()).min(Real::spread(&1.0));
+    clamped.fma(Real::spread(&(most as f32)), Real::spread(&8_388_608.0)).0
 }
 
 /// Whether it is the commonest format, which has code of its own.

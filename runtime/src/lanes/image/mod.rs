@@ -237,15 +237,15 @@ impl LaneLookup<'_> {
             ImageDim::D3 => (y, z, Int::zero()),
             _ => (y, Int::zero(), texel.z),
         };
-        let level = unsigned(self.level.unwrap_or(Int::broadcast(&operands.level)));
-        let last_level = Lanes::broadcast(&(view.shape.levels - 1));
+        let level = unsigned(self.level.unwrap_or(Int::spread(&operands.level)));
+        let last_level = Lanes::spread(&(view.shape.levels - 1));
         let Levels { extent: [width, height, depth], first, per_layer } =
             Levels::new(view, level.min(last_level), self.active);
         let inside = level.less_than_equal(last_level)
             & unsigned(x).less_than(unsigned(width))
             & unsigned(y).less_than(unsigned(height))
             & unsigned(z).less_than(unsigned(depth))
-            & unsigned(layer).less_than(Lanes::broadcast(&view.shape.layers));
+            & unsigned(layer).less_than(Lanes::spread(&view.shape.layers));
         let number = first + layer * per_layer + (z * height + y) * width + x;
         (operands.sample == 0).then_some((view, inside.choose(unsigned(number), Lanes::zero()), inside))
     }
@@ -279,13 +279,9 @@ impl Levels {
         let level = &view.levels[level];
         let [width, height, depth] = level.extent;
         Self {
-            extent: [
-                Int::broadcast(&(width as i32)),
-                Int::broadcast(&(height as i32)),
-                Int::broadcast(&(depth as i32)),
-            ],
-            first: Int::broadcast(&(level.first as i32)),
-            per_layer: Int::broadcast(&(level.texels_per_layer as i32)),
+            extent: [Int::spread(&(width as i32)), Int::spread(&(height as i32)), Int::spread(&(depth as i32))],
+            first: Int::spread(&(level.first as i32)),
+            per_layer: Int::spread(&(level.texels_per_layer as i32)),
         }
     }
 
@@ -296,9 +292,9 @@ impl Levels {
 
         let first = active.first(level);
         let mut levels = Self::of(view, first as usize);
-        let mut rest = (active & !level.equal(Lanes::broadcast(&first))).bits();
+        let mut rest = (active & !level.equal(Lanes::spread(&first))).bits();
         while let Some(lane) = simd::SetBits(rest).next() {
-            let here = level.equal(Lanes::broadcast(&level.lane(lane)));
+            let here = level.equal(Lanes::spread(&level.lane(lane)));
             let Self { extent, first, per_layer } = Self::of(view, level.lane(lane) as usize);
             here.assign(&mut levels.extent, extent);
             here.assign(&mut levels.first, first);

@@ -20,7 +20,7 @@ const LIMIT: f32 = (1 << 30) as f32;
 
 #[inline(always)]
 fn real(value: f32) -> Real {
-    Real::broadcast(&value)
+    Real::spread(&value)
 }
 
 #[inline(always)]
@@ -335,7 +335,7 @@ impl LaneSampling<'_> {
         let mut color: Color = Vector4::new(Lanes(r), Lanes(g), Lanes(b), Lanes(a));
         if border.any() {
             let replacement = self.scalar.border(sampler.border.floats(), [0.0, 0.0, 0.0, 1.0]);
-            border.assign(&mut color, Color::broadcast(&replacement.into()));
+            border.assign(&mut color, Color::spread(&replacement.into()));
         }
         if self.lookup.reference.is_some() || operands.has_reference {
             let mut reference = self.lookup.reference.unwrap_or(real(operands.reference));
@@ -488,7 +488,7 @@ fn wrap_outside(i: Int, size: Int, mode: AddressMode) -> Int {
             min(within_two, size + size - 1 - within_two)
         }
         AddressMode::MirrorClampToEdge => min(mirrored, size - 1),
-        _ => less_than(Lanes::<u32>(i.0), Lanes(size.0)).choose(i, Int::broadcast(&-1)),
+        _ => less_than(Lanes::<u32>(i.0), Lanes(size.0)).choose(i, Int::spread(&-1)),
     }
 }
 
@@ -516,7 +516,7 @@ impl Face {
 
     #[inline(always)]
     fn number(&self) -> Int {
-        self.is_z.choose(Int::broadcast(&4), self.is_y.choose(Int::broadcast(&2), Int::zero()))
+        self.is_z.choose(Int::spread(&4), self.is_y.choose(Int::spread(&2), Int::zero()))
             + convert::<Int>(self.negative)
     }
 

@@ -9,7 +9,7 @@ mod workgroup;
 
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 
-pub use vectors::{PathIndex, each, same};
+pub use vectors::{At, each, same};
 use vectors::{gather, load_nearby, locate, scatter, store_consecutive, within};
 pub(super) use vectors::{gather_words, load_2x2, scatter_words};
 pub use workgroup::Workgroup;
@@ -53,7 +53,7 @@ pub trait LaneMemory: Sized {
     fn load_lanes<T, const N: usize>(
         &self,
         path: &Path<T, N>,
-        indices: [PathIndex; N],
+        indices: [At; N],
         active: Mask,
         site: &'static Site,
     ) -> T::Varying
@@ -64,7 +64,7 @@ pub trait LaneMemory: Sized {
         if const { T::COUNT == 1 && T::BYTES <= 4 }
             && let Some(loaded) = load_nearby(&words[..length / 4], path, &indices, active)
         {
-            Self::prefetch_ahead(words, path, &indices);
+            Self::look_ahead(words, path, &indices);
             return from_words(&[loaded]);
         }
         simd::outlined(
@@ -89,7 +89,7 @@ pub trait LaneMemory: Sized {
     fn store_lanes<T, const N: usize>(
         &self,
         path: &Path<T, N>,
-        indices: [PathIndex; N],
+        indices: [At; N],
         value: T::Varying,
         active: Mask,
         site: &'static Site,
@@ -100,7 +100,7 @@ pub trait LaneMemory: Sized {
         if const { T::COUNT == 1 && T::BYTES <= 4 } {
             let [bits, _] = value.component(0).to_words();
             if store_consecutive(&words[..length / 4], path, &indices, active, bits).is_some() {
-                return Self::prefetch_ahead(words, path, &indices);
+                return Self::look_ahead(words, path, &indices);
             }
         }
         simd::outlined(
@@ -138,7 +138,7 @@ pub trait LaneMemory: Sized {
     fn load_apart<T, const N: usize>(
         &self,
         path: &Path<T, N>,
-        indices: [PathIndex; N],
+        indices: [At; N],
         active: Mask,
         site: &'static Site,
     ) -> T::Varying
@@ -157,7 +157,7 @@ pub trait LaneMemory: Sized {
     fn store_apart<T, const N: usize>(
         &self,
         path: &Path<T, N>,
-        indices: [PathIndex; N],
+        indices: [At; N],
         value: T::Varying,
         active: Mask,
         site: &'static Site,
@@ -175,7 +175,7 @@ pub trait LaneMemory: Sized {
     fn atomic_lanes<T, const N: usize>(
         &self,
         path: &Path<T, N>,
-        indices: [PathIndex; N],
+        indices: [At; N],
         operation: Atomic,
         value: Lanes<T>,
         active: Mask,
@@ -219,7 +219,7 @@ pub trait LaneMemory: Sized {
     /// Prefetches the bytes that later gangs will probably access. The processor's own prefetcher misses
     /// that pattern when barriers or long strides interrupt it.
     #[inline(always)]
-    fn prefetch_ahead<T, const N: usize>(words: &[AtomicU32], path: &Path<T, N>, indices: &[PathIndex; N]) {
+    fn look_ahead<T, const N: usize>(words: &[AtomicU32], path: &Path<T, N>, indices: &[At; N]) {
         const AHEAD: usize = 1024;
         let mut offset = AHEAD;
         for (dim, at) in path.dims.iter().zip(indices) {
@@ -281,7 +281,7 @@ fn as_first_lane<R>(active: u32, access: impl FnOnce() -> R) -> R {
 fn load_by_lane<T: Value + Uniform, const N: usize>(
     memory: &impl LaneMemory,
     path: &Path<T, N>,
-    indices: &[PathIndex; N],
+    indices: &[At; N],
     active: Mask,
     site: &'static Site,
 ) -> T::Varying {
@@ -297,7 +297,7 @@ fn load_by_lane<T: Value + Uniform, const N: usize>(
 fn store_by_lane<T: Value + Uniform, const N: usize>(
     memory: &impl LaneMemory,
     path: &Path<T, N>,
-    indices: &[PathIndex; N],
+    indices: &[At; N],
     value: &T::Varying,
     active: Mask,
     site: &'static Site,
@@ -311,7 +311,7 @@ fn store_by_lane<T: Value + Uniform, const N: usize>(
 fn atomic_by_lane<T: Value + Lane + AtomicValue, const N: usize>(
     memory: &impl LaneMemory,
     path: &Path<T, N>,
-    indices: &[PathIndex; N],
+    indices: &[At; N],
     operation: Atomic,
     value: &Lanes<T>,
     active: Mask,
@@ -350,8 +350,7 @@ impl LaneMemory for Lanes<u64> {
     fn with_region<R>(&self, active: Mask, write: bool, access: impl FnOnce(Region, Lanes<u32>) -> R) -> R {
         let [start, upper] = self.to_words().map(Lanes::<u32>);
         let address = self.lane(SetBits(active.bits()).next().unwrap_or(0));
-        let is_same_buffer =
-            upper.equal(Lanes::broadcast(&((address >> 32) as u32))) & (start >> 31).equal(Lanes::zero());
+        let is_same_buffer = upper.equal(Lanes::spread(&((address >> 32) as u32))) & (start >> 31).equal(Lanes::zero());
         let refused = (active & !is_same_buffer).any() || write && address::read_only(address) == address;
         device::with_storage(address::split(address).0, |storage| {
             let region =

@@ -17,18 +17,18 @@ use crate::memory::words::Sizes;
 
 /// One index of a path: a value for `each` lane if it `varies`, and otherwise the `same` for all.
 #[derive(Clone, Copy)]
-pub struct PathIndex {
+pub struct At {
     each: Lanes<u32>,
     same: u32,
     pub(super) varies: bool,
 }
 
 inline_fns! {
-    pub fn same(index: u32) -> PathIndex = PathIndex { each: Lanes::zero(), same: index, varies: false };
-    pub fn each(index: Lanes<u32>) -> PathIndex = PathIndex { each: index, same: 0, varies: true };
+    pub fn same(index: u32) -> At = At { each: Lanes::zero(), same: index, varies: false };
+    pub fn each(index: Lanes<u32>) -> At = At { each: index, same: 0, varies: true };
 }
 
-impl PathIndex {
+impl At {
     inline_fns! { pub(super) fn lane(&self, lane: usize) -> u32 = if self.varies { self.each.lane(lane) } else { self.same }; }
 }
 
@@ -43,8 +43,8 @@ pub(super) struct Offsets {
 }
 
 #[inline(always)]
-pub(super) fn locate<T, const N: usize>(path: &Path<T, N>, indices: &[PathIndex; N]) -> Offsets {
-    let (mut each, mut valid, mut alignment) = (Lanes::zero(), Mask::broadcast(&true), path.offset);
+pub(super) fn locate<T, const N: usize>(path: &Path<T, N>, indices: &[At; N]) -> Offsets {
+    let (mut each, mut valid, mut alignment) = (Lanes::zero(), Mask::spread(&true), path.offset);
     let mut same = [0; N];
     for i in 0..N {
         let (dim, at) = (path.dims[i], &indices[i]);
@@ -53,7 +53,7 @@ pub(super) fn locate<T, const N: usize>(path: &Path<T, N>, indices: &[PathIndex;
         if at.varies {
             let fitting = ((1 << 31) / N as u32).unbounded_shr(32 - dim.stride.saturating_sub(1).leading_zeros());
             let last = Ord::min(fitting.saturating_sub(1), dim.length.wrapping_sub(1));
-            valid &= at.each.less_than_equal(Lanes::broadcast(&last));
+            valid &= at.each.less_than_equal(Lanes::spread(&last));
             each += at.each * dim.stride;
         }
     }
@@ -63,7 +63,7 @@ pub(super) fn locate<T, const N: usize>(path: &Path<T, N>, indices: &[PathIndex;
 /// As [`locate`], but `each` counts words, and a valid lane's may exceed 2³¹. That is enough for callers
 /// that go on to check that the lanes are neighbours. The offsets must be aligned to words.
 #[inline(always)]
-fn locate_words<T, const N: usize>(path: &Path<T, N>, indices: &[PathIndex; N]) -> Offsets {
+fn locate_words<T, const N: usize>(path: &Path<T, N>, indices: &[At; N]) -> Offsets {
     let mut offsets = locate(path, indices);
     offsets.each >>= 2;
     let (mut varying, mut last) = (0, 0);
@@ -74,7 +74,7 @@ fn locate_words<T, const N: usize>(path: &Path<T, N>, indices: &[PathIndex; N]) 
     }
     if varying == 1 && path.dims[last].stride == 4 {
         offsets.each = indices[last].each;
-        offsets.valid = offsets.each.less_than_equal(Lanes::broadcast(&path.dims[last].length.wrapping_sub(1)));
+        offsets.valid = offsets.each.less_than_equal(Lanes::spread(&path.dims[last].length.wrapping_sub(1)));
     }
     offsets
 }
@@ -102,7 +102,7 @@ fn spans(words: &[AtomicU32], base: u64, starts: [u32; 2]) -> Option<[&[AtomicU3
 pub(super) fn load_nearby<T: Value, const N: usize>(
     words: &[AtomicU32],
     path: &Path<T, N>,
-    indices: &[PathIndex; N],
+    indices: &[At; N],
     active: Mask,
 ) -> Option<Words> {
     let size = T::BYTES;
@@ -144,7 +144,7 @@ pub(in crate::lanes) fn load_2x2(words: &[AtomicU32], index: Lanes<u32>, row: La
 pub(super) fn store_consecutive<T: Value, const N: usize>(
     words: &[AtomicU32],
     path: &Path<T, N>,
-    indices: &[PathIndex; N],
+    indices: &[At; N],
     active: Mask,
     value: Words,
 ) -> Option<()> {
@@ -181,7 +181,7 @@ pub(super) fn within<T: Value>(
     let each = offsets.each + start;
     let total = each + offsets.same as u32;
     let aligned = (total & (T::SCALAR_BYTES as u32 - 1)).equal(Lanes::zero());
-    if (active & !(offsets.valid & aligned & each.less_than_equal(Lanes::broadcast(&last)))).any() {
+    if (active & !(offsets.valid & aligned & each.less_than_equal(Lanes::spread(&last)))).any() {
         return None;
     }
     Some(active.choose(total, Lanes::zero()))
@@ -209,7 +209,7 @@ pub(in crate::lanes) fn gather_words(words: &[AtomicU32], index: Lanes<u32>, cou
             if count == 1 { [simd::gather(words, index.0), splat(0)] } else { simd::gather_two(words, index.0) };
         return [a, b, splat(0), splat(0)];
     }
-    if count == 4 || words.len() >= 4 && index.less_than_equal(Lanes::broadcast(&((words.len() - 4) as u32))).all() {
+    if count == 4 || words.len() >= 4 && index.less_than_equal(Lanes::spread(&((words.len() - 4) as u32))).all() {
         return simd::gather_four(words, index.0);
     }
     // A lane reads the last three words of the memory, where a gather of four would overrun.

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::{LaneMemory, PathIndex, Region};
+use super::{At, LaneMemory, Region};
 use crate::check::Site;
 use crate::lanes::simd::{self, splat};
 use crate::math::convert::Components as Value;
@@ -67,7 +67,7 @@ impl LaneMemory for Workgroup {
     inline_fns! { fn region(&self) -> Region<'_> = self.0.region(); }
 
     #[inline(always)]
-    fn prefetch_ahead<T, const N: usize>(_: &[AtomicU32], _: &Path<T, N>, _: &[PathIndex; N]) {}
+    fn look_ahead<T, const N: usize>(_: &[AtomicU32], _: &Path<T, N>, _: &[At; N]) {}
 
     #[inline(always)]
     fn update(word: &AtomicU32, mut change: impl FnMut(u32) -> u32) -> u32 {
