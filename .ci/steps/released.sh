@@ -41,8 +41,8 @@ packages=(examples/{bugs,pbr,prefix-sum,scene} tests/{end-to-end,lanes})
 git archive "$RELEASE" "${packages[@]}" | tar -x -C "$work/now"
 # Rust that the released tool wrote, and that a user has kept.
 mkdir -p "$work/now/kept"
-printf '[package]\nname = "kept"\nedition = "2024"\n[lib]\npath = "lib.rs"\n[dependencies]\nshader-runtime.workspace = true\n' \
-    >"$work/now/kept/Cargo.toml"
+printf '[package]\nname = "kept"\nedition = "2024"\n[lib]\npath = "lib.rs"\n[dependencies]\n%s\n' \
+    'shader-runtime = { workspace = true, features = ["lanes"] }' >"$work/now/kept/Cargo.toml"
 count=0
 while read -r module; do
     count=$((count + 1))
@@ -51,11 +51,19 @@ while read -r module; do
 done < <(find "$work/then/examples" "$work/then/tests/end-to-end" -name '*.spv' | sort)
 "$released_tool" "$work/then/examples/pbr/shaders/pbr.frag.spv" --coverage -o "$work/now/kept/covered.rs"
 echo "pub mod covered;" >>"$work/now/kept/lib.rs"
+# Lanes call other parts of the runtime. These modules are private and unused, so they are only type-checked.
+for module in "$work"/then/tests/lanes/shaders/*.spv; do
+    count=$((count + 1))
+    "$released_tool" "$module" --lanes -o "$work/now/kept/shader$count.rs"
+    echo "#[allow(unused)] mod shader$count;" >>"$work/now/kept/lib.rs"
+done
 
 # The released manifest, with those members and with the working tree's crates.
 sed -e '/^members = \[/,/^]/c members = ["examples/[bps]*", "tests/*", "kept"]' \
     -e '/^\[profile.release.package.shader-runtime-c\]/,+1d' \
     -e 's/version = "=/version = "/' -e 's/path = "/&..\/checkout\//' "$work/then/Cargo.toml" >"$work/now/Cargo.toml"
+# Debug assertions would leave the lanes code out.
+printf '[profile.dev.package.kept]\ndebug-assertions = false\n' >>"$work/now/Cargo.toml"
 ln -sfn "$checkout" "$work/checkout"
 cp Cargo.lock "$work/now"
 skips=()
