@@ -33,7 +33,7 @@ for crate in shader-runtime spirv-to-rust; do
 done
 
 echo "--- the items of each fixture, and the C headers"
-mapfile -t fixtures < <(find "$work/then" examples tests -name '*.spv' -exec sha256sum {} + | sort -uk1,1 | cut -c67-)
+mapfile -t fixtures < <(find "$work/then" examples tests/end-to-end -name '*.spv' -exec sha256sum {} + | sort -uk1,1 | cut -c67-)
 "$target/debug/compatibility" items "$released_tool" "$tool" "${fixtures[@]}"
 
 echo "--- the released examples and tests, on the working tree"
