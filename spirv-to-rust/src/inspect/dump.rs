@@ -202,7 +202,12 @@ impl<'a> Printer<'a> {
             Op::Constant(id) => return format!("${}", id.index()),
             Op::Local(id) => return self.local(*id),
             Op::Global(id) => return format!("@{}", self.module.globals[*id].label()),
-            Op::Part(index) => return format!("{}.{index}", operand(0)),
+            Op::Part(index) => match expr.args.first().map(|whole| whole.ty) {
+                Some(whole @ Type::Struct(id)) if self.module.types.part(whole, *index).is_some() => {
+                    return format!("{}.{}", operand(0), self.module.types.structs[id].field_label(*index));
+                }
+                _ => return format!("{}.{index}", operand(0)),
+            },
             Op::Index { .. } => return format!("{}[{}]", operand(0), self.list(expr.args.get(1..), vec![])),
             Op::Swizzle(components) => {
                 return format!(
@@ -232,8 +237,9 @@ impl<'a> Printer<'a> {
                 format!("image_{}", snake_case(&format!("{:?}", image.action)))
             }
             Op::Group(group) => {
-                settings
-                    .extend((group.step.order != 0).then(|| format!("step {}.{}", group.step.depth, group.step.order)));
+                settings.extend(
+                    (group.step.order != 0).then(|| format!("step {} at depth {}", group.step.order, group.step.depth)),
+                );
                 settings.extend(group.fold.map(variant));
                 group.kind.name().into()
             }

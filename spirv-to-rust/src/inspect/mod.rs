@@ -12,7 +12,7 @@ const DUMP_AFTER: &str = "SPIRV_TO_RUST_DUMP";
 
 /// Prints the module if that was asked for, and panics if it is to be validated and the pass has left it invalid.
 pub fn checkpoint(module: &Module, pass: &str) {
-    print_if_wanted(pass, || dump::module(module));
+    print_if_wanted(pass, module, || dump::module(module));
     if module.is_validated
         && let Err(problem) = validate::module(module)
     {
@@ -22,7 +22,7 @@ pub fn checkpoint(module: &Module, pass: &str) {
 
 /// The same, for a function that a pass has made from one of the module's without adding it.
 pub fn function_checkpoint(function: &Function, module: &Module, pass: &str) {
-    print_if_wanted(pass, || dump::function(function, module));
+    print_if_wanted(pass, module, || dump::function(function, module));
     if module.is_validated
         && let Err(problem) = validate::function(function, module)
     {
@@ -30,8 +30,8 @@ pub fn function_checkpoint(function: &Function, module: &Module, pass: &str) {
     }
 }
 
-fn print_if_wanted(pass: &str, text: impl FnOnce() -> String) {
+fn print_if_wanted(pass: &str, module: &Module, text: impl FnOnce() -> String) {
     if std::env::var(DUMP_AFTER).is_ok_and(|wanted| wanted.split(',').any(|name| name == pass || name == "all")) {
-        eprintln!("// After {pass}:\n{}", text());
+        eprintln!("// After {pass}, in phase {:?}:\n{}", module.phase, text());
     }
 }

@@ -251,9 +251,15 @@ impl<'a> Parser<'a> {
             } else if self.eat(".") {
                 let part = self.next();
                 let components: Vec<u8> = part.chars().flat_map(|c| "xyzw".find(c)).map(|index| index as u8).collect();
-                match part.parse() {
-                    Ok(index) => whole.part(index, &self.module.types).expect("the part is in range"),
-                    Err(_) => whole.swizzle(&components),
+                let field = match whole.ty {
+                    Type::Struct(id) => {
+                        self.module.types.structs[id].fields.iter().position(|it| it.source_name == part)
+                    }
+                    _ => part.parse().ok(),
+                };
+                match field {
+                    Some(index) => whole.part(index as u32, &self.module.types).expect("the part is in range"),
+                    None => whole.swizzle(&components),
                 }
             } else {
                 return whole;

@@ -2,7 +2,7 @@
 
 #![deny(clippy::wildcard_enum_match_arm)]
 
-use super::{Access, Expr, Global, Id, LaneOp, LaneSupport, Local, Module, Op, StageEffect, Stmt, StmtKind};
+use super::{Access, Expr, Global, Id, LaneOp as Lane, LaneSupport, Local, Module, Op, StageEffect, Stmt, StmtKind};
 
 /// What an operation does besides giving its result. Locals are not part of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,6 +45,9 @@ impl std::ops::BitOr for Effects {
 
 impl Module {
     /// The effects of the operation itself, without its operands. Those of a call are from its callee's summary.
+    ///
+    /// Passes rely on a variable being written only by an assignment or a call. An operation that is to
+    /// change one must give the new value as its result.
     pub fn effects(&self, op: &Op) -> Effects {
         use Effects as E;
         match op {
@@ -67,7 +70,9 @@ impl Module {
             }
             Op::Stage(op, _) => match op.properties().effect {
                 StageEffect::Query => E::READS | E::PER_INVOCATION,
-                StageEffect::Changes | StageEffect::Terminates => E::READS | E::WRITES | E::PER_INVOCATION,
+                StageEffect::Changes | StageEffect::Demotes | StageEffect::Terminates => {
+                    E::READS | E::WRITES | E::PER_INVOCATION
+                }
                 StageEffect::ChangesOrFaults => E::READS | E::WRITES | E::FAULTS | E::PER_INVOCATION,
             },
             // No pass moves or drops lanes code, so nothing is gained by telling its operations apart.
@@ -79,7 +84,7 @@ impl Module {
     /// variable. That is unknown behind an address, and for an image that is a parameter.
     pub fn access(&self, op: &Op) -> Option<(Access, Option<Id<Global>>)> {
         match op {
-            Op::Memory { op, path, .. } | Op::Lanes(LaneOp::Access { op, path, .. }) => {
+            Op::Memory { op, path, .. } | Op::Lanes(Lane::Access { op, path, .. }) => {
                 Some((op.access()?, self.paths[*path].variable))
             }
             Op::Image(image) => Some((image.action.properties().access?, self.image_uses[image.image].variable)),
@@ -87,7 +92,13 @@ impl Module {
             Op::Part(_) | Op::Index { .. } | Op::Swizzle(_) | Op::Construct | Op::Splat | Op::Extend => None,
             Op::Negate | Op::Not | Op::Binary(_) | Op::Select | Op::Conditional | Op::Convert | Op::Bitcast => None,
             Op::Builtin(_) | Op::Call(_) | Op::Workgroup | Op::Device | Op::Combine | Op::ImageOf => None,
-            Op::MemoryBarrier | Op::Group(_) | Op::Stage(..) | Op::CancellationPoint | Op::Lanes(_) => None,
+            Op::MemoryBarrier | Op::Group(_) | Op::Stage(..) | Op::CancellationPoint => None,
+            Op::Lanes(Lane::Broadcast | Lane::Any | Lane::Blend | Lane::FirstActive | Lane::AssumeUniform) => None,
+            Op::Lanes(Lane::Extract | Lane::Insert | Lane::DivByLiteral | Lane::RemByLiteral | Lane::Builtin(_)) => {
+                None
+            }
+            Op::Lanes(Lane::EachLane | Lane::CurrentLane | Lane::BlameFirstActive | Lane::Outlined) => None,
+            Op::Lanes(Lane::UniformIndex | Lane::VaryingIndex | Lane::BlockBreak) => None,
             Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } | Op::Cover(_) => None,
         }
     }
@@ -99,7 +110,7 @@ impl Module {
         expr.args.iter().zip(by_ref).filter(|(_, by_ref)| *by_ref).filter_map(|(arg, _)| arg.root().as_local())
     }
 
-    /// Visits the locals that a statement itself writes, but for the one that it declares.
+    /// Visits the locals that a statement of scalar code itself writes, but for the one that it declares.
     pub fn written(&self, stmt: &Stmt, visit: &mut dyn FnMut(Id<Local>)) {
         for expr in stmt.exprs() {
             expr.walk(&mut |part| self.passed_by_ref(part).for_each(&mut *visit));

@@ -28,7 +28,7 @@ pub enum Op {
     /// A field, or an element that is known to be in range: `[composite]`.
     Part(u32),
     /// A checked element: `[vector, matrix or array, i32 or u32]`. `name` is for the fault.
-    /// In lanes, the index is uniform and a mask follows it.
+    /// In lanes the index is uniform, and a mask follows it unless the array has no length.
     Index {
         name: Box<str>,
         at: Location,

@@ -153,7 +153,7 @@ impl EntryPoint {
 }
 
 /// One set of `Shader`, `Input`, `Output` and `Invocation`. Each entry point has one, and so has a
-/// module without any. Lowering sets `entry` and `declared`; `passes::interfaces` sets the rest.
+/// module without any. Lowering sets `entry` and `declared`; passes set the rest.
 #[derive(Clone, Debug, Default)]
 pub struct Interface {
     pub entry: Option<EntryPoint>,

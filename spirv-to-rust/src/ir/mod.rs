@@ -1,4 +1,4 @@
-//! One structured, typed IR, with no phi and no target in it.
+//! One structured, typed IR, with no phi in it. Only `lanes` and `c` belong to one target.
 //!
 //! Lowering settles what SPIR-V leaves to each opcode, so that emitters only print:
 //! - Operands have exactly the types that an operation needs. Signedness is in the type.

@@ -65,7 +65,7 @@ impl Module {
 }
 
 /// How far the passes have brought a module. Each phase keeps the promises of those before it, but
-/// `Lanes` and `Raised` are alternatives. `inspect::validate` checks all that is said here.
+/// `Lanes` and `Raised` are alternatives. `inspect::validate` checks them, except for names and members.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Phase {
     /// Locals are only assigned, never declared. Summaries may be out of date, and group operations have no steps.

@@ -72,7 +72,8 @@ macro_rules! accessors {
                 | StmtKind::Switch { selector: expr, .. }
                 | StmtKind::Loop { condition: Some(expr), .. }
                 | StmtKind::Return(Some(expr)) => vec![expr],
-                _ => vec![],
+                StmtKind::Loop { condition: None, .. } | StmtKind::Block { .. } => vec![],
+                StmtKind::Exit(_) | StmtKind::Continue(_) | StmtKind::Return(None) => vec![],
             }
         }
 
@@ -83,7 +84,8 @@ macro_rules! accessors {
                     cases.$iter().map(|case| & $($mutable)? case.body).chain([default]).collect()
                 }
                 StmtKind::Loop { body, .. } | StmtKind::Block { body, .. } => vec![body],
-                _ => vec![],
+                StmtKind::Let(..) | StmtKind::Assign(..) | StmtKind::Eval(_) => vec![],
+                StmtKind::Exit(_) | StmtKind::Continue(_) | StmtKind::Return(_) => vec![],
             }
         }
     };

@@ -177,8 +177,8 @@ pub struct Field {
 /// How the host sees a storage buffer.
 #[derive(Clone, Debug)]
 pub struct Buffer {
-    /// A struct has one layout as a buffer's whole content, and one as the element of an array that is.
-    /// Any other content is laid out by std430.
+    /// The host finds the layout from this type alone. So in one module a struct has at most two layouts:
+    /// one as a buffer's content, and one as an element of that. Any other content is in std430.
     pub content: Type,
     pub layout: Arc<Layout>,
 }

@@ -180,8 +180,11 @@ impl Builder<'_, '_> {
 
     /// A call of the builtin with its leading operands, which have the result's type. The caller adds any others.
     pub(super) fn function_of(&mut self, builtin: Builtin, inst: &Instruction, class: Class) -> Result<Expr> {
-        let (ty, arity) = (class.of(self.result_type(inst)?)?, builtin.properties().signature.leading_operands());
-        Ok(Expr::builtin(builtin, self.operands_as(inst, arity, ty)?, ty))
+        let (ty, properties) = (class.of(self.result_type(inst)?)?, builtin.properties());
+        if !ty.scalar().is_some_and(|scalar| properties.scalars.contains(scalar)) {
+            return Err(mismatch());
+        }
+        Ok(Expr::builtin(builtin, self.operands_as(inst, properties.signature.leading_operands(), ty)?, ty))
     }
 
     /// A function from float vectors to a scalar.

@@ -30,13 +30,13 @@ pub fn run(module: &mut Module, functions: &[Id<Function>]) {
         Shared::Any => !written.is_empty(),
         _ => written.contains(&memory) || written.contains(&Shared::Any),
     };
-    let mut waiting_functions = HashSet::new();
+    let mut spinning_functions = HashSet::new();
     for &id in functions {
         let mut body = std::mem::take(&mut module.functions[id].body);
-        let may_wait = |body: &[Stmt]| {
+        let may_spin = |body: &[Stmt]| {
             let mut found = false;
             walk_exprs(body, &mut |expr| {
-                found |= matches!(expr.op, Op::Call(callee) if waiting_functions.contains(&callee))
+                found |= matches!(expr.op, Op::Call(callee) if spinning_functions.contains(&callee))
                     || shared_access(expr, module).is_some_and(|(memory, how)| how.reads() && is_written(memory));
             });
             found
@@ -44,7 +44,7 @@ pub fn run(module: &mut Module, functions: &[Id<Function>]) {
         rewrite_bodies(&mut body, &mut |body| {
             for stmt in body {
                 if matches!(stmt.kind, StmtKind::Loop { .. })
-                    && may_wait(std::slice::from_ref(stmt))
+                    && may_spin(std::slice::from_ref(stmt))
                     && let StmtKind::Loop { body, .. } = &mut stmt.kind
                 {
                     // It gets the line of the first statement, so that it adds no stop to a debugger's steps.
@@ -53,8 +53,8 @@ pub fn run(module: &mut Module, functions: &[Id<Function>]) {
                 }
             }
         });
-        let waits = may_wait(&body);
-        waiting_functions.extend(waits.then_some(id));
+        let spins = may_spin(&body);
+        spinning_functions.extend(spins.then_some(id));
         module.functions[id].body = body;
     }
 }

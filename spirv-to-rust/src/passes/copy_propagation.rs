@@ -4,6 +4,7 @@
 //! - Needs: `Phase::Declared`, and `Local::mutable` up to date.
 //! - Leaves: locals that nothing reads any more.
 //! - Order: before `nest`, which moves only what is used once, whereas a load often has several uses.
+//!   It runs again in a function that `struct_literals` has changed.
 
 use crate::ir::{Body, Expr, Function, Id, Local, Module, Op, Stmt, StmtKind, Type};
 use std::collections::HashMap;
@@ -133,7 +134,7 @@ fn pass_on_name(variable: Id<Local>, value: &Expr, function: &mut Function) -> b
 /// Whether the place has a run-time index and lies in a vector or a matrix. Rust then borrows the
 /// variable mutably before it evaluates the index.
 pub fn indexes_by_borrow(place: &Expr) -> bool {
-    let passes =
+    let is_in_vector_or_matrix =
         |step: &Expr| step.args.first().is_some_and(|whole| matches!(whole.ty, Type::Vector(..) | Type::Matrix { .. }));
-    place.is_indexed() && place.any(&passes)
+    place.is_indexed() && place.any(&is_in_vector_or_matrix)
 }

@@ -39,6 +39,8 @@ pub fn remove(function: &mut Function) {
         .filter(|&(id, local)| is_live(id, local))
         .map(|(_, local)| &*local.source_name)
         .collect();
+    // A variable that nothing reads is a copy if a live local has its name, or if it is only ever
+    // assigned the parameter of its name.
     let copies: HashSet<Id<Local>> = (function.locals.iter())
         .filter(|&(id, local)| local.is_variable && !local.source_name.is_empty() && !is_live(id, local))
         .filter(|(id, local)| live_names.contains(&*local.source_name) || !not_only_from_param.contains(id))

@@ -1,6 +1,6 @@
 //! Removes the jumps and labels that structured statements make needless.
 //!
-//! - Needs: nothing.
+//! - Needs: nothing, except that `recover_loop_conditions` is for `Phase::Raised`.
 //! - Leaves: no jump to where control would go anyway, and no block that nothing exits.
 //! - Order: first, since lowering ends every block of the module with a jump, and later passes see
 //!   more in plain `if`s. It runs again after simplifications, which empty some arms.

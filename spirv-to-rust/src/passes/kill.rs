@@ -7,7 +7,8 @@
 //! The shader was written for a pixel that stops, so a loop may never end for one that goes on. Such
 //! a loop is *guarded*: now and then the quad votes on whether a live pixel is still in it.
 //!
-//! - Needs: each function's callees, and each statement to be one operation.
+//! - Needs: the callees in each summary, and `is_method` as it was before the checks were added.
+//!   Each statement must be one operation.
 //! - Leaves: `Kill` only where a helper is needed, and `Discard` elsewhere. Summaries are out of date.
 //! - Order: after `instrument`, whose loop limit it must lift for killed pixels, and before
 //!   `reconverge`, since it adds group operations.
@@ -87,31 +88,31 @@ fn end_if(condition: Expr, result: Type, at: Location) -> Stmt {
     StmtKind::when(condition, vec![perform(StageOp::Discard, at), leave(result, at)]).at(at)
 }
 
-/// Makes a `Discard` of each `Kill` that no operation on a quad can follow. `is_needed` says whether
+/// Makes a `Discard` of each `Kill` that no operation on a quad can follow. `quad_op_follows` says whether
 /// one can follow the body, and `needed_after` collects the callees that one can follow.
 fn end_needless_helpers(
     body: &mut Body,
-    mut is_needed: bool,
+    mut quad_op_follows: bool,
     result: Type,
     quads: &Finder,
     needed_after: &mut Functions,
 ) {
     for index in (0..body.len()).rev() {
         let stmt = &mut body[index];
-        if is_kill(stmt) && !is_needed {
+        if is_kill(stmt) && !quad_op_follows {
             let at = stmt.at;
             body.splice(index.., [perform(StageOp::Discard, at), leave(result, at)]);
             continue;
         }
         let has_quads = quads.is_in(stmt);
-        let is_needed_inside = is_needed || has_quads && is_loop(stmt);
+        let quad_op_follows_inside = quad_op_follows || has_quads && is_loop(stmt);
         for inner in stmt.bodies_mut() {
-            end_needless_helpers(inner, is_needed_inside, result, quads, needed_after);
+            end_needless_helpers(inner, quad_op_follows_inside, result, quads, needed_after);
         }
-        for expr in stmt.exprs().into_iter().filter(|_| is_needed) {
+        for expr in stmt.exprs().into_iter().filter(|_| quad_op_follows) {
             expr.walk(&mut |part| needed_after.extend(if let Op::Call(id) = part.op { Some(id) } else { None }));
         }
-        is_needed |= has_quads;
+        quad_op_follows |= has_quads;
     }
 }
 
@@ -151,12 +152,12 @@ struct Guard<'a> {
 
 impl Guard<'_> {
     /// Guards the loops of a body. `may_be_killed` says whether a killed pixel can enter it, and
-    /// `is_needed` whether an operation on the quad can follow it.
+    /// `quad_op_follows` whether an operation on the quad can follow it.
     fn body(
         &mut self,
         body: &mut Body,
         mut may_be_killed: bool,
-        is_needed: bool,
+        quad_op_follows: bool,
         function: &mut Function,
         module: &mut Module,
     ) {
@@ -167,15 +168,16 @@ impl Guard<'_> {
                 body.extend(kill(function, at));
                 continue;
             }
-            if may_be_killed && !is_needed && last_need < Some(index) && self.loops.is_in(&stmt) {
+            if may_be_killed && !quad_op_follows && last_need < Some(index) && self.loops.is_in(&stmt) {
                 body.push(end_if(query(StageOp::IsKilled, at), result, at));
                 may_be_killed = false;
             }
             let repeats = is_loop(&stmt);
             let is_killed_inside = may_be_killed || repeats && has_kill;
-            let is_needed_inside = is_needed || last_need > Some(index) || repeats && last_need == Some(index);
+            let quad_op_follows_inside =
+                quad_op_follows || last_need > Some(index) || repeats && last_need == Some(index);
             for inner in stmt.bodies_mut() {
-                self.body(inner, is_killed_inside, is_needed_inside, function, module);
+                self.body(inner, is_killed_inside, quad_op_follows_inside, function, module);
             }
             for expr in stmt.exprs_mut().into_iter().filter(|_| may_be_killed) {
                 expr.rewrite(&mut |part| {
@@ -188,7 +190,7 @@ impl Guard<'_> {
             }
             match &mut stmt.kind {
                 StmtKind::Loop { label, body: inner, .. } if repeats && is_killed_inside => {
-                    let way_out = (is_needed_inside && exits(inner, *label)).then_some(*label);
+                    let way_out = (quad_op_follows_inside && exits(inner, *label)).then_some(*label);
                     let iterations = function.temporary(Type::U32);
                     body.push(StmtKind::Assign(iterations.clone(), Expr::u32(0)).at(at));
                     inner.splice(..0, count_iteration(iterations, way_out, function, at));
@@ -222,6 +224,7 @@ impl Guard<'_> {
 /// Kills the pixel. If its whole quad is killed here, nobody needs a helper.
 fn kill(function: &mut Function, at: Location) -> [Stmt; 4] {
     let (count, result) = (function.temporary(Type::U32), function.result);
+    // Each pixel that gets here adds 1 within its quad, which is a cluster of 4.
     let sum =
         GroupOp::call(GroupKind::SubgroupClustered, Some(Fold::Add), vec![Expr::u32(1), Expr::u32(4)], Type::U32, at);
     [

@@ -1,6 +1,6 @@
 //! The passes, which decide everything that emitters print.
 //!
-//! Each file starts with what its pass needs, what it leaves, and why it stands where it does.
+//! Each module here starts with what its pass needs, what it leaves, and why it stands where it does.
 
 #[cfg(feature = "c")]
 pub mod c;

@@ -124,10 +124,10 @@ impl Nester<'_> {
         let is_assignment = matches!(stmt.kind, StmtKind::Assign(..));
         // Values without effects move in first. One with an effect moves only if it is then the statement
         // just before, since it would otherwise run after code that followed it.
-        let is_changing = stmt.exprs().into_iter().any(|expr| expr.args.iter().any(|arg| module.changes_anything(arg)));
+        let has_effect = stmt.exprs().into_iter().any(|expr| expr.args.iter().any(|arg| module.changes_anything(arg)));
         for (position, expr) in stmt.exprs_mut().into_iter().enumerate() {
             let is_place = is_assignment && position == 0;
-            self.move_in(expr, Slot { is_borrowed: is_place, ..Slot::default() }, earlier, None, is_changing);
+            self.move_in(expr, Slot { is_borrowed: is_place, ..Slot::default() }, earlier, None, has_effect);
         }
         if let Some(&Some(Stmt { kind: StmtKind::Let(local, _), .. })) = earlier.stmts.last()
             && earlier.movable.contains_key(&local)
@@ -148,16 +148,9 @@ impl Nester<'_> {
         }
     }
 
-    /// Moves in only the temporary `changing` if that is given, and else all that change nothing.
-    /// If an operand of the statement `is_changing` state, no value that reads state moves in.
-    fn move_in(
-        &self,
-        expr: &mut Expr,
-        slot: Slot,
-        earlier: &mut Earlier,
-        changing: Option<Id<Local>>,
-        is_changing: bool,
-    ) {
+    /// Moves in the temporary `only` if that is given, and else all that change nothing. If an operand
+    /// of the statement `has_effect`, no value that reads state moves in.
+    fn move_in(&self, expr: &mut Expr, slot: Slot, earlier: &mut Earlier, only: Option<Id<Local>>, has_effect: bool) {
         let Some(local) = expr.as_local() else {
             for position in 0..expr.args.len() {
                 let slot = Slot {
@@ -165,7 +158,7 @@ impl Nester<'_> {
                     is_borrowed: slot.is_borrowed || self.borrows_invocation(expr),
                     depth: slot.depth + 1,
                 };
-                self.move_in(&mut expr.args[position], slot, earlier, changing, is_changing);
+                self.move_in(&mut expr.args[position], slot, earlier, only, has_effect);
             }
             return;
         };
@@ -177,9 +170,9 @@ impl Nester<'_> {
         let changes = self.module.changes_anything(value);
         let is_stale = |part: &Expr| match part.as_local() {
             Some(local) => self.last_write[local.index()] > time,
-            None => (self.last_effect > time || is_changing) && self.module.effects(&part.op).reads,
+            None => (self.last_effect > time || has_effect) && self.module.effects(&part.op).reads,
         };
-        let fits = if changes { changing == Some(local) } else { changing.is_none() }
+        let fits = if changes { only == Some(local) } else { only.is_none() }
             && !value.any(&is_stale)
             && (!slot.is_optional || self.module.is_speculatable(value))
             && (!slot.is_borrowed || !self.module.calls_method(value))
@@ -271,15 +264,16 @@ impl Nester<'_> {
     }
 
     fn choice_expression(&mut self, condition: Expr, a: Expr, b: Expr) -> Expr {
-        let is = |arm: &Expr, value: bool, when: &Expr| {
+        // Whether an arm that is evaluated only `when` that holds is sure to have this value.
+        let is_always = |arm: &Expr, value: bool, when: &Expr| {
             *arm == Expr::bool(value) || *arm == if value { when.clone() } else { when.clone().not() }
         };
         let opposite = condition.clone().not();
         let (op, left, right, dropped) = match () {
-            () if is(&b, false, &opposite) => (Binary::AndThen, condition, a, b),
-            () if is(&a, true, &condition) => (Binary::OrElse, condition, b, a),
-            () if is(&b, true, &opposite) => (Binary::OrElse, opposite, a, b),
-            () if is(&a, false, &condition) => (Binary::AndThen, opposite, b, a),
+            () if is_always(&b, false, &opposite) => (Binary::AndThen, condition, a, b),
+            () if is_always(&a, true, &condition) => (Binary::OrElse, condition, b, a),
+            () if is_always(&b, true, &opposite) => (Binary::OrElse, opposite, a, b),
+            () if is_always(&a, false, &condition) => (Binary::AndThen, opposite, b, a),
             () => {
                 let ty = a.ty;
                 return Expr::new(Op::Conditional, vec![condition, a, b], ty);
@@ -291,8 +285,17 @@ impl Nester<'_> {
 }
 
 /// Whether operands after the first might not be evaluated.
+#[deny(clippy::wildcard_enum_match_arm)]
 fn is_lazy(op: &Op) -> bool {
-    matches!(op, Op::Select | Op::Conditional | Op::Binary(Binary::AndThen | Binary::OrElse))
+    match op {
+        Op::Select | Op::Conditional | Op::Binary(Binary::AndThen | Binary::OrElse) | Op::Lanes(_) => true,
+        Op::Literal(_) | Op::Zero | Op::Constant(_) | Op::Local(_) | Op::Global(_) | Op::LoopLimit(_) => false,
+        Op::Part(_) | Op::Index { .. } | Op::Swizzle(_) | Op::Construct | Op::Splat | Op::Extend => false,
+        Op::Negate | Op::Not | Op::Binary(_) | Op::Convert | Op::Bitcast | Op::Builtin(_) | Op::Call(_) => false,
+        Op::Memory { .. } | Op::Workgroup | Op::Device | Op::MemoryBarrier | Op::Group(_) | Op::Stage(..) => false,
+        Op::Image(_) | Op::Combine | Op::ImageOf | Op::CancellationPoint => false,
+        Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } | Op::Cover(_) => false,
+    }
 }
 
 fn depth(expr: &Expr) -> usize {

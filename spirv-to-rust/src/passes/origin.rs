@@ -14,7 +14,7 @@ pub fn run(module: &mut Module) {
         entries.filter(|entry| entry.origin_lower_left == is_lower_left).map(|entry| entry.function).collect()
     };
     let (lower_left, others) = (roots(true), roots(false));
-    let differing = |root: Id<Function>, module: &Module| -> BTreeSet<Id<Function>> {
+    let with_derivatives_in_y = |root: Id<Function>, module: &Module| -> BTreeSet<Id<Function>> {
         let has_derivative = |&id: &Id<Function>| {
             let mut found = false;
             walk_exprs(&module.functions[id].body, &mut |expr| found |= is_derivative_in_y(expr));
@@ -25,18 +25,18 @@ pub fn run(module: &mut Module) {
     if lower_left.is_empty() {
         return;
     }
-    let kept: BTreeSet<_> = others.into_iter().flat_map(|root| differing(root, module)).collect();
-    let mut turned = BTreeSet::new();
+    let upper_left: BTreeSet<_> = others.into_iter().flat_map(|root| with_derivatives_in_y(root, module)).collect();
+    let mut to_negate = BTreeSet::new();
     for root in lower_left {
-        let own = differing(root, module);
-        if own.is_disjoint(&kept) {
-            turned.extend(own);
+        let own = with_derivatives_in_y(root, module);
+        if own.is_disjoint(&upper_left) {
+            to_negate.extend(own);
         } else {
             let reason = "a derivative in a function that entry points with different origins share is not supported";
             module.functions[root].leave_out(reason.into());
         }
     }
-    for id in turned {
+    for id in to_negate {
         rewrite_exprs(&mut module.functions[id].body, &mut |expr| {
             // Negating the result instead would make -0 of a constant's derivative.
             if is_derivative_in_y(expr) {

@@ -1,7 +1,7 @@
 //! Simplifies within one expression: conversions that cancel, swizzles of swizzles, splats that an
 //! operator doesn't need.
 //!
-//! - Needs: nothing, but it finds little until expressions nest.
+//! - Needs: nothing, but it finds little until expressions nest. `short_circuit` is for `Phase::Raised`.
 //! - Leaves: the statements and their effects as they were.
 //! - Order: after each run of `nest`, and after `struct_literals`.
 

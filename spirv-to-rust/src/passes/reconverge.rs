@@ -4,8 +4,10 @@
 //! recursion each has a fixed depth in that list, so entering one overwrites all that is deeper and
 //! nothing needs to be undone on the way out.
 //!
-//! - Needs: summaries, and each call in a statement of its own.
-//! - Leaves: `Phase::Ordered`, with a `Progress` before each call and iteration that leads to a group operation.
+//! - Needs: `waits` and `tracks_iterations` of the summaries, which `terminate` leaves right, and each
+//!   call in a statement of its own.
+//! - Leaves: `Phase::Ordered`, with a `Progress` before each call that leads to a group operation, and
+//!   in each loop around one that tracks iterations.
 //! - Order: after every pass that adds a group operation or copies a function, since steps are unique.
 
 use crate::ir::{Body, Expr, GroupKind, GroupOp, Location, Module, Op, Phase, Step, Stmt, StmtKind, Type, walk_exprs};

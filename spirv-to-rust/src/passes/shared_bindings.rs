@@ -1,4 +1,4 @@
-//! Words the hint for a variable that is unbound although another at its binding may be set.
+//! Writes the hint that a fault shows if a variable is unbound and another one shares its binding.
 //!
 //! A device has one descriptor for all the variables at a binding, while `Shader` has a field for each.
 //!

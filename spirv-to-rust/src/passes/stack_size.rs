@@ -34,10 +34,18 @@ fn test_stack_bytes(module: &Module, stacks: &[u64]) -> Option<u64> {
 /// For each function, a generous guess at its stack and its callees'. In a debug build each value
 /// has a slot of its own, and so has each local of the arithmetic that is inlined.
 fn stack_bytes(module: &Module) -> Vec<u64> {
+    /// The bytes that an operation's inlined code may need for its own variables.
+    const PER_OPERATION: u64 = 192;
+    /// How often a value may be copied on its way to its use.
+    const COPIES: u64 = 4;
     fn slots(expr: &Expr, module: &Module) -> u64 {
         let is_step = matches!(expr.op, Op::Part(_) | Op::Index { .. }) && expr.is_place();
         let own = if module.types.is_boxed(expr.ty) { 0 } else { module.types.bytes(expr.ty) };
-        expr.args.iter().skip(is_step.into()).map(|arg| slots(arg, module)).fold(192 + 4 * own, u64::saturating_add)
+        expr.args
+            .iter()
+            .skip(is_step.into())
+            .map(|arg| slots(arg, module))
+            .fold(PER_OPERATION + COPIES * own, u64::saturating_add)
     }
     let mut stacks = vec![0u64; module.functions.len()];
     for &id in &module.callees_first {
@@ -50,7 +58,9 @@ fn stack_bytes(module: &Module) -> Vec<u64> {
     }
     // The invocation itself is on the stack too.
     let own = module.globals.values().filter(|global| global.space.is_per_invocation());
-    let state: u64 =
-        own.filter(|global| !module.types.is_boxed(global.ty)).map(|global| 4 * module.types.bytes(global.ty)).sum();
+    let state: u64 = own
+        .filter(|global| !module.types.is_boxed(global.ty))
+        .map(|global| COPIES * module.types.bytes(global.ty))
+        .sum();
     stacks.into_iter().map(|bytes| bytes.saturating_add(state)).collect()
 }

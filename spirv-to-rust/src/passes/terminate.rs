@@ -5,19 +5,21 @@
 //!   write that a helper invocation could reach. Summaries are out of date.
 //! - Order: after `kill`, which decides what terminates, and before `nest` merges statements.
 
-use crate::ir::{Expr, Location, Module, Op, Stage, StageOp, Stmt, StmtKind, Type, expand_stmts, walk_exprs};
+use crate::ir::{
+    Expr, Location, Module, Op, Stage, StageEffect, StageOp, Stmt, StmtKind, Type, expand_stmts, walk_exprs,
+};
 
 pub fn run(module: &mut Module) {
-    let guarded = with_helper_invocations(module);
+    let may_run_as_helper = with_helper_invocations(module);
     for id in module.functions.ids() {
-        let (is_guarded, result) = (guarded[id.index()], module.functions[id].result);
+        let (may_be_helper, result) = (may_run_as_helper[id.index()], module.functions[id].result);
         let mut body = std::mem::take(&mut module.functions[id].body);
         expand_stmts(&mut body, &mut |stmt, out| {
             let at = stmt.at;
             let writes = |op: &Op| module.access(op).is_some_and(|(access, _)| access.writes());
             let terminates =
                 contains(&stmt, &|op| matches!(op, Op::Call(callee) if module.functions[*callee].summary.terminates));
-            if is_guarded && contains(&stmt, &writes) {
+            if may_be_helper && contains(&stmt, &writes) {
                 out.push(StmtKind::when(query(StageOp::IsHelper, at).not(), vec![stmt]).at(at));
             } else {
                 out.push(stmt);
@@ -41,22 +43,22 @@ fn contains(stmt: &Stmt, test: &dyn Fn(&Op) -> bool) -> bool {
 
 /// For each function, whether a helper invocation may run it: one that demotes itself, or any in a quad.
 fn with_helper_invocations(module: &Module) -> Vec<bool> {
-    let mut guarded = vec![false; module.functions.len()];
+    let mut may_run_as_helper = vec![false; module.functions.len()];
     for &id in &module.callees_first {
         walk_exprs(&module.functions[id].body, &mut |expr| match expr.op {
-            Op::Stage(StageOp::Demote, _) => guarded[id.index()] = true,
-            Op::Call(callee) => guarded[id.index()] |= guarded[callee.index()],
+            Op::Stage(op, _) if op.properties().effect == StageEffect::Demotes => may_run_as_helper[id.index()] = true,
+            Op::Call(callee) => may_run_as_helper[id.index()] |= may_run_as_helper[callee.index()],
             _ => {}
         });
     }
     for entry in module.interfaces.iter().filter_map(|interface| interface.entry.as_ref()) {
-        guarded[entry.function.index()] |=
+        may_run_as_helper[entry.function.index()] |=
             entry.stage == Stage::Fragment && module.functions[entry.function].summary.waits;
     }
     for &id in module.callees_first.iter().rev() {
         for callee in &module.functions[id].summary.callees {
-            guarded[callee.index()] |= guarded[id.index()];
+            may_run_as_helper[callee.index()] |= may_run_as_helper[id.index()];
         }
     }
-    guarded
+    may_run_as_helper
 }

@@ -12,6 +12,6 @@ fn the_ir_is_printed_after_the_passes_that_are_named() {
         .unwrap();
     let text = String::from_utf8(output.stderr).unwrap();
     let heads: Vec<_> = text.lines().filter(|line| line.starts_with("// After")).collect();
-    assert_eq!(heads, ["// After lower:", "// After dead_code:"]);
+    assert_eq!(heads, ["// After lower, in phase Lowered:", "// After dead_code, in phase Declared:"]);
     insta::assert_snapshot!(text[text.rfind("// After").unwrap()..]);
 }

@@ -1,7 +1,10 @@
 //! The rules for a function's statements: scopes, jumps, types, and what its summary and its locals say of them.
 
 use super::{Verdict, dump, operations};
-use crate::ir::{Effects, Expr, Function, Id, Label, Local, Module, Op, Phase, Stmt, StmtKind, Type, walk_stmts};
+use crate::ir::{
+    Effects, Expr, Function, GroupScope, Id, Label, Local, Module, Op, Phase, StageEffect, Stmt, StmtKind, Type,
+    walk_stmts,
+};
 use std::collections::HashSet;
 
 pub fn check(function: &Function, module: &Module) -> Verdict {
@@ -154,7 +157,15 @@ impl Checker<'_> {
             Op::Call(id) => {
                 require!(!self.has_summary() || summary.callees.contains(id), "the summary lacks the callee")
             }
-            Op::Stage(..) => require!(!self.has_summary() || summary.is_method, "the function is no method"),
+            Op::Stage(op, _) => {
+                let terminates = op.properties().effect == StageEffect::Terminates;
+                let is_known = summary.is_method && (summary.terminates || !terminates);
+                require!(!self.has_summary() || is_known, "the summary lacks the stage operation");
+            }
+            Op::Group(group) if group.kind.properties().scope != GroupScope::Invocation => {
+                let is_known = summary.waits && (summary.tracks_iterations || !group.kind.tracks_iterations());
+                require!(!self.has_summary() || is_known, "the summary lacks the group operation");
+            }
             Op::CancellationPoint => return Ok(()),
             _ => {}
         }

@@ -116,6 +116,7 @@ pub enum GroupSignature {
 /// A group operation's place in structured order. `passes::reconverge` sets `depth` and `order`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Step {
+    /// How many calls and counted loops are around it.
     pub depth: u32,
     /// Unique in the module, from 1.
     pub order: u32,

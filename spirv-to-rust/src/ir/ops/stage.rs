@@ -3,13 +3,14 @@
 use StageEffect::*;
 
 operations! {
-    /// None of these leaves the function: `passes::terminate` adds the returns.
+    /// None of these leaves the function. Whoever makes one that `Terminates` puts a return after it, and
+    /// `passes::terminate` adds the returns of the callers.
     pub enum StageOp: Properties {
         /// Discards the pixel, and ends its invocation.
         Discard => row("discard", 0, Terminates),
         /// Discards the pixel. It goes on as a helper if it has a quad, and else ends: see `passes::kill`.
         Kill => row("kill", 0, Terminates),
-        Demote => row("demote", 0, Changes),
+        Demote => row("demote", 0, Demotes),
         IsHelper => row("is_helper", 0, Query),
         /// Whether `Kill` has made it a helper.
         IsKilled => row("is_killed", 0, Query),
@@ -43,6 +44,8 @@ pub enum StageEffect {
     Query,
     Changes,
     ChangesOrFaults,
+    /// Makes the invocation a helper, whether or not it is in a quad.
+    Demotes,
     /// May end the invocation.
     Terminates,
 }

@@ -31,9 +31,22 @@ fn needs_library(module: &Module) -> bool {
     let mut is_needed = module.checks.contains(&Check::Uninitialized)
         && module.interfaces.iter().filter(can_run).any(|interface| interface.workgroup.bytes > 0);
     for function in module.functions.values() {
-        walk_exprs(&function.body, &mut |expr| is_needed |= matches!(expr.op, Op::Group(_) | Op::Image(_)));
+        walk_exprs(&function.body, &mut |expr| is_needed |= is_in_library(&expr.op));
     }
     is_needed
+}
+
+#[deny(clippy::wildcard_enum_match_arm)]
+fn is_in_library(op: &Op) -> bool {
+    match op {
+        Op::Group(_) | Op::Image(_) => true,
+        Op::Literal(_) | Op::Zero | Op::Constant(_) | Op::Local(_) | Op::Global(_) | Op::LoopLimit(_) => false,
+        Op::Part(_) | Op::Index { .. } | Op::Swizzle(_) | Op::Construct | Op::Splat | Op::Extend => false,
+        Op::Negate | Op::Not | Op::Binary(_) | Op::Select | Op::Conditional | Op::Convert | Op::Bitcast => false,
+        Op::Builtin(_) | Op::Call(_) | Op::Combine | Op::ImageOf | Op::CancellationPoint | Op::Lanes(_) => false,
+        Op::Memory { .. } | Op::Workgroup | Op::Device | Op::MemoryBarrier | Op::Stage(..) => false,
+        Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } | Op::Cover(_) => false,
+    }
 }
 
 fn flat_constants(module: &Module) -> Vec<Expr> {

@@ -1,4 +1,4 @@
-//! Evaluates what is decorated with `RelaxedPrecision` at 16 bits, the least that 2.14 allows.
+//! Evaluates what is decorated with `RelaxedPrecision` at 16 bits, the least that SPIR-V allows (section 2.14).
 //!
 //! Types stay as they are. Float arithmetic is done in `f16`, so that the steps inside `length` or
 //! `normalize` overflow as they do on a phone. Any other relaxed result or variable is narrowed and

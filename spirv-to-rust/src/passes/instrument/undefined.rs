@@ -6,13 +6,22 @@ use crate::ir::{Builtin, Domain, Expr, FloatKind, Op, Scalar, Type};
 /// A `bool` or a vector of them, and what to say of the operation if any is true.
 type Hazard = (Expr, &'static str);
 
+#[deny(clippy::wildcard_enum_match_arm)]
 pub fn hazards(operation: &Expr) -> Vec<Hazard> {
-    match (&operation.op, &operation.args[..]) {
-        (Op::Builtin(builtin), operands) => outside(builtin.properties().domain, operands),
-        (Op::Convert, [x]) if x.ty.is_float() && operation.ty.is_integer() => {
-            vec![(fits(x, operation.ty).not(), "is out of the integer's range")]
+    let operands = &operation.args[..];
+    match &operation.op {
+        Op::Builtin(builtin) => outside(builtin.properties().domain, operands),
+        Op::Convert if operands[0].ty.is_float() && operation.ty.is_integer() => {
+            vec![(fits(&operands[0], operation.ty).not(), "is out of the integer's range")]
         }
-        _ => vec![],
+        // These are defined for all operands. An operator that isn't has been lowered to a builtin.
+        Op::Literal(_) | Op::Zero | Op::Constant(_) | Op::Local(_) | Op::Global(_) | Op::LoopLimit(_) => vec![],
+        Op::Part(_) | Op::Swizzle(_) | Op::Construct | Op::Splat | Op::Extend | Op::Call(_) => vec![],
+        Op::Negate | Op::Not | Op::Binary(_) | Op::Select | Op::Conditional | Op::Convert | Op::Bitcast => vec![],
+        Op::Workgroup | Op::Device | Op::MemoryBarrier | Op::Combine | Op::ImageOf | Op::CancellationPoint => vec![],
+        Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } | Op::Cover(_) => vec![],
+        // What is checked of these, the runtime checks.
+        Op::Index { .. } | Op::Memory { .. } | Op::Image(_) | Op::Group(_) | Op::Stage(..) | Op::Lanes(_) => vec![],
     }
 }
 

@@ -4,7 +4,7 @@
 //! times, is a *region* with a mask of its own. A jump removes its lanes from the masks of the
 //! regions that it leaves. They are still in the masks further out, so they rejoin by themselves.
 //!
-//! Nothing that could be noticed runs with an empty mask: a region is left as soon as its mask is.
+//! Nothing that could be noticed runs with an empty mask: a region is left as soon as its mask is empty.
 
 use super::cost;
 use super::liveness::Target;

@@ -2,7 +2,7 @@
 //!
 //! `normalize` brings each function into a form with fewer cases. `uniformity` finds what differs
 //! between lanes, with the help of `liveness`. Then `masks` rewrites the control flow, and `widen`
-//! and `scalarize` the expressions. `inlining` comes last, when the cost of each operation is known.
+//! and `scalarize` the expressions. `inlining` follows, when the cost of each operation is known.
 //!
 //! - Needs: `Phase::Prepared`.
 //! - Leaves: the module as it was, and a copy in `Phase::Lanes`.

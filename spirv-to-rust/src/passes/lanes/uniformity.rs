@@ -263,6 +263,7 @@ impl Walker<'_, '_> {
         if self.facts().is_scalar_call(call) {
             return;
         }
+        // Nothing new is known of the callee yet, but that it runs in lanes.
         self.note(id, |_| false);
         let callee = &self.all.module.functions[id];
         for (arg, &param) in call.args.iter().zip(&callee.params) {

@@ -61,7 +61,7 @@ impl Widener<'_> {
         let is_progress = matches!(&expr.op, Op::Group(group) if group.kind == GroupKind::Progress);
         if !(is_progress && self.facts.stage() == Stage::Fragment) {
             let value = self.value(expr);
-            // A loop over descriptors leaves nothing more to be done.
+            // `Zero` means that a loop over descriptors has pushed the statements already.
             if value.op != Op::Zero {
                 self.push(StmtKind::Eval(value));
             }
@@ -127,7 +127,11 @@ impl Widener<'_> {
                 (Binary::Shl | Binary::Shr, _) => self.for_all_lanes(expr.op.clone(), expr, 1),
                 (Binary::Div, _) if ty.is_integer() => self.for_all_lanes(Op::Lanes(LaneOp::DivByLiteral), expr, 1),
                 (Binary::Rem, _) => self.for_all_lanes(Op::Lanes(LaneOp::RemByLiteral), expr, 1),
-                _ => self.for_all_lanes(expr.op.clone(), expr, args.len()),
+                (Binary::Add | Binary::Sub | Binary::Mul | Binary::Div | Binary::And | Binary::Or | Binary::Xor, _) => {
+                    self.for_all_lanes(expr.op.clone(), expr, args.len())
+                }
+                (Binary::Eq | Binary::Ne | Binary::Lt | Binary::Le | Binary::Gt | Binary::Ge, None)
+                | (Binary::AndThen | Binary::OrElse, _) => unreachable!("lanes have no {op:?}"),
             },
             Op::Select if self.facts.varies(&args[0]) => self.for_all_lanes(Op::Lanes(LaneOp::Blend), expr, args.len()),
             Op::Select => {

@@ -77,10 +77,10 @@ fn calls_and_iterations_that_lead_to_a_subgroup_operation_are_counted() {
         reconverge::run,
         "fn vote(c: bool) { subgroup_any(c); }
         fn f(c: bool) { L1: loop { call vote(c); } L2: loop { barrier(); } }",
-        "fn vote(c: bool) { subgroup_any(step 2.4, c); }
+        "fn vote(c: bool) { subgroup_any(step 4 at depth 2, c); }
         fn f(c: bool) {
-            L1: loop { progress(step 0.1); progress(step 1.2); call vote(c); }
-            L2: loop { barrier(step 0.3); }
+            L1: loop { progress(step 1 at depth 0); progress(step 2 at depth 1); call vote(c); }
+            L2: loop { barrier(step 3 at depth 0); }
         }",
     );
 }

@@ -59,7 +59,7 @@ fn dead_values_go_but_their_faults_and_effects_stay() {
         "fn f(v: Vec3, i: i32) {
             let %0: f32 = v.0; let %1: f32 = sqrt(%0); let %2: f32 = v[i]; let %3: f32 = dpdx(v.1); let named: i32 = i;
         }",
-        "fn f(v: Vec3, i: i32) { v[i]; dpdx(step 0.1, v.1); let named: i32 = i; }",
+        "fn f(v: Vec3, i: i32) { v[i]; dpdx(step 1 at depth 0, v.1); let named: i32 = i; }",
     );
 }
 
@@ -157,10 +157,10 @@ fn fields_become_a_literal_unless_one_reads_another() {
     check(
         Declared,
         pass,
-        "struct P { a: i32, b: i32 } fn f() -> P { let p: P = zero<P>(); p.0 = 1; p.1 = 2; return p; }",
+        "struct P { a: i32, b: i32 } fn f() -> P { let p: P = zero<P>(); p.a = 1; p.b = 2; return p; }",
         "fn f() -> P { let p: P = construct<P>(1, 2); return p; }",
     );
-    check_unchanged(Declared, pass, "struct P { a: i32, b: i32 } fn f(p: P) { p.0 = 1; p.1 = p.0; }");
+    check_unchanged(Declared, pass, "struct P { a: i32, b: i32 } fn f(p: P) { p.a = 1; p.b = p.a; }");
 }
 
 #[test]
