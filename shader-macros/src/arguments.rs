@@ -1,10 +1,12 @@
 //! The arguments of `include_shader!`.
 
-use proc_macro::Span;
+use proc_macro2::{Literal, Span};
 use spirv_to_rust::{Check, Extension, Translator};
+use syn::parse::{Parse, ParseStream};
+use syn::{Error, Lit, LitInt, Result, Token};
 
-use crate::strings::{string, unquote};
-use crate::tokens::{Cursor, Error, Result};
+use crate::strings::string;
+use crate::syntax::{brackets, comma_or_end, list, name, next_span};
 
 const OPTIONS: &str = "`spec(NAME = value)`, `spec_bits(ID = bits)`, `enable(…)`, `strict`, `checks(…)`, \
                        `loop_limit = N`, `relaxed_precision`, `coverage`, `lanes` and `step = rust`";
@@ -15,7 +17,7 @@ pub struct Arguments {
     pub path_span: Span,
     /// The environment variables that the path depends on.
     pub variables: Vec<String>,
-    /// What the options say, but for specialization constants.
+    /// A translator with every option except the specialization constants.
     translator: Translator,
     pub specializations: Vec<Specialization>,
     /// Whether a debugger is to step through the generated Rust, even if there is line information.
@@ -32,18 +34,20 @@ enum Value {
     Bits { id: u32, bits: u64 },
 }
 
-impl Arguments {
-    pub fn parse(mut cursor: Cursor) -> Result<Self> {
-        let (path_span, mut variables) = (cursor.span(), Vec::new());
-        let path = string(&mut cursor, &mut variables)?;
+impl Parse for Arguments {
+    fn parse(input: ParseStream) -> Result<Self> {
+        let (path_span, mut variables) = (next_span(input), Vec::new());
+        let path = string(input, &mut variables)?;
         let translator = Translator::new();
         let mut arguments =
             Self { path, path_span, variables, translator, specializations: vec![], steps_through_rust: false };
-        cursor.end_item()?;
-        cursor.each(|cursor| arguments.parse_option(cursor))?;
+        comma_or_end(input)?;
+        list(input, |option| arguments.parse_option(option))?;
         Ok(arguments)
     }
+}
 
+impl Arguments {
     /// A translator with every option, and the first `specializations` constants.
     pub fn translator(&self, specializations: usize) -> Translator {
         self.specializations[..specializations].iter().fold(self.translator.clone(), |translator, next| {
@@ -58,35 +62,28 @@ impl Arguments {
         self.translator = option(self.translator.clone());
     }
 
-    fn parse_option(&mut self, cursor: &mut Cursor) -> Result<()> {
-        let span = cursor.span();
+    fn parse_option(&mut self, input: ParseStream) -> Result<()> {
+        let span = next_span(input);
         let usage = |example: &str| Error::new(span, format!("expected `{example}`"));
-        match cursor.identifier().as_deref() {
-            Some("spec") => {
-                let mut list = cursor.brackets().ok_or_else(|| usage("spec(NAME = value, …)"))?;
-                list.each(|cursor| specialization(cursor).map(|next| self.specializations.push(next)))?;
-            }
+        let items = |example: &str| brackets(input).map_err(|_| usage(example));
+        match name(input).as_deref() {
+            Some("spec") => self.specializations.extend(list(&items("spec(NAME = value, …)")?, specialization)?),
             Some("spec_bits") => {
-                let mut list = cursor.brackets().ok_or_else(|| usage("spec_bits(ID = bits, …)"))?;
-                list.each(|cursor| specialization_by_bits(cursor).map(|next| self.specializations.push(next)))?;
+                self.specializations.extend(list(&items("spec_bits(ID = bits, …)")?, specialization_by_bits)?);
             }
             Some("enable") => {
-                let mut list = cursor.brackets().ok_or_else(|| usage("enable(ray_tracing, …)"))?;
-                list.each(|cursor| {
-                    let named = extensions(cursor)?;
-                    self.set(|translator| named.into_iter().fold(translator, Translator::enable));
-                    Ok(())
-                })?;
+                let extensions = list(&items("enable(ray_tracing, …)")?, extensions)?;
+                self.set(|translator| extensions.into_iter().flatten().fold(translator, Translator::enable));
             }
             Some("checks") => {
-                let mut list = cursor.brackets().ok_or_else(|| usage("checks(nan, …)"))?;
-                list.each(|cursor| check(cursor).map(|check| self.set(|translator| translator.check(check))))?;
+                let checks = list(&items("checks(nan, …)")?, check)?;
+                self.set(|translator| checks.into_iter().fold(translator, Translator::check));
             }
             Some("loop_limit") => {
-                let limit = assigned_integer(cursor).ok_or_else(|| usage("loop_limit = 1_000_000"))?;
+                let limit = after_equals(input, integer).ok_or_else(|| usage("loop_limit = 1_000_000"))?;
                 self.set(|translator| translator.loop_limit(limit));
             }
-            Some("step") => match cursor.eat('=').then(|| cursor.identifier()).flatten().as_deref() {
+            Some("step") => match after_equals(input, name).as_deref() {
                 Some(what @ ("rust" | "source")) => self.steps_through_rust = what == "rust",
                 _ => return Err(usage("step = rust` or `step = source")),
             },
@@ -106,15 +103,15 @@ impl Arguments {
     }
 }
 
-fn extensions(cursor: &mut Cursor) -> Result<Vec<Extension>> {
-    let span = cursor.span();
-    let word = cursor.identifier().ok_or_else(|| Error::new(span, "expected an extension, such as `ray_tracing`"))?;
+fn extensions(input: ParseStream) -> Result<Vec<Extension>> {
+    let span = next_span(input);
+    let word = name(input).ok_or_else(|| Error::new(span, "expected an extension, such as `ray_tracing`"))?;
     Extension::named(&word).map_err(|error| Error::new(span, error.to_string()))
 }
 
-fn check(cursor: &mut Cursor) -> Result<Check> {
-    let span = cursor.span();
-    match cursor.identifier().as_deref() {
+fn check(input: ParseStream) -> Result<Check> {
+    let span = next_span(input);
+    match name(input).as_deref() {
         Some("nan") => Ok(Check::Nan),
         Some("undefined") => Ok(Check::Undefined),
         Some("uninitialized") => Ok(Check::Uninitialized),
@@ -126,37 +123,44 @@ fn check(cursor: &mut Cursor) -> Result<Check> {
 }
 
 /// `NAME = value`, `"name" = value` or `3 = value`.
-fn specialization(cursor: &mut Cursor) -> Result<Specialization> {
-    let span = cursor.span();
-    let constant = cursor.identifier().or_else(|| cursor.literal().map(|literal| unquote(&literal).unwrap_or(literal)));
-    let Some(constant) = constant.filter(|_| cursor.eat('=')) else {
+fn specialization(input: ParseStream) -> Result<Specialization> {
+    let span = next_span(input);
+    let constant = name(input).or_else(|| input.parse().ok().map(unquoted));
+    let Some(constant) = constant.filter(|_| input.parse::<Token![=]>().is_ok()) else {
         return Err(Error::new(span, "expected `NAME = value`, or the constant's SpecId in place of its name"));
     };
-    let sign = if cursor.eat('-') { "-" } else { "" };
-    let value_span = cursor.span();
-    let text = cursor.literal().or_else(|| cursor.identifier().filter(|word| word == "true" || word == "false"));
-    let text = text.filter(|_| cursor.is_at_end_of_item()).ok_or_else(|| {
+    let sign = if input.parse::<Token![-]>().is_ok() { "-" } else { "" };
+    let value_span = next_span(input);
+    // The value stays text, because only the translator knows the type of the constant.
+    let literal = input.parse::<Literal>().ok().map(|literal| literal.to_string());
+    let text = literal.or_else(|| name(input).filter(|word| word == "true" || word == "false"));
+    let text = text.filter(|_| input.is_empty() || input.peek(Token![,])).ok_or_else(|| {
         Error::new(value_span, "expected a number, `true` or `false`: a macro can't evaluate constants or expressions")
     })?;
     Ok(Specialization { span, value: Value::Literal { constant, text: format!("{sign}{text}") } })
 }
 
-fn specialization_by_bits(cursor: &mut Cursor) -> Result<Specialization> {
-    let span = cursor.span();
-    match (integer(cursor).and_then(|id| id.try_into().ok()), assigned_integer(cursor)) {
+/// The value of a string literal, or any other literal as it is written.
+fn unquoted(literal: Literal) -> String {
+    match Lit::new(literal.clone()) {
+        Lit::Str(string) if string.suffix().is_empty() => string.value(),
+        _ => literal.to_string(),
+    }
+}
+
+fn specialization_by_bits(input: ParseStream) -> Result<Specialization> {
+    let span = next_span(input);
+    match (integer(input).and_then(|id| id.try_into().ok()), after_equals(input, integer)) {
         (Some(id), Some(bits)) => Ok(Specialization { span, value: Value::Bits { id, bits } }),
         _ => Err(Error::new(span, "expected a SpecId and a bit pattern, such as `3 = 0x3fc00000`")),
     }
 }
 
-fn assigned_integer(cursor: &mut Cursor) -> Option<u64> {
-    cursor.eat('=').then(|| integer(cursor))?
+fn after_equals<T>(input: ParseStream, value: fn(ParseStream) -> Option<T>) -> Option<T> {
+    input.parse::<Token![=]>().ok().and_then(|_| value(input))
 }
 
-fn integer(cursor: &mut Cursor) -> Option<u64> {
-    let digits = cursor.literal()?.replace('_', "");
-    match digits.strip_prefix("0x") {
-        Some(hexadecimal) => u64::from_str_radix(hexadecimal, 16).ok(),
-        None => digits.parse().ok(),
-    }
+/// A suffix is refused, or else `10k` would be read as 10.
+fn integer(input: ParseStream) -> Option<u64> {
+    input.parse::<LitInt>().ok().filter(|literal| literal.suffix().is_empty())?.base10_parse().ok()
 }

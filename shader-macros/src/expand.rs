@@ -3,51 +3,69 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
-use proc_macro::{Delimiter, Literal, Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use quote::quote_spanned;
 use spirv_to_rust::Translation;
+use syn::parse::{Parse, ParseStream};
+use syn::{Error, LitStr, Result};
 
 use crate::arguments::Arguments;
-use crate::place::{self, RUNTIME};
-use crate::stand_in::{self, Listing, StandIn};
-use crate::tokens::{Cursor, Error, Result, group, parse_at};
+use crate::debug_info::DebugInfo;
+use crate::spans::{self, RUNTIME};
+use crate::stand_in::{self, StandIn};
+use crate::{CALLED_DIRECTLY, files};
 
-pub fn expand(input: TokenStream) -> Result<TokenStream> {
-    let mut cursor = Cursor::new(input, Span::call_site());
-    let (Some(runtime), Some(hygiene)) = (cursor.next(), cursor.next()) else {
-        return cursor.error("use `shader_runtime::include_shader!`");
-    };
-    let arguments = Arguments::parse(cursor)?;
-    // Code with the hygiene of the runtime's macro is read in the runtime's edition, and is spared
-    // the lints of the user's crate.
-    let span = hygiene.span().located_at(arguments.path_span);
-    // Not relative to the calling file, since an editor doesn't say which that is.
-    let path = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join(&arguments.path);
-    let path = std::path::absolute(&path).unwrap_or(path);
+/// What `include_shader!` passes on: `$crate hygiene ARGUMENTS`.
+pub struct Input {
+    runtime: Ident,
+    /// The span of a token that the runtime wrote. Code with its hygiene is read in the runtime's
+    /// edition, and the lints of the user's crate don't apply to it.
+    hygiene: Span,
+    arguments: Arguments,
+}
+
+impl Parse for Input {
+    fn parse(input: ParseStream) -> Result<Self> {
+        let (Ok(TokenTree::Ident(runtime)), Ok(hygiene)) = (input.parse(), input.parse::<TokenTree>()) else {
+            return Err(Error::new(Span::call_site(), CALLED_DIRECTLY));
+        };
+        Ok(Self { runtime, hygiene: hygiene.span(), arguments: input.parse()? })
+    }
+}
+
+pub fn expand(Input { runtime, hygiene, arguments }: Input) -> Result<TokenStream> {
+    let span = hygiene.located_at(arguments.path_span);
+    // The path can't be relative to the calling file, since an editor doesn't say which file that is.
+    let package = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
+    let path = files::resolve(&package, &arguments.path);
     let translation = translate(&path, &arguments)?;
 
-    let listing = Listing::new(&translation, &path, arguments.steps_through_rust);
-    let code = place::mark(&listing.lines).parse().map_err(|error| internal_error(&arguments, &error))?;
-    // rust-analyzer can't follow the includes, and gives no file.
-    let stand_ins = arguments.path_span.local_file().and_then(|_| stand_in::write(&listing.files).ok());
-    let mut items = match stand_ins {
-        Some(stand_ins) => place_later(code, &stand_ins, &runtime, span),
-        None => place::place(code, &runtime, span, &[]),
+    let debug_info = DebugInfo::new(&translation, &path, arguments.steps_through_rust);
+    let code = spans::with_markers(&debug_info.lines).map_err(|error| internal_error(&arguments, &error))?;
+    let code = TokenStream::from(code);
+    // Under rust-analyzer a span has no file. It can't follow the includes of stand-ins, so it gets none.
+    let stand_ins = arguments.path_span.unwrap().local_file().and_then(|_| stand_in::write(&debug_info.files).ok());
+    let items = match stand_ins {
+        Some(stand_ins) => through_stand_ins(code, &stand_ins, &runtime, span),
+        None => spans::respan(quote_spanned!(span=> #runtime { #code }).into())?.into(),
     };
 
-    // These make cargo rebuild when the module or a variable changes.
-    let mut tracked = format!("const _: &[u8] = ::std::include_bytes!({});", Literal::string(&path.to_string_lossy()));
-    for variable in &arguments.variables {
-        tracked += &format!("const _: &str = ::std::env!({});", Literal::string(variable));
-    }
-    items.extend(parse_at(&tracked, span));
-
-    // In a module of their own, two shaders' stand-in macros can't clash. The path has no `self`,
-    // which inside a function would mean the module around that.
-    let module = module_name(&path);
-    let mut expansion =
-        parse_at(&format!("#[allow(unused_imports)] pub use {module}::*; #[allow(dead_code)] mod {module}"), span);
-    expansion.extend([group(Delimiter::Brace, items, span)]);
-    Ok(expansion)
+    // Naming the module and the variables makes cargo rebuild when one of them changes.
+    let tracked_path = LitStr::new(&path.to_string_lossy(), span);
+    let tracked_variables = arguments.variables.iter().map(|variable| LitStr::new(variable, span));
+    // The inner module keeps the stand-in macros of two shaders apart. Its path has no `self`,
+    // because inside a function `self` means the module around that function.
+    let module = Ident::new(&module_name(&path), span);
+    Ok(quote_spanned! {span=>
+        #[allow(unused_imports)]
+        pub use #module::*;
+        #[allow(dead_code)]
+        mod #module {
+            #items
+            const _: &[u8] = ::std::include_bytes!(#tracked_path);
+            #(const _: &str = ::std::env!(#tracked_variables);)*
+        }
+    })
 }
 
 fn translate(path: &Path, arguments: &Arguments) -> Result<Translation> {
@@ -77,9 +95,9 @@ fn translate(path: &Path, arguments: &Arguments) -> Result<Translation> {
         Ok(translation) => return Ok(translation),
         Err(error) => error.to_string(),
     };
-    // The argument to blame is the first with which the same error shows.
-    let fails_alike = |&count: &usize| matches!(attempt(count), Ok(Err(other)) if other.to_string() == error);
-    let count = (0..arguments.specializations.len()).find(fails_alike).unwrap_or(arguments.specializations.len());
+    // To find the argument at fault, add the constants one by one until the same error appears.
+    let gives_same_error = |&count: &usize| matches!(attempt(count), Ok(Err(other)) if other.to_string() == error);
+    let count = (0..arguments.specializations.len()).find(gives_same_error).unwrap_or(arguments.specializations.len());
     let span = count.checked_sub(1).map_or(arguments.path_span, |last| arguments.specializations[last].span);
     Err(Error::new(span, error.replace(&*path.to_string_lossy(), &arguments.path)))
 }
@@ -91,22 +109,21 @@ fn internal_error(arguments: &Arguments, cause: &dyn std::fmt::Display) -> Error
     )
 }
 
-/// Includes the stand-ins, and sends `code` through the macro of each, to `place!` at last.
-fn place_later(code: TokenStream, stand_ins: &[StandIn], runtime: &TokenTree, span: Span) -> TokenStream {
-    let includes = stand_ins.iter().map(|stand_in| format!("::std::include!({});", Literal::string(&stand_in.path)));
-    let mut callees: Vec<_> =
-        stand_ins.iter().map(|stand_in| parse_at(&format!("{}!", stand_in.macro_name), span)).collect();
-    callees.push([runtime.clone().into(), parse_at("::generated::place!", span)].into_iter().collect());
-
-    let first = callees.remove(0);
-    let callees = callees.into_iter().map(|callee| group(Delimiter::Brace, callee, span));
-    let input = callees.chain([runtime.clone(), group(Delimiter::Brace, code, span)]).collect();
-    [parse_at(&includes.collect::<String>(), span), first, group(Delimiter::Brace, input, span).into()]
-        .into_iter()
-        .collect()
+/// Includes the stand-ins, and passes `code` through the macro of each, which adds the tokens of its
+/// lines. The last of them calls `place!`.
+fn through_stand_ins(code: TokenStream, stand_ins: &[StandIn], runtime: &Ident, span: Span) -> TokenStream {
+    let paths = stand_ins.iter().map(|stand_in| LitStr::new(&stand_in.path, span));
+    let names = stand_ins.iter().map(|stand_in| Ident::new(&stand_in.macro_name, span));
+    let mut macros =
+        names.map(|name| quote_spanned!(span=> #name!)).chain([quote_spanned!(span=> #runtime::generated::place!)]);
+    let first = macros.next();
+    quote_spanned! {span=>
+        #(::std::include!(#paths);)*
+        #first { #({ #macros })* #runtime { #code } }
+    }
 }
 
-/// `water_frag_spv`, which backtraces show.
+/// The name of the inner module, such as `water_frag_spv`. Backtraces show it.
 fn module_name(path: &Path) -> String {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     let words: Vec<_> = stem.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();

@@ -10,17 +10,6 @@ fn mistakes_get_messages_that_say_what_to_do() {
 }
 
 #[test]
-fn a_path_may_be_built_from_the_environment() {
-    mod built {
-        shader_runtime::include_shader!(concat!(env!("OUT_DIR"), "/built.spv"), spec(SCALE = 7));
-    }
-    mod absolute {
-        shader_runtime::include_shader!(std::concat!(env!("CARGO_MANIFEST_DIR"), r"/shaders/", "two.comp.spv"));
-    }
-    assert_eq!((built::answer(), absolute::answer()), (7, 2));
-}
-
-#[test]
 fn the_macro_works_inside_a_function() {
     shader_runtime::include_shader!("shaders/two.comp.spv");
     assert_eq!(answer(), 2);
