@@ -10,7 +10,9 @@ use std::time::{Duration, SystemTime};
 
 /// The absolute path of the module that a macro call in `package` names.
 pub fn resolve(package: &Path, written: &str) -> PathBuf {
-    let path = package.join(written);
+    // After `\\?\`, Windows gives `/` and `..` no meaning, as in `concat!(env!("OUT_DIR"), "/a.spv")`.
+    // Joining the components one by one resolves them.
+    let path: PathBuf = package.join(written).components().collect();
     std::path::absolute(&path).unwrap_or(path)
 }
 
@@ -19,7 +21,20 @@ pub fn safe_file_name(path: &str) -> String {
     let last = path.rsplit(['/', '\\']).next().unwrap_or_default();
     let safe = |c: char| if c.is_alphanumeric() || " .-+".contains(c) { c } else { '_' };
     let name: String = last.chars().map(safe).collect();
-    if name.trim_matches(['.', ' ']).is_empty() || name.len() > 200 { "shader".into() } else { name }
+    if name.trim_matches(['.', ' ']).is_empty() || name.len() > 200 {
+        "shader".into()
+    } else if cfg!(windows) && is_windows_device(&name) {
+        format!("_{name}")
+    } else {
+        name
+    }
+}
+
+/// Windows takes a name such as `aux.glsl` for a device, in any folder and with any extension.
+fn is_windows_device(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
+    matches!(&*stem, "AUX" | "CON" | "NUL" | "PRN")
+        || matches!(stem.strip_suffix(char::is_numeric), Some("COM" | "LPT"))
 }
 
 /// Writes a file unless it already has this text. It is renamed into place, since other compilers may
