@@ -2,7 +2,7 @@
 
 use crate::text::printable;
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR_STR, Path, PathBuf, Prefix};
 
 /// A larger file is no shader.
 const MOST_BYTES: u64 = 16 << 20;
@@ -55,14 +55,20 @@ impl SourceFile {
     /// A compiler records the path that it was given, from wherever it ran: often the module's folder or
     /// one above, and in a build script the package's. The sources may also have moved with the module.
     pub fn candidates(&self, folder: &Path) -> impl Iterator<Item = (PathBuf, String)> {
-        let (recorded, parts) = (self.name.replace('\\', "/"), parts(&self.name));
+        self.candidate_paths(folder).into_iter().filter_map(|path| read(&path))
+    }
+
+    fn candidate_paths(&self, folder: &Path) -> Vec<PathBuf> {
+        let (recorded, parts) = (self.name.replace(['/', '\\'], MAIN_SEPARATOR_STR), parts(&self.name));
         let package = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
-        let bases = folder.ancestors().take(FOLDERS_UP).map(PathBuf::from).chain(package).chain([".".into()]);
+        let bases =
+            folder.ancestors().take(FOLDERS_UP).map(PathBuf::from).chain(package).chain(std::env::current_dir());
         let mut paths: Vec<PathBuf> = bases.map(|base| base.join(&recorded)).collect();
         // A shorter ending than the label could be another of the module's files.
         let moved = endings(&parts).map(|ending| ending.join("/")).filter(|ending| ending.len() >= self.label.len());
         paths.extend(moved.rev().map(|ending| folder.join(ending)));
-        paths.into_iter().filter_map(|path| read(&path))
+        paths.retain(|path| is_safe_to_open(path, folder));
+        paths
     }
 
     /// Whether `text` is what the module was compiled from, as far as the module tells.
@@ -76,11 +82,24 @@ fn endings<'a>(path: &'a [&'a str]) -> impl DoubleEndedIterator<Item = &'a [&'a 
     (0..path.len()).rev().map(|start| &path[start..])
 }
 
+/// On Windows, opening `\\server\share\a.glsl` logs in to that server. So a module's text may name only
+/// a drive, or the share that the module itself is on.
+fn is_safe_to_open(path: &Path, folder: &Path) -> bool {
+    match path.components().next() {
+        root @ Some(Component::Prefix(prefix)) => {
+            matches!(prefix.kind(), Prefix::Disk(_) | Prefix::VerbatimDisk(_)) || root == folder.components().next()
+        }
+        _ => true,
+    }
+}
+
 /// The path keeps its file name, even if that is a link's.
 fn read(path: &Path) -> Option<(PathBuf, String)> {
     std::fs::metadata(path).ok().filter(|metadata| metadata.is_file() && metadata.len() <= MOST_BYTES)?;
     let text = String::from_utf8_lossy(&std::fs::read(path).ok()?).trim_start_matches('\u{feff}').into();
-    Some((path.parent()?.canonicalize().ok()?.join(path.file_name()?), text))
+    // On Windows a canonical path starts with `\\?\`, which is not what editors and debuggers call the file.
+    let folder = if cfg!(windows) { std::path::absolute(path.parent()?) } else { path.parent()?.canonicalize() };
+    Some((folder.ok()?.join(path.file_name()?), text))
 }
 
 #[cfg(test)]
@@ -93,5 +112,37 @@ mod tests {
         let files = SourceFile::label_all(names.map(|name| (name.into(), None)).into());
         let labels: Vec<_> = files.iter().map(|file| &*file.label).collect();
         assert_eq!(labels, ["main.comp", "a/x/common.glsl", "b/x/common.glsl", "common.glsl", "util.glsl"]);
+    }
+
+    fn source(recorded: &str) -> SourceFile {
+        SourceFile::label_all(vec![(recorded.into(), None)]).remove(0)
+    }
+
+    #[test]
+    fn a_source_is_found_whichever_system_compiled_it() {
+        let temporary = tempfile::tempdir().unwrap();
+        let root = if cfg!(windows) { temporary.path().into() } else { temporary.path().canonicalize().unwrap() };
+        let (folder, file) = (root.join("out"), root.join("out").join("lib").join("sea.glsl"));
+        std::fs::create_dir_all(folder.join("lib")).unwrap();
+        std::fs::write(&file, "sea").unwrap();
+        let elsewhere = [r"Q:\game\lib\sea.glsl", "q:/game/lib/sea.glsl", r"\\?\Q:\lib\sea.glsl", "/game/lib/sea.glsl"];
+        for recorded in elsewhere.into_iter().chain([r"..\out\lib/sea.glsl", file.to_str().unwrap()]) {
+            let (path, text) = source(recorded).candidates(&folder).next().expect(recorded);
+            assert_eq!((path.as_os_str(), &*text), (file.as_os_str(), "sea"), "{recorded}");
+        }
+    }
+
+    /// This only lists paths, and opens none.
+    #[test]
+    #[cfg(windows)]
+    fn a_module_can_name_no_share_but_its_own() {
+        let paths = |recorded, folder: &str| source(recorded).candidate_paths(folder.as_ref());
+        let beside = std::path::PathBuf::from(r"C:\game\sea.glsl");
+        for recorded in [r"\\a\b\sea.glsl", "//a/b/sea.glsl", r"\\?\UNC\a\b\sea.glsl", r"\\.\pipe\sea.glsl"] {
+            let paths = paths(recorded, r"C:\game");
+            assert!(paths.contains(&beside), "{paths:?}");
+            assert!(paths.iter().all(|path| !path.to_string_lossy().starts_with(['\\', '/'])), "{paths:?}");
+        }
+        assert!(paths(r"\\a\b\src\sea.glsl", r"\\a\b\out").contains(&r"\\a\b\src\sea.glsl".into()));
     }
 }
