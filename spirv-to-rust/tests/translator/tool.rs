@@ -92,7 +92,8 @@ fn c_goes_into_a_folder_whole_or_not_at_all() {
     std::fs::create_dir(folder.path().join("out/c/trace.c")).unwrap();
     let before = names();
     let (status, _, errors) = tool(folder.path(), &[MODULE, "--emit", "c", "--prefix", "trace", "-o", "out/c"]);
-    assert!(status == 1 && errors.contains("can't write out/c/trace.c"), "{status}: {errors}");
+    let expected = format!("can't write out/c{}trace.c", std::path::MAIN_SEPARATOR);
+    assert!(status == 1 && errors.contains(&expected), "{status}: {errors}");
     assert_eq!(names(), before);
 }
 

@@ -47,12 +47,23 @@ fn other_printouts_go_into_the_captured_output() {
     assert!(!run_test(test, |command| command.env_remove("RUST_TEST_NOCAPTURE")).contains(line));
 }
 
+/// How a report names a file of this package's `shaders/checks`. The path is that of the system which ran
+/// the macro, and under Wine that isn't the system which runs the test.
+fn source_path(file: &str) -> String {
+    let package = env!("CARGO_MANIFEST_DIR");
+    let path = format!("{package}/shaders/checks/{file}");
+    match (cfg!(windows), package.starts_with('/')) {
+        (true, true) => path,
+        (true, false) => path.replace('/', "\\"),
+        (false, _) => std::fs::canonicalize(path).unwrap().display().to_string(),
+    }
+}
+
 /// The record of `covered.comp` after so many dispatches.
 fn expected_lcov(runs: u32) -> String {
-    let source = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders/checks/covered.comp");
     let lines = [(6, 4), (7, 4), (8, 1), (10, 4), (11, 0), (13, 10), (14, 6)];
     let lines: String = lines.iter().map(|(line, hits)| format!("DA:{line},{}\n", hits * runs)).collect();
-    format!("SF:{}\n{lines}LF:7\nLH:6\nend_of_record\n", source.canonicalize().unwrap().display())
+    format!("SF:{}\n{lines}LF:7\nLH:6\nend_of_record\n", source_path("covered.comp"))
 }
 
 #[test]
@@ -82,9 +93,8 @@ fn a_fault_tells_files_of_one_name_apart() {
 fn coverage_has_a_record_for_each_included_file() {
     includes::Shader { b: Buffer::zeroed(8) }.dispatch(ONE_GROUP);
     let lcov = shader_runtime::coverage_lcov();
-    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders/checks/includes");
     for (file, hits) in [("a/common.glsl", 1), ("b/common.glsl", 0), ("include/util.glsl", 1)] {
-        let record = format!("SF:{}\nDA:2,{hits}\n", folder.join(file).canonicalize().unwrap().display());
+        let record = format!("SF:{}\nDA:2,{hits}\n", source_path(&format!("includes/{file}")));
         assert!(lcov.contains(&record), "{lcov}");
     }
 }
