@@ -164,8 +164,17 @@ macro_rules! float {
 }
 
 float!(f16, f32, f16::from_f32, f16_from_f64, f16_fma);
-float!(f32, f32, same, f32_from_f64, f32::mul_add);
-float!(f64, f64, same, same, f64::mul_add);
+cfg_select! {
+    // `mul_add` calls the C library's `fma`, and MinGW's doesn't round once.
+    all(windows, target_env = "gnu") => {
+        float!(f32, f32, same, f32_from_f64, libm::fmaf);
+        float!(f64, f64, same, same, libm::fma);
+    }
+    _ => {
+        float!(f32, f32, same, f32_from_f64, f32::mul_add);
+        float!(f64, f64, same, same, f64::mul_add);
+    }
+}
 
 #[inline(always)]
 fn same<T>(value: T) -> T {

@@ -5,8 +5,9 @@ use shader_runtime::math::*;
 type Unary = (&'static str, fn(f32) -> f32, fn(f64) -> f64, f64);
 
 const UNARY: [Unary; 16] = [
-    ("sin", sin, f64::sin, 2.5),
-    ("cos", cos, f64::cos, 2.5),
+    // With MinGW, std's `sin` and `cos` are wrong for large angles.
+    ("sin", sin, libm::sin, 2.5),
+    ("cos", cos, libm::cos, 2.5),
     ("tan", tan, f64::tan, 4.5),
     ("asin", asin, f64::asin, 2.5),
     ("acos", acos, f64::acos, 1.5),
