@@ -1,7 +1,6 @@
 //! Generated C among the rest of a user's program: exceptions, system headers and other versions.
 
 use std::fs;
-use std::process::Command;
 
 use conformance::c;
 use spirv_to_rust::Translator;
@@ -16,7 +15,7 @@ const MODULE: &str = "shaders/steps.comp.spv";
 fn an_exception_from_a_callback_reaches_the_caller_and_leaves_nothing_behind() {
     for module in ["shaders/indexed.frag.spv", "shaders/indexed_slope.frag.spv"] {
         let program = Program::build("throw.cpp", &[("shader", module, Translator::new())], &[]);
-        assert_eq!(program.output(&mut Command::new(&program.path)), "thrown, checked", "{module}");
+        assert_eq!(program.output(&mut c::launcher(&program.path)), "thrown, checked", "{module}");
         let mut without_exceptions = cpp_compiler();
         without_exceptions.args(["-fno-exceptions", "-fsyntax-only", "-xc++", "shader.h"]);
         c::compile(&mut without_exceptions, program.folder.path()).unwrap();

@@ -56,6 +56,26 @@ fn numbers_have_the_same_bits_as_in_rust() {
     assert!(wrong.is_empty(), "by result, C's value, Rust's and the first inputs: {wrong:?}");
 }
 
+/// Unlike the test above, this one leaves `fma` to the C library, and not to the processor.
+#[test]
+#[ignore = "needs a C compiler"]
+fn fma_rounds_once() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    // Products that are ties at 32 and at 64 bits, with addends that are too small for a type twice as wide.
+    let (tiny, odd) = (1e-40, 134_217_729.0);
+    let mut rows = vec![[4097.0, 4097.0, tiny], [4097.0, -4099.0, tiny], [odd, 67_108_865.0, tiny]];
+    rows.extend([[odd, -67_108_867.0, tiny], [f64::INFINITY, 1.0, 1.0], [0.0, -1.0, -0.0], [1e-160, 1e-160, 5e-324]]);
+    rows.resize_with(1024, || [(); 3].map(|()| (rng.f64() - 0.5) * 2f64.powi(rng.i32(-30..30))));
+    let input: Vec<u8> = rows.iter().flat_map(|&[a, b, c]| [a, b, c, 0.0]).flat_map(f64::to_le_bytes).collect();
+    let (path, rust) = in_rust!("shaders/fused.comp.spv");
+    let (c, rust) = (Program::dispatcher(path, Translator::new(), &[]).dispatch(32, &input), rust(32, &input));
+    assert_eq!((&*c.0, &*rust.0), ("", ""));
+    assert_ne!(rust.1, input);
+    for (row, (c, rust)) in rows.iter().zip(c.1.chunks(32).zip(rust.1.chunks(32))) {
+        assert_eq!(c, rust, "{row:?}");
+    }
+}
+
 #[test]
 #[ignore = "needs a C compiler"]
 fn faults_have_the_same_messages_as_in_rust() {
@@ -117,7 +137,7 @@ fn every_stage_runs_in_one_program() {
         ("vertex", "../end-to-end/shaders/stages/quad.vert.spv", Translator::new()),
     ];
     let program = Program::build("api.c", &shaders, &[]);
-    assert_eq!(program.output(&mut Command::new(&program.path)), "");
+    assert_eq!(program.output(&mut conformance::c::launcher(&program.path)), "");
 }
 
 #[test]
@@ -128,7 +148,7 @@ fn pixels_have_the_same_values_as_in_rust() {
         ("slope", "../end-to-end/shaders/discard/slope.wgsl.spv", Translator::new()),
     ];
     let program = Program::build("pixels.c", &shaders, &[]);
-    assert_eq!(program.output(&mut Command::new(&program.path)), "origin 0 3 1, discarded 1 0, slope 3");
+    assert_eq!(program.output(&mut conformance::c::launcher(&program.path)), "origin 0 3 1, discarded 1 0, slope 3");
 }
 
 #[test]

@@ -57,14 +57,15 @@ impl Program {
         let output = command.current_dir(&self.folder).output().unwrap();
         let complaints = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.success() && complaints.is_empty(), "{}: {complaints}", output.status);
-        String::from_utf8(output.stdout).unwrap()
+        // On Windows, C ends each printed line with both characters.
+        String::from_utf8(output.stdout).unwrap().replace("\r\n", "\n")
     }
 
     /// What dispatch.c prints, and the bytes that it leaves.
     pub fn dispatch(&self, groups: u32, bytes: &[u8]) -> (String, Vec<u8>) {
         let data = self.folder.path().join("data");
         std::fs::write(&data, bytes).unwrap();
-        let printed = self.output(Command::new(&self.path).args([groups.to_string(), bytes.len().to_string()]));
+        let printed = self.output(c::launcher(&self.path).args([groups.to_string(), bytes.len().to_string()]));
         (printed, std::fs::read(data).unwrap())
     }
 }

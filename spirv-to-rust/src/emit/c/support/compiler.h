@@ -81,3 +81,21 @@ SR_FUNCTION sr_f16 sr_f64_to_f16(double value) {
     if ((double)nearest == value || !isfinite(nearest)) return sr_f32_to_f16(nearest);
     return sr_f32_to_f16(sr_f32_from_bits((sr_f32_bits(nearest) - (fabs((double)nearest) > fabs(value))) | 1));
 }
+
+/* MinGW's fma and fmaf don't round once. A type twice as wide holds the product exactly. Knuth's TwoSum gives the
+   error of the sum, and an inexact sum is made odd, as above. */
+#if defined(__MINGW32__) && defined(__x86_64__)
+__extension__ typedef unsigned __int128 sr_quad_bits;
+#define SR_DEFINE_FMA(name, narrow, wide, wide_bits)                                                \
+    SR_FUNCTION narrow name(narrow a, narrow b, narrow c) {                                         \
+        wide product = (wide)a * b;                                                                 \
+        union { wide value; wide_bits bits; } sum = {product + c};                                  \
+        wide added = sum.value - product, error = (product - (sum.value - added)) + (c - added);    \
+        if (error < 0 || error > 0) sum.bits = (sum.bits - ((error < 0) != (sum.value < 0))) | 1;   \
+        return (narrow)sum.value;                                                                   \
+    }
+SR_DEFINE_FMA(sr_mingw_fmaf, float, double, uint64_t)
+SR_DEFINE_FMA(sr_mingw_fma, double, __float128, sr_quad_bits)
+#define fmaf(a, b, c) sr_mingw_fmaf(a, b, c)
+#define fma(a, b, c) sr_mingw_fma(a, b, c)
+#endif
