@@ -13,7 +13,12 @@
 #define SR_LEFT_OUT(reason) __declspec(deprecated(reason))
 #else
 #define SR_THREAD_LOCAL __thread
+#ifdef __MINGW32__
+/* MinGW's linker gives a wrong address to a weak variable that two files define. */
+#define SR_ONE_PER_PROGRAM __attribute__((selectany))
+#else
 #define SR_ONE_PER_PROGRAM __attribute__((weak))
+#endif
 #define SR_LEFT_OUT(reason) __attribute__((error(reason)))
 #endif
 
