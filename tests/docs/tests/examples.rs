@@ -1,0 +1,119 @@
+//! The Rust blocks of the README and docs, which `build.rs` takes from the pages.
+//!
+//! Each test here gives one block the shaders and variables that its page leaves to the reader.
+//! A block that no test here names gets a test of its own, with only the prelude in scope.
+
+#![allow(unused, reason = "an example shows a value or a module without going on to use it")]
+
+use std::error::Error;
+use std::fs;
+use std::path::Path;
+
+use shader_runtime::include_shader;
+use shader_runtime::prelude::*;
+use spirv_to_rust::Translator;
+
+/// The block under a heading of a page: `example!("PAGE/HEADING")`, both in snake case.
+macro_rules! example {
+    ($name:literal) => {
+        include!(concat!(env!("OUT_DIR"), "/examples/", $name, ".rs"));
+    };
+}
+
+include!(concat!(env!("OUT_DIR"), "/without_context.rs"));
+
+mod pbr {
+    super::include_shader!("../../examples/pbr/shaders/pbr.frag.spv");
+}
+mod reduce {
+    super::include_shader!("shaders/reduce.comp.spv", strict);
+}
+mod water {
+    super::include_shader!("shaders/water.frag.spv", strict);
+}
+
+/// A shader that adds up ones, for four workgroups of 32.
+fn sums_of_ones() -> reduce::Shader {
+    reduce::Shader { src: Buffer::new(reduce::Src { data: vec![1; 128] }), dst: Buffer::zeroed(16) }
+}
+
+#[test]
+fn c_files() -> Result<(), Box<dyn Error>> {
+    let out_dir = &Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("c-example-{}", std::process::id()));
+    example!("c/files");
+    assert!(fs::read_to_string(out_dir.join("reduce.h"))?.contains("reduce_dispatch"));
+    Ok(fs::remove_dir_all(out_dir)?)
+}
+
+#[test]
+fn checks_catching_a_fault() {
+    include_shader!("../../examples/bugs/shaders/blur.comp.spv");
+    let shader = Shader { row: Buffer::zeroed(256) };
+    example!("checks/checks");
+}
+
+#[test]
+fn checks_switched_for_one_run() {
+    let (shader, groups) = (sums_of_ones(), [4, 1, 1]);
+    example!("checks/switching_checks_for_one_run");
+    assert_eq!(shader.dst.read().sums, [32; 4]);
+}
+
+#[test]
+fn checks_capturing_printouts() {
+    include_shader!("../end-to-end/shaders/checks/printf.comp.spv");
+    let shader = Shader::default();
+    example!("checks/debugprintfext");
+}
+
+#[test]
+fn helpers_functions() {
+    example!("helpers/functions");
+    example!("helpers/functions_2");
+}
+
+#[test]
+fn images_binding() {
+    include_shader!("shaders/blit.comp.spv");
+    let mut shader = Shader::default();
+    example!("images/images_and_samplers");
+    // The shader reads the last mip level, which is the mean of the chessboard.
+    assert_close!(shader.target.get::<Vec4>([3, 5]), Vec4::splat(0.5), abs = 0.01);
+}
+
+#[test]
+fn images_golden() {
+    let frame = water::Shader::default().render([4, 4], |_, _| water::Input::default());
+    example!("images/golden_images");
+}
+
+/// This excerpt of generated code is compiled but not run, since only the runtime may start lanes.
+mod lanes_how_it_works {
+    use shader_runtime::generated::lanes::{self, Mask, Varied, Varying};
+    use shader_runtime::prelude::*;
+
+    fn mandelbrot(mut z: Varying<Vec2>, c: Varying<Vec2>, mut i: Varying<u32>, mut active_6: Mask) {
+        example!("lanes/how_it_works");
+    }
+}
+
+#[test]
+fn numbers_assert_close() {
+    let out = water::Output { color: vec4(0.2, 0.2, 0.2, 1.0) };
+    let (weights, pass) = ([0.25_f32, 0.75_f32.next_up()], 1);
+    example!("numbers/assert_close");
+}
+
+#[test]
+fn running_options() {
+    let shader = sums_of_ones();
+    example!("running/options");
+    assert_eq!(shader.dst.read().sums, [32; 4]);
+}
+
+#[test]
+fn tool_a_build_script() -> Result<(), Box<dyn Error>> {
+    example!("tool/a_build_script");
+    assert!(fs::read_to_string(Path::new(env!("OUT_DIR")).join("reduce.rs"))?.contains("BLOCK: u32 = 64"));
+    Ok(())
+}
