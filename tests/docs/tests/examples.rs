@@ -4,6 +4,7 @@
 //! A block that no test here names gets a test of its own, with only the prelude in scope.
 
 #![allow(unused, reason = "an example shows a value or a module without going on to use it")]
+#![allow(clippy::unnecessary_operation, reason = "`include!` takes statements only in braces")]
 
 use std::error::Error;
 use std::fs;
