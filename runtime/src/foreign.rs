@@ -1,14 +1,15 @@
 //! The scheduler and the race check for shaders in C, which have no Rust types. Only the static library
 //! calls it.
 
-use crate::check::{Options, Site};
+use std::ops::Range;
+
+use crate::check::{Fault, Options, Site, current};
 use crate::exec::Info;
 use crate::exec::ids::Ids;
 use crate::exec::worker::{Grid, Plan};
-use crate::memory::Workgroup;
-use crate::memory::access::{Access, Action, Memory};
-use crate::memory::path::{Dim, Place};
-pub use crate::memory::workgroup::AccessKind;
+use crate::memory::path::Place;
+use crate::memory::{Atomic, Workgroup};
+use crate::race::{Class, Kind, detector};
 pub use crate::threads::fiber::{SWAP_STACK, StackRange, SwapStack};
 
 /// Which groups a run has.
@@ -48,27 +49,69 @@ pub fn run(info: &'static Info, groups: Groups, options: Options, host: &impl Ho
 }
 
 /// Makes `options` this thread's current ones until the next call, since C has no scope to end.
-pub fn set_options(options: &Options) {
-    std::mem::forget(options.enter());
+pub fn set_options(options: Options) {
+    options.make_current();
 }
 
-/// Repeats an access that [`Workgroup::try_track`] has declined, this time reporting its fault.
-pub fn check_access(
-    memory: &Workgroup,
-    kind: AccessKind,
-    offset: usize,
-    size: usize,
-    (name, indices): (&str, &[u32]),
-    site: &'static Site,
-) {
-    // C has the real bytes, and the runtime's copy starts as zeros. So storing 1 stands for a write that
-    // changes them.
-    let action = match kind {
-        AccessKind::Read => Action::Load,
-        AccessKind::Write { changes } => Action::Store([changes.into(); 4]),
-        AccessKind::Atomic(atomic) => Action::Atomic(atomic, &|old| old),
-    };
-    let dims: &[Dim] = &[];
-    let place = Place { name, start: offset as u32, dims, indices, site, unbound_hint: "" };
-    memory.perform(&Access { place, scalar_bytes: size, count: 1, action });
+/// Where a fault happened.
+pub fn site_of(fault: &Fault) -> &Site {
+    fault.site()
+}
+
+/// Notes that the running invocation is a helper from now on, and whether `OpKill` has made it one.
+pub fn demote(is_killed: bool) {
+    current::mark_helper(current::index());
+    if is_killed {
+        current::mark_killed();
+    }
+}
+
+/// Has the race checks watch the buffer at these addresses.
+pub fn may_write(addresses: Range<usize>) {
+    detector::watch(Class::Buffer, addresses);
+}
+
+/// An access to one scalar. C has the bytes, so it says whether they change.
+pub struct Access<'a> {
+    pub action: Action,
+    pub changes: bool,
+    pub size: usize,
+    pub name: &'a str,
+    pub indices: &'a [u32],
+    pub site: &'static Site,
+}
+
+/// What an [`Access`] does.
+#[derive(Clone, Copy)]
+pub enum Action {
+    Read,
+    Write,
+    Atomic(Atomic),
+}
+
+impl Access<'_> {
+    fn kind(&self) -> Kind {
+        match self.action {
+            Action::Read => Kind::Read,
+            Action::Write => Kind::of_write(self.changes),
+            Action::Atomic(atomic) => atomic.kind(self.changes, self.site),
+        }
+    }
+
+    fn place(&self) -> Place<'_> {
+        Place { name: self.name, start: 0, dims: &[], indices: self.indices, site: self.site, unbound_hint: "" }
+    }
+
+    /// Gives it to the race checks, as one at `offset` of workgroup memory.
+    pub fn track_in_workgroup(&self, memory: &Workgroup, offset: usize) {
+        memory.track((offset, self.size), self.kind(), &self.place());
+    }
+
+    /// The same for one at `address` of a buffer.
+    pub fn track_in_buffer(&self, address: usize) {
+        let place = self.place();
+        detector::access(Class::Buffer, (address, self.size), self.kind(), self.site, &|conflict| {
+            conflict.report(place.variable(), &place)
+        });
+    }
 }

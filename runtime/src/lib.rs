@@ -39,6 +39,9 @@ mod lanes;
 #[doc(hidden)]
 pub mod foreign;
 
+// Running a test on many devices.
+mod portable;
+
 // Macros that expand in users' crates.
 #[cfg(feature = "macro")]
 mod include;
@@ -47,10 +50,13 @@ mod test_stack;
 mod version;
 
 pub use bind::Resource;
-pub use check::{Check, Fault, InvocationId, Options, Printout, capture_printf, catch, coverage_lcov};
+pub use check::{
+    Caller, Check, Fault, InvocationId, Options, Printout, capture_printf, catch, collect_faults, coverage_lcov,
+};
 pub use exec::{Frame, Mesh, Strip, Task};
 pub use image::public::*;
 pub use memory::Buffer;
+pub use portable::assert_portable;
 
 /// Everything that a test of a shader usually needs.
 pub mod prelude {
@@ -82,6 +88,7 @@ pub mod generated {
     pub use crate::lanes::support as lanes;
     pub use crate::math::{close::Tolerance, *};
     pub use crate::memory::support::*;
+    pub use crate::race::support::*;
     pub use crate::test_stack::raise_stack_size;
     pub use crate::threads::support::*;
     pub use crate::version::require_version;

@@ -7,12 +7,15 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 /// A folder, and all its modules from the lowest to the highest.
 const LAYERS: [(&str, &str); 3] = [
-    ("src", "math bits check threads race memory image bind exec lanes foreign include repeat test_stack version"),
+    (
+        "src",
+        "math bits check threads race memory image bind exec lanes foreign portable include repeat test_stack version",
+    ),
     (
         "src/lanes",
         "simd value operators integers floats convert packing outline memory image scheduler state group_ops ids run render",
     ),
-    ("c/src", "abi status statics handles lookup exchange run"),
+    ("c/src", "abi statics status handles lookup exchange races run"),
 ];
 
 /// A module or an item, from its crate's folder down: `src`, `exec`, `ids`, `Ids`.

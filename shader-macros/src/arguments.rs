@@ -3,14 +3,13 @@
 use proc_macro2::{Literal, Span};
 use spirv_to_rust::{Check, Extension, Translator};
 use syn::parse::{Parse, ParseStream};
-use syn::{Error, Lit, LitInt, Result, Token};
+use syn::{Error, Lit, LitInt, LitStr, Result, Token};
 
 use crate::strings::string;
 use crate::syntax::{brackets, comma_or_end, list, name, next_span};
 
-const OPTIONS: &str = "`spec(NAME = value)`, `spec_bits(ID = bits)`, `enable(…)`, `strict`, `checks(…)`, \
-                       `loop_limit = N`, `relaxed_precision`, `coverage`, `lanes` and `step = rust`";
-const CHECKS: &str = "`nan`, `undefined`, `uninitialized`, `buffer_race` and `texel_range`";
+const OPTIONS: &str = "`spec(NAME = value)`, `spec_bits(ID = bits)`, `enable(…)`, `strict`, `pedantic`, `checks(…)`, \
+                       `allow(…)`, `loop_limit = N`, `relaxed_precision`, `coverage`, `lanes` and `step = rust`";
 
 pub struct Arguments {
     pub path: String,
@@ -79,6 +78,11 @@ impl Arguments {
                 let checks = list(&items("checks(nan, …)")?, check)?;
                 self.set(|translator| checks.into_iter().fold(translator, Translator::check));
             }
+            Some("allow") => {
+                for (check, place) in list(&items("allow(bounds = \"tile\", …)")?, allowance)? {
+                    self.set(|translator| translator.allow(check, place));
+                }
+            }
             Some("loop_limit") => {
                 let limit = after_equals(input, integer).ok_or_else(|| usage("loop_limit = 1_000_000"))?;
                 self.set(|translator| translator.loop_limit(limit));
@@ -88,6 +92,7 @@ impl Arguments {
                 _ => return Err(usage("step = rust` or `step = source")),
             },
             Some("strict") => self.set(Translator::strict),
+            Some("pedantic") => self.set(Translator::pedantic),
             Some("relaxed_precision") => self.set(|translator| translator.relaxed_precision(true)),
             Some("coverage") => self.set(|translator| translator.coverage(true)),
             Some("lanes") if cfg!(feature = "lanes") => self.set(|translator| translator.lanes(true)),
@@ -111,15 +116,17 @@ fn extensions(input: ParseStream) -> Result<Vec<Extension>> {
 
 fn check(input: ParseStream) -> Result<Check> {
     let span = next_span(input);
-    match name(input).as_deref() {
-        Some("nan") => Ok(Check::Nan),
-        Some("undefined") => Ok(Check::Undefined),
-        Some("uninitialized") => Ok(Check::Uninitialized),
-        Some("buffer_race") => Ok(Check::BufferRace),
-        Some("texel_range") => Ok(Check::TexelRange),
-        Some(unknown) => Err(Error::new(span, format!("unknown check `{unknown}`: the opt-in checks are {CHECKS}"))),
-        None => Err(Error::new(span, format!("expected a check: the opt-in checks are {CHECKS}"))),
-    }
+    let word = name(input).ok_or_else(|| Error::new(span, "expected a check, such as `nan`"))?;
+    Check::opt_in_named(&word).map_err(|error| Error::new(span, error.to_string()))
+}
+
+/// `check = "place"`.
+fn allowance(input: ParseStream) -> Result<(Check, String)> {
+    let span = next_span(input);
+    let (Some(check), Some(place)) = (name(input), after_equals(input, |input| input.parse::<LitStr>().ok())) else {
+        return Err(Error::new(span, "expected a check and a place, such as `workgroup_race = \"sort.comp:48\"`"));
+    };
+    Ok((Check::named(&check).map_err(|error| Error::new(span, error.to_string()))?, place.value()))
 }
 
 /// `NAME = value`, `"name" = value` or `3 = value`.

@@ -35,6 +35,7 @@ mod read;
 mod reflect;
 mod sources;
 mod text;
+mod tokens;
 mod translation;
 mod translator;
 

@@ -33,12 +33,18 @@ struct Arguments {
     /// Give fields to more kinds of variable: ray_tracing, cooperative_matrix, bfloat16, float8, untyped_pointers or all
     #[arg(long, value_name = "EXTENSION", value_delimiter = ',', value_parser = Extension::named)]
     enable: Vec<std::vec::Vec<Extension>>,
-    /// Switch on checks that are off by default
-    #[arg(long, value_name = "CHECK", value_delimiter = ',')]
-    checks: Vec<OptIn>,
-    /// Switch on every check
+    /// Switch on checks that are off by default, such as nan or buffer_race
+    #[arg(long, value_name = "CHECK", value_delimiter = ',', value_parser = Check::opt_in_named)]
+    checks: Vec<Check>,
+    /// Switch on buffer_race, uninitialized, texel_range, undefined, nan and a loop limit
     #[arg(long)]
     strict: bool,
+    /// Switch on every check
+    #[arg(long)]
+    pedantic: bool,
+    /// Allow a check's faults at a line (FILE:LINE), a variable or a function
+    #[arg(long, value_name = "CHECK=PLACE", value_parser = check_and_place)]
+    allow: Vec<(Check, String)>,
     /// Fault when a loop takes more iterations than this
     #[arg(long, value_name = "N")]
     loop_limit: Option<u64>,
@@ -59,18 +65,13 @@ enum Language {
     C,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-#[value(rename_all = "snake_case")]
-enum OptIn {
-    BufferRace,
-    Uninitialized,
-    TexelRange,
-    Undefined,
-    Nan,
-}
-
 fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=').map(|(name, value)| (name.trim().into(), value.into())).ok_or("expected NAME=VALUE")
+}
+
+fn check_and_place(text: &str) -> Result<(Check, String), String> {
+    let (check, place) = text.split_once('=').ok_or("expected CHECK=PLACE, such as workgroup_race=sort.comp:48")?;
+    Ok((Check::named(check).map_err(|error| error.to_string())?, place.into()))
 }
 
 fn translator(arguments: &Arguments) -> Translator {
@@ -82,19 +83,18 @@ fn translator(arguments: &Arguments) -> Translator {
         translator = translator.spec(name, value);
     }
     translator = arguments.enable.iter().flatten().copied().fold(translator, Translator::enable);
-    for check in &arguments.checks {
-        translator = translator.check(match check {
-            OptIn::BufferRace => Check::BufferRace,
-            OptIn::Uninitialized => Check::Uninitialized,
-            OptIn::TexelRange => Check::TexelRange,
-            OptIn::Undefined => Check::Undefined,
-            OptIn::Nan => Check::Nan,
-        });
+    translator = arguments.checks.iter().copied().fold(translator, Translator::check);
+    for (check, place) in &arguments.allow {
+        translator = translator.allow(*check, place);
     }
     if let Some(iterations) = arguments.loop_limit {
         translator = translator.loop_limit(iterations);
     }
-    if arguments.strict { translator.strict() } else { translator }
+    match (arguments.pedantic, arguments.strict) {
+        (true, _) => translator.pedantic(),
+        (_, true) => translator.strict(),
+        _ => translator,
+    }
 }
 
 /// Gives what is to be printed.
@@ -121,10 +121,7 @@ fn conflict(arguments: &Arguments) -> Option<&'static str> {
     match arguments.emit {
         _ if output.is_some() && output == arguments.input.canonicalize().ok() => Some("the output is the input"),
         Language::Rust => arguments.prefix.as_ref().map(|_| "--prefix needs --emit c"),
-        Language::C if arguments.lanes => Some("--lanes needs --emit rust"),
-        Language::C => {
-            arguments.checks.contains(&OptIn::BufferRace).then_some("--checks buffer_race needs --emit rust")
-        }
+        Language::C => arguments.lanes.then_some("--lanes needs --emit rust"),
     }
 }
 

@@ -4,7 +4,7 @@ use crate::emit::code::{self, Line};
 use crate::emit::{listing, rust};
 use crate::error::Result;
 use crate::files::write_whole;
-use crate::ir::{Lanes, Module, SourceFile};
+use crate::ir::{Lanes, Level, Module, SourceFile};
 use crate::reflect::{self, EntryPoint};
 use crate::{Translator, passes};
 use std::path::Path;
@@ -22,7 +22,9 @@ pub struct Translation {
 
 impl Translation {
     pub(crate) fn new(mut module: Module, options: &Translator) -> Translation {
-        let lanes = options.lanes.then(|| passes::lanes::run(&module));
+        // Only scalar code has the checks that `pedantic` adds.
+        let has_lanes = options.lanes && module.checks.iter().all(|check| check.level() != Level::Pedantic);
+        let lanes = has_lanes.then(|| passes::lanes::run(&module));
         passes::raise(&mut module);
         Translation { module, lanes, options: options.clone() }
     }
@@ -41,7 +43,7 @@ impl Translation {
     /// C11, with `prefix` and an underscore before each public name. The prefix names the files
     /// too. `None` takes it from the module's file name: `pbr_frag` for `pbr.frag.spv`.
     ///
-    /// C has neither lanes nor the check for buffer races, so those options change nothing here.
+    /// C has no lanes, so that option changes nothing here.
     #[cfg(feature = "c")]
     pub fn c(&self, prefix: Option<&str>) -> Result<crate::CSource> {
         with_deep_stack(|| crate::emit::c::emit(&self.module, &passes::c::plan(&self.module), prefix))

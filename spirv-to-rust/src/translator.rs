@@ -1,7 +1,7 @@
 //! The options of a translation, and the pipeline that they steer.
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::ir::Check;
+use crate::ir::{Check, Level};
 use crate::lower::{self, Specialization, SpecializedValue};
 use crate::translation::Translation;
 use crate::{Extension, limits, passes, read};
@@ -78,11 +78,28 @@ impl Translator {
         self
     }
 
-    /// Switches on every check. Unless [`loop_limit`](Self::loop_limit) says otherwise, a loop may
-    /// take ten million iterations.
+    /// Switches on the checks for buffer races, uninitialized reads, texel ranges, undefined results and NaNs.
+    /// Unless [`loop_limit`](Self::loop_limit) says otherwise, a loop may take ten million iterations.
     pub fn strict(self) -> Translator {
-        use Check::*;
-        [BufferRace, Uninitialized, TexelRange, Undefined, Nan, LoopLimit].into_iter().fold(self, Translator::check)
+        self.all_of(Level::Strict)
+    }
+
+    /// Switches on [`strict`](Self::strict) and every other check, also those of later versions. It also lets
+    /// `assert_portable` vary the shader's arithmetic.
+    pub fn pedantic(mut self) -> Translator {
+        self.instruments.is_pedantic = true;
+        self.strict().all_of(Level::Pedantic)
+    }
+
+    fn all_of(self, level: Level) -> Translator {
+        Check::ALL.iter().copied().filter(|check| check.level() == level).fold(self, Translator::check)
+    }
+
+    /// Allows the faults of `check` at one place: a line, such as `"sort.comp:48"`, or a variable or a function
+    /// by its name in the source. The translation fails if the shader has no such place.
+    pub fn allow(mut self, check: Check, place: impl Into<String>) -> Translator {
+        self.instruments.allowed.push((check, place.into()));
+        self
     }
 
     /// Makes it a fault for a loop to take more iterations than this.

@@ -34,7 +34,7 @@ fn a_nan_at_roughness_zero() {
     }
 
     let fault = catch(|| broken::d_ggx(1.0, 0.0)).unwrap_err();
-    assert_eq!(fault.to_string(), "specular.frag:10: NaN or infinity in `D`: `0.0 / 0.0` gives NaN");
+    assert_eq!(fault.summary(), "specular.frag:10: NaN or infinity in `D`: `0.0 / 0.0` gives NaN");
 
     let mirror = fixed::Shader { material: fixed::Material { roughness: 0.0 } };
     assert!(mirror.run(fixed::Input { ndot_h: 1.0 }).unwrap().highlight > 1000.0);

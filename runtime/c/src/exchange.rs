@@ -16,11 +16,6 @@ extern "C" fn sr_library_progress(step: &CStep) -> Status {
     guard(|| progress(step.get()))
 }
 
-#[unsafe(no_mangle)]
-extern "C" fn sr_library_memory_barrier() {
-    memory_barrier();
-}
-
 type Operation = unsafe extern "C" fn(&mut CExchange, &CStep) -> Status;
 
 /// Each operation is a separate function with its own `guard`, and this one tail-calls it. After a switch
@@ -55,6 +50,7 @@ fn operation(action: CGroupAction, ty: CType) -> Operation {
         ($t:ty) => {
             dispatch! { $t, |own, fold, [number, cluster], step|
                 SR_SUBGROUP_ALL_EQUAL => subgroup_all_equal(own, step),
+                SR_DRAW_ALL_EQUAL => draw_all_equal(own, step),
                 SR_SUBGROUP_BROADCAST_FIRST => subgroup_broadcast_first(own, step),
                 SR_SUBGROUP_SHUFFLE => subgroup_shuffle(own, number, step),
                 SR_SUBGROUP_SHUFFLE_XOR => subgroup_shuffle_xor(own, number, step),

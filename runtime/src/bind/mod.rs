@@ -1,5 +1,7 @@
 //! Binding by set and binding number, as an engine does.
 
+mod resources;
+
 use std::cell::{Cell, RefCell};
 
 use crate::image::{Image, SampledImage, Sampler};
@@ -7,6 +9,7 @@ use crate::memory::{Buffer, Data, Layout, decode};
 
 /// What generated code calls.
 pub(crate) mod support {
+    pub use super::resources::{may_write, may_write_by_address, require_same_buffer};
     pub use super::{Resource, Slot, decode_push_constants};
 }
 

@@ -132,13 +132,15 @@ thread_local! {
     static INDEX: Cell<u32> = const { Cell::new(0) };
     /// A bit for each index of the group, set if that invocation is a helper invocation.
     static HELPERS: Cell<u32> = const { Cell::new(0) };
+    /// The same for the helpers that `OpKill` has made, which a device may have ended instead.
+    static KILLED: Cell<u32> = const { Cell::new(0) };
 }
 
 /// Makes a group the current one until it is dropped.
-pub(crate) struct Entered(Group, u32, u32);
+pub(crate) struct Entered(Group, u32, u32, u32);
 
 pub(crate) fn enter(group: Group) -> Entered {
-    Entered(GROUP.replace(group), INDEX.replace(0), HELPERS.replace(0))
+    Entered(GROUP.replace(group), INDEX.replace(0), HELPERS.replace(0), KILLED.replace(0))
 }
 
 /// A cheaper [`enter`] that restores nothing. It needs an enclosing [`Entered`], and a group without helper
@@ -154,6 +156,7 @@ impl Drop for Entered {
         GROUP.set(self.0);
         INDEX.set(self.1);
         HELPERS.set(self.2);
+        KILLED.set(self.3);
     }
 }
 
@@ -164,6 +167,20 @@ pub(crate) fn set_index(index: u32) {
 
 pub(crate) fn mark_helper(index: u32) {
     HELPERS.set(HELPERS.get() | 1_u32.unbounded_shl(index));
+}
+
+/// Notes that the running invocation goes on only as a helper, after `OpKill`.
+pub(crate) fn mark_killed() {
+    KILLED.set(KILLED.get() | 1_u32.unbounded_shl(index()));
+}
+
+#[inline]
+pub(crate) fn has_killed() -> bool {
+    KILLED.get() != 0
+}
+
+pub(crate) fn is_killed(index: u32) -> bool {
+    KILLED.get().unbounded_shr(index) & 1 != 0
 }
 
 /// A bit for each index of the group, set if that invocation is a helper invocation.
@@ -193,6 +210,11 @@ pub(crate) fn lane_and_subgroup_size(size: u32) -> (u32, u32) {
 
 pub(crate) fn group() -> Group {
     GROUP.get()
+}
+
+/// What a report calls an invocation of the current group.
+pub(crate) fn name_of(index: u32) -> impl fmt::Display {
+    group().invocation_id(index).unwrap_or(InvocationId::Index(index))
 }
 
 pub(crate) fn invocation() -> Option<InvocationId> {

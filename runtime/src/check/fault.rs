@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::panic::{self, AssertUnwindSafe};
 
-use super::{Check, InvocationId, Site, current};
+use super::{Caller, Check, InvocationId, Site, allow, calls, collect, current};
 
 /// A mistake that a shader made, as [`catch`] returns it.
 ///
@@ -20,18 +20,31 @@ struct Details {
     variable: String,
     message: String,
     invocation: Option<InvocationId>,
+    callers: Vec<Caller>,
+    /// The place that allows it, unless the shader can't go on after it.
+    place: Option<String>,
+    near_miss: Option<String>,
 }
 
 impl Fault {
     /// A fault of the invocation that this thread is running.
-    pub(crate) fn new(check: Check, variable: &str, message: fmt::Arguments, site: &Site) -> Self {
-        Self(Box::new(Details {
+    fn new(check: Check, variable: &str, message: fmt::Arguments, site: &Site, can_go_on: bool) -> Self {
+        let fault = Self(Box::new(Details {
             check,
             site: *site,
             variable: variable.to_owned(),
             message: message.to_string(),
             invocation: current::invocation(),
-        }))
+            callers: calls::leading_to(site),
+            place: allow::place_of(site, variable).filter(|_| can_go_on),
+            near_miss: allow::near_miss(check, site.source),
+        }));
+        announce(&fault.to_string());
+        fault
+    }
+
+    pub(crate) fn site(&self) -> &Site {
+        &self.0.site
     }
 
     /// The check that found the mistake.
@@ -64,10 +77,36 @@ impl Fault {
         self.0.invocation
     }
 
+    /// The function in which the mistake was made, by its name in the source.
+    pub fn function(&self) -> Option<&str> {
+        Some(self.0.site.function).filter(|name| !name.is_empty())
+    }
+
+    /// The calls that led to that function, innermost first.
+    pub fn callers(&self) -> &[Caller] {
+        &self.0.callers
+    }
+
+    /// The start of the `Display` text: what happened, where, and in which invocation. It lacks the calls and
+    /// the advice, which later versions may word differently.
+    pub fn summary(&self) -> String {
+        let Details { check, site, message, invocation, .. } = &*self.0;
+        let variable = self.variable().map(|variable| format!("{} `{variable}`", check.preposition()));
+        let colon = if message.is_empty() { "" } else { ": " };
+        let invocation = invocation.map(|invocation| format!("\n  in {invocation}"));
+        format!("{site}: {check}{}{colon}{message}{}", variable.unwrap_or_default(), invocation.unwrap_or_default())
+    }
+
+    /// The place that [`Options::allow`](super::Options::allow) takes to allow this fault, if any does.
+    pub fn place(&self) -> Option<&str> {
+        self.0.place.as_deref()
+    }
+
     /// Unwinds with this fault. Inside [`catch`] the panic hook stays silent, unless the panic aborts.
     pub(crate) fn throw(self) -> ! {
         let (text, aborts) = (self.to_string(), self.0.site.source.aborts);
         IN_FLIGHT.set(Some(self));
+        calls::clear();
         if CATCHING.get() && !aborts {
             panic::resume_unwind(Box::new(text))
         }
@@ -77,17 +116,17 @@ impl Fault {
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { check, site, message, invocation, .. } = &*self.0;
-        write!(f, "{site}: {check}")?;
-        if let Some(variable) = self.variable() {
-            write!(f, "{} `{variable}`", check.preposition())?;
+        f.write_str(&self.summary())?;
+        if let Some(function) = self.function().filter(|_| self.line().is_some()) {
+            write!(f, "\n  in `{function}`")?;
         }
-        if !message.is_empty() {
-            write!(f, ": {message}")?;
+        self.callers().iter().try_for_each(|caller| write!(f, "\n  called from {caller}"))?;
+        if let Some(complaint) = &self.0.near_miss {
+            write!(f, "\n  {complaint}")?;
         }
-        match invocation {
-            Some(invocation) => write!(f, "\n  in {invocation}"),
-            None => Ok(()),
+        match self.place() {
+            Some(place) => write!(f, "\n  to allow it: Options::new().allow(Check::{:?}, {place:?})", self.check()),
+            None => f.write_str("\n  no `allow` can help: the shader has no value to go on with"),
         }
     }
 }
@@ -115,6 +154,12 @@ thread_local! {
 /// assert_eq!(result, Ok(42));
 /// ```
 pub fn catch<T>(body: impl FnOnce() -> T) -> Result<T, Fault> {
+    let _collector = collect::suspend();
+    catch_collecting(body)
+}
+
+/// As [`catch`], but faults that are being collected don't end `body`.
+pub(super) fn catch_collecting<T>(body: impl FnOnce() -> T) -> Result<T, Fault> {
     intercept(body).map_err(|failure| match failure {
         Failure::Fault(fault) => fault,
         Failure::Panic(payload) => panic::resume_unwind(payload),
@@ -148,24 +193,29 @@ pub(crate) fn intercept<T>(body: impl FnOnce() -> T) -> Result<T, Failure> {
     })
 }
 
-/// Faults if `check` is on at `site`, and otherwise returns. `variable` may be empty.
+/// Faults if `check` is on at `site` and isn't allowed there, and otherwise returns. `variable` may be empty.
 #[cold]
 #[inline(never)]
 pub fn report(check: Check, variable: &str, message: fmt::Arguments, site: &Site) {
+    let is_endless = check == Check::LoopLimit;
     // A helper invocation has extrapolated inputs and its results are dropped, so only an endless loop is a
     // fault there.
-    if site.is_on(check) && (!current::is_helper() || check == Check::LoopLimit) {
-        raise(check, variable, message, site)
+    if !site.is_on(check) || current::is_helper() && !is_endless || allow::is_allowed(check, variable, site) {
+        return;
     }
+    // An invocation that runs alone has no lanes beside it on any device.
+    if check == Check::InactiveLane && current::group() == current::Group::Alone {
+        return;
+    }
+    let fault = || Fault::new(check, variable, message, site, true);
+    if collect::is_collecting() && !is_endless { collect::add(check, site, fault) } else { fault().throw() }
 }
 
 /// Faults, whatever the options say.
 #[cold]
 #[inline(never)]
 pub fn raise(check: Check, variable: &str, message: fmt::Arguments, site: &Site) -> ! {
-    let fault = Fault::new(check, variable, message, site);
-    announce(&fault.to_string());
-    fault.throw()
+    Fault::new(check, variable, message, site, false).throw()
 }
 
 /// The debugger scripts break here, while the shader's frames are still on the stack.

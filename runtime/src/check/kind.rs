@@ -44,6 +44,38 @@ pub enum Check {
     Nan,
     /// A loop that runs longer than a limit. Opt-in, with the macro option `loop_limit = N`.
     LoopLimit,
+    /// An atomic and a plain access to the same memory that nothing orders. This check and all
+    /// that follow are part of the macro option `pedantic`.
+    AtomicRace,
+    /// An atomic load or store that hands nothing over, and that no barrier orders against a write by
+    /// another invocation of the workgroup.
+    AtomicOrder,
+    /// A race on a texel within one run.
+    ImageRace,
+    /// Accesses are ordered only by barriers or atomics whose semantics or scope don't cover their memory.
+    MemorySemantics,
+    /// Some invocations of a workgroup never reach a barrier, or reach it in another iteration of a loop.
+    NonUniformBarrier,
+    /// The use of a value that came from an inactive lane, or from outside the subgroup. When off, that
+    /// value is zero.
+    InactiveLane,
+    /// A derivative or an implicit level of detail for which a part of the quad is missing. When off, a
+    /// difference to a missing pixel is zero.
+    DivergentDerivative,
+    /// An index into an array of descriptors that differs between invocations, and lacks `NonUniform`.
+    NonUniformIndex,
+    /// The use of an output or a private global that was never written, or an output that is left
+    /// unwritten. When off, they are zero.
+    UninitializedGlobal,
+    /// The use of a variable that is declared in a loop, and wasn't written in this iteration. When off, it
+    /// keeps its value.
+    UninitializedInLoop,
+    /// An operation that makes a NaN from an infinity, such as `inf - inf` or `0.0 * inf`.
+    NanFromInfinity,
+    /// An integer remainder with a negative operand, which is undefined without `maintenance8`.
+    NegativeRemainder,
+    /// Variables that share a set and a binding are bound to different buffers.
+    BindingConflict,
 }
 
 impl Check {
@@ -60,6 +92,23 @@ impl Check {
 
     pub(crate) const STRICT: [Check; 5] =
         [Check::BufferRace, Check::Uninitialized, Check::TexelRange, Check::Undefined, Check::Nan];
+
+    /// What `pedantic` adds to `strict`.
+    pub(crate) const PEDANTIC: [Check; 13] = [
+        Check::AtomicRace,
+        Check::AtomicOrder,
+        Check::ImageRace,
+        Check::MemorySemantics,
+        Check::NonUniformBarrier,
+        Check::InactiveLane,
+        Check::DivergentDerivative,
+        Check::NonUniformIndex,
+        Check::UninitializedGlobal,
+        Check::UninitializedInLoop,
+        Check::NanFromInfinity,
+        Check::NegativeRemainder,
+        Check::BindingConflict,
+    ];
 
     pub(crate) const fn bit(self) -> u32 {
         1 << self as u32
@@ -78,8 +127,11 @@ impl Check {
     pub(crate) fn preposition(self) -> &'static str {
         match self {
             Check::Unbound | Check::ReadOnly => "",
-            Check::WorkgroupRace | Check::BufferRace => " on",
-            Check::Uninitialized => " of",
+            Check::WorkgroupRace | Check::BufferRace | Check::ImageRace | Check::AtomicRace => " on",
+            Check::AtomicOrder | Check::BindingConflict => " on",
+            Check::MemorySemantics => " for",
+            Check::NonUniformIndex => " into",
+            Check::Uninitialized | Check::UninitializedGlobal | Check::UninitializedInLoop => " of",
             _ => " in",
         }
     }
@@ -102,6 +154,19 @@ impl fmt::Display for Check {
             Check::Undefined => "undefined result",
             Check::Nan => "NaN or infinity",
             Check::LoopLimit => "loop limit exceeded",
+            Check::AtomicRace => "race with an atomic",
+            Check::AtomicOrder => "unordered atomics",
+            Check::ImageRace => "image race",
+            Check::MemorySemantics => "missing memory barrier",
+            Check::NonUniformBarrier => "non-uniform barrier",
+            Check::InactiveLane => "value from an inactive lane",
+            Check::DivergentDerivative => "divergent derivative",
+            Check::NonUniformIndex => "non-uniform index",
+            Check::UninitializedGlobal => "uninitialized use",
+            Check::UninitializedInLoop => "stale read",
+            Check::NanFromInfinity => "NaN from an infinity",
+            Check::NegativeRemainder => "remainder of a negative number",
+            Check::BindingConflict => "conflicting bindings",
         })
     }
 }

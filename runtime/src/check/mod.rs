@@ -1,15 +1,23 @@
 //! Faults, the checks that raise them, and the options that switch the checks.
 
+pub(crate) mod allow;
+pub(crate) mod calls;
+pub(crate) mod collect;
 mod coverage;
 pub(crate) mod current;
+pub(crate) mod device;
 pub(crate) mod fault;
 mod format;
 pub(crate) mod index;
 mod kind;
-mod options;
+#[doc(hidden)]
+mod operation;
+pub(crate) mod options;
 pub(crate) mod printf;
 mod site;
 
+pub use calls::Caller;
+pub use collect::collect_faults;
 pub use coverage::coverage_lcov;
 pub use current::InvocationId;
 pub use fault::{Fault, catch};
@@ -20,11 +28,19 @@ pub use site::{Site, Source};
 
 pub(crate) use fault::{raise, report};
 
+/// Whether runs must stay on this thread, which keeps the faults that are collected and the device that is tried.
+pub(crate) fn needs_one_thread() -> bool {
+    collect::is_collecting() || device::is_tried()
+}
+
 /// What generated code calls.
 pub(crate) mod support {
+    pub use super::allow::Outline;
+    pub use super::calls::called_at;
     pub use super::coverage::{Coverage, Origin};
     pub use super::fault::{raise, report};
     pub use super::index::{ArrayIndex, boxed, boxed_from, element, index, repeat};
+    pub use super::operation::{Approximation, Operation, device_fuses, flushed};
     pub use super::options::{loop_limit, require_checks};
     pub use super::printf::{Printed, debug_printf};
     pub use super::{Check, Options, Site, Source};

@@ -3,10 +3,14 @@
 use std::cell::{Cell, RefCell};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use super::allow::Allowance;
+use super::device::{self, Setting};
 use super::{Check, Source};
 
 /// The largest subgroup: a ballot has 128 bits.
-const MAX_SUBGROUP_SIZE: u32 = 128;
+pub(super) const MAX_SUBGROUP_SIZE: u32 = 128;
+
+const DEFAULT_SUBGROUP_SIZE: u32 = 32;
 
 /// How a shader is run, and which checks are on.
 ///
@@ -20,7 +24,8 @@ const MAX_SUBGROUP_SIZE: u32 = 128;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Options {
-    pub(crate) subgroup_size: u32,
+    /// `None` leaves it to the device.
+    pub(crate) subgroup_size: Option<u32>,
     /// `None` is one thread for scalar code, and all cores for lanes.
     pub(crate) threads: Option<usize>,
     pub(crate) shuffle: Option<u64>,
@@ -31,6 +36,8 @@ pub struct Options {
     /// The checks that were switched on, and those that were switched off, as bits.
     enabled: u32,
     disabled: u32,
+    robust_buffers: bool,
+    pub(super) allowances: Vec<Allowance>,
 }
 
 thread_local! {
@@ -43,12 +50,25 @@ thread_local! {
 
 /// The checks that work only if the translator has added code for them, each with the macro option that
 /// does so.
-const INSTRUMENTED: [(Check, &str); 4] = [
+const INSTRUMENTED: [(Check, &str); 13] = [
     (Check::Undefined, "`strict` or `checks(undefined)`"),
     (Check::Nan, "`strict` or `checks(nan)`"),
     (Check::Uninitialized, "`strict` or `checks(uninitialized)`"),
     (Check::LoopLimit, "`loop_limit = N`"),
+    (Check::AtomicOrder, "`pedantic` or `checks(atomic_order)`"),
+    (Check::NonUniformBarrier, "`pedantic` or `checks(non_uniform_barrier)`"),
+    (Check::InactiveLane, "`pedantic` or `checks(inactive_lane)`"),
+    (Check::NonUniformIndex, "`pedantic` or `checks(non_uniform_index)`"),
+    (Check::UninitializedGlobal, "`pedantic` or `checks(uninitialized_global)`"),
+    (Check::UninitializedInLoop, "`pedantic` or `checks(uninitialized_in_loop)`"),
+    (Check::NanFromInfinity, "`pedantic` or `checks(nan_from_infinity)`"),
+    (Check::NegativeRemainder, "`pedantic` or `checks(negative_remainder)`"),
+    (Check::BindingConflict, "`pedantic` or `checks(binding_conflict)`"),
 ];
+
+/// The bit of `ASKED` that sends each call of a helper to [`Options::require_fit`]: the options allow places,
+/// or a device is being tried.
+const EVERY_HELPER: u32 = 1 << 31;
 
 /// How many scopes and runs, on all threads, ask for an [`INSTRUMENTED`] check. It is usually zero, and
 /// then [`require_checks`] skips the thread-local, whose access takes several calls in a debug build.
@@ -64,7 +84,7 @@ impl Options {
     /// Subgroups of 32, everything in order, the default checks and those that the macro asked for.
     pub const fn new() -> Self {
         Self {
-            subgroup_size: 32,
+            subgroup_size: None,
             threads: None,
             shuffle: None,
             lanes: None,
@@ -72,6 +92,8 @@ impl Options {
             loop_limit: None,
             enabled: 0,
             disabled: 0,
+            robust_buffers: false,
+            allowances: Vec::new(),
         }
     }
 
@@ -92,7 +114,7 @@ impl Options {
             size.is_power_of_two() && size <= MAX_SUBGROUP_SIZE,
             "the subgroup size must be a power of two from 1 to {MAX_SUBGROUP_SIZE}, not {size}"
         );
-        self.subgroup_size = size;
+        self.subgroup_size = Some(size);
         self
     }
 
@@ -150,14 +172,39 @@ impl Options {
         Check::STRICT.into_iter().fold(self, Self::enable)
     }
 
+    /// Switches on [`strict`](Self::strict), and the checks for all else that Vulkan leaves undefined.
+    /// Later versions add to them. The shader needs the macro option `pedantic` too.
+    pub fn pedantic(self) -> Self {
+        Check::PEDANTIC.into_iter().fold(self.strict(), Self::enable)
+    }
+
+    /// Allows the faults of `check` at one place: the shader goes on there as it does with the check off.
+    ///
+    /// The place is a line, such as `"sort.comp:48"`, or a variable or a function by its name in the source.
+    /// A race is allowed if the place has either of its accesses.
+    ///
+    /// A run panics if its shader has no such place. A [`scope`](Self::scope) may run several shaders, and
+    /// panics at its end if none had it.
+    pub fn allow(mut self, check: Check, place: impl AsRef<str>) -> Self {
+        self.allowances.push(Allowance::new(check, place.as_ref()));
+        self
+    }
+
+    /// With `true`, behaves as a device with the feature `robustBufferAccess`: an access outside a uniform,
+    /// storage or texel buffer is no fault. Other arrays are still checked.
+    pub fn robust_buffers(mut self, robust: bool) -> Self {
+        self.robust_buffers = robust;
+        self
+    }
+
     /// Switches off every check, the default ones too.
     pub fn unchecked(mut self) -> Self {
         (self.enabled, self.disabled) = (0, !0);
         self
     }
 
-    /// With `true`, behaves as a device with robust buffer access: a read out of bounds gives
-    /// zero and a write is dropped. It is the same as switching [`Check::Bounds`] off.
+    /// With `true`, switches [`Check::Bounds`] off, for every array. A device spares only buffers, as
+    /// [`robust_buffers`](Self::robust_buffers) does.
     pub fn robust_buffer_access(self, robust: bool) -> Self {
         if robust { self.disable(Check::Bounds) } else { self.enable(Check::Bounds) }
     }
@@ -170,17 +217,52 @@ impl Options {
 
     /// Runs `body` with these options as the thread's current ones: helpers that it calls, and
     /// entry points without `_with`, follow them. One that lacks a check which they ask for panics.
+    #[track_caller]
     pub fn scope<T>(&self, body: impl FnOnce() -> T) -> T {
-        let _restore = self.enter();
-        body()
+        let mut options = self.clone();
+        let own: Vec<_> = options.allowances.iter_mut().filter_map(|it| it.begin_scope().then(|| it.clone())).collect();
+        let _restore =
+            options.enter_asking(if self.allowances.is_empty() && !device::is_tried() { 0 } else { EVERY_HELPER });
+        let result = body();
+        for allowance in own {
+            allowance.end_scope();
+        }
+        result
     }
 
+    /// Makes these the current options of a run, which has searched its shader for the allowed places.
     pub(crate) fn enter(&self) -> Restore {
-        let asked = self.asked();
+        self.clone().enter_asking(0)
+    }
+
+    /// Makes these the current options for good.
+    #[cfg(feature = "foreign")]
+    pub(crate) fn make_current(self) {
+        CURRENT.set(self);
+    }
+
+    fn enter_asking(self, more: u32) -> Restore {
+        let asked = self.asked() | more;
         if asked != 0 {
             ASKING.fetch_add(1, Relaxed);
         }
-        Restore { outer: CURRENT.replace(self.clone()), outer_asked: ASKED.replace(asked) }
+        Restore { outer: CURRENT.replace(self), outer_asked: ASKED.replace(asked) }
+    }
+
+    /// The number of invocations in a subgroup, unless the shader needs more.
+    pub(crate) fn chosen_subgroup_size(&self) -> u32 {
+        let of_device = || device::setting(|it| if let Setting::SubgroupSize(size) = it { Some(size) } else { None });
+        self.subgroup_size.or_else(of_device).unwrap_or(DEFAULT_SUBGROUP_SIZE)
+    }
+
+    /// The seed of the order in which invocations run.
+    pub(crate) fn chosen_shuffle(&self) -> Option<u64> {
+        self.shuffle.or_else(|| device::setting(|it| if let Setting::Shuffle(seed) = it { Some(seed) } else { None }))
+    }
+
+    /// Whether this thread's current options have [`Self::robust_buffers`].
+    pub(crate) fn has_robust_buffers() -> bool {
+        Self::with_current(|options| options.robust_buffers)
     }
 
     fn asked(&self) -> u32 {
@@ -205,6 +287,9 @@ impl Options {
     /// Panics if the options demand lanes. It is called by runs that have only scalar code.
     #[track_caller]
     pub(crate) fn refuse_lanes(&self, source: &Source) {
+        if let Some(check) = Check::PEDANTIC.iter().find(|check| source.checks & check.bit() != 0) {
+            assert!(self.lanes != Some(true), "the options ask for lanes, but only scalar code has Check::{check:?}");
+        }
         assert!(
             self.lanes != Some(true),
             "the options ask for lanes, but {} was translated without them: add `lanes` to its include_shader!",
@@ -213,13 +298,23 @@ impl Options {
     }
 
     /// Refuses a run that asks for a check which the translation left out, since the run would
-    /// pass without having been checked.
-    pub(crate) fn require_instrumentation(&self, source: &Source) {
+    /// pass without having been checked, or that allows a place which the shader lacks.
+    #[track_caller]
+    pub(crate) fn require_fit(&self, source: &Source) {
         let missing = self.asked() & !source.checks;
         if missing != 0 {
             refuse(missing, source);
         }
+        for allowance in &self.allowances {
+            allowance.look_in(source);
+        }
+        device::note(source);
     }
+}
+
+/// Has the device that is being tried hear of the helpers that are called, until the result is dropped.
+pub(crate) fn note_helpers() -> Restore {
+    Options::current().enter_asking(EVERY_HELPER)
 }
 
 /// Panics about the first of the `missing` checks. As it never returns, its callers save no registers for it.
@@ -258,10 +353,15 @@ pub fn require_checks(source: &Source) {
     if ASKING.load(Relaxed) == 0 {
         return;
     }
-    let missing = ASKED.get() & !source.checks;
-    if missing != 0 {
-        refuse(missing, source);
+    if ASKED.get() & !source.checks != 0 {
+        require_fit(source);
     }
+}
+
+#[cold]
+#[inline(never)]
+fn require_fit(source: &Source) {
+    Options::with_current(|options| options.require_fit(source));
 }
 
 /// How many iterations a loop may run: as the current options say, or else `default`.

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::allow::Outline;
 use super::{Check, Options};
 
 /// A source file of a shader, or the module's own file where it has no line information.
@@ -13,6 +14,8 @@ pub struct Source {
     pub(crate) checks: u32,
     /// Whether a panic aborts the program, so that nothing can catch a fault.
     pub(crate) aborts: bool,
+    /// Code from version 0.1.0 has none.
+    pub(crate) outline: Option<&'static Outline>,
 }
 
 /// Makes a `&Source`. As a macro, it sees whether the user's crate is built with `-C panic=abort`, which
@@ -20,18 +23,22 @@ pub struct Source {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __source {
-    ($name:literal, $checks:expr $(,)?) => {
-        &$crate::generated::Source::new($name, &$checks).aborting(::core::cfg!(panic = "abort"))
+    ($name:literal, $checks:expr $(, $outline:expr)? $(,)?) => {
+        &$crate::generated::Source::new($name, &$checks).aborting(::core::cfg!(panic = "abort"))$(.part_of(&$outline))?
     };
 }
 
 impl Source {
     pub const fn new(name: &'static str, checks: &[Check]) -> Self {
-        Self { name, checks: Check::bits(checks), aborts: cfg!(panic = "abort") }
+        Self { name, checks: Check::bits(checks), aborts: cfg!(panic = "abort"), outline: None }
     }
 
     pub const fn aborting(self, aborts: bool) -> Self {
         Self { aborts: self.aborts || aborts, ..self }
+    }
+
+    pub const fn part_of(self, outline: &'static Outline) -> Self {
+        Self { outline: Some(outline), ..self }
     }
 
     /// Whether `check` is on for code from this file, under this thread's current options.
@@ -40,41 +47,93 @@ impl Source {
     }
 }
 
-/// Where an operation stands in a shader.
+/// Where an operation stands in a shader, and what the translator knows of it that only the checks need.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Site {
     pub(crate) source: &'static Source,
-    /// The line, or the word offset if `function` is given.
+    /// The line, or the word offset if `is_word`.
     position: u32,
-    function: Option<&'static str>,
+    is_word: bool,
+    /// The function's name in the source. It is empty in code from version 0.1.0 that has lines.
+    pub(crate) function: &'static str,
+    /// Tells overloads apart.
+    pub(crate) function_id: u32,
+    /// A bit for each component of a read whose value can't matter.
+    pub(crate) discarded: u8,
+    is_in_buffer: bool,
+    /// An atomic load or store that hands nothing over, and so needs a barrier as a plain access does.
+    pub(crate) needs_barrier: bool,
 }
+
+/// The `discarded` of a read of which nothing matters.
+const ALL_COMPONENTS: u8 = 0b1111;
 
 impl Site {
     pub const fn line(source: &'static Source, line: u32) -> Self {
-        Self { source, position: line, function: None }
+        Self {
+            source,
+            position: line,
+            is_word: false,
+            function: "",
+            function_id: 0,
+            discarded: 0,
+            is_in_buffer: false,
+            needs_barrier: false,
+        }
     }
 
     pub const fn word(source: &'static Source, function: &'static str, word: u32) -> Self {
-        Self { source, position: word, function: Some(function) }
+        Self { is_word: true, function, ..Self::line(source, word) }
+    }
+
+    pub const fn within(self, function: &'static str, function_id: u32) -> Self {
+        Self { function, function_id, ..self }
+    }
+
+    pub const fn discarding(self, components: u8) -> Self {
+        Self { discarded: components, ..self }
+    }
+
+    /// For an index into a uniform buffer, which is otherwise like any other array.
+    pub const fn in_buffer(self) -> Self {
+        Self { is_in_buffer: true, ..self }
+    }
+
+    pub const fn needing_barrier(self) -> Self {
+        Self { needs_barrier: true, ..self }
+    }
+
+    /// Whether the value that is read for this component can't matter.
+    #[inline(always)]
+    pub fn discards(&self, component: usize) -> bool {
+        self.discarded as u32 >> component & 1 != 0
     }
 
     pub(crate) fn line_number(&self) -> Option<u32> {
-        self.function.is_none().then_some(self.position)
+        (!self.is_word).then_some(self.position)
+    }
+
+    /// Whether both have one line, or without lines are one instruction.
+    pub(crate) fn is_same_position(&self, other: &Site) -> bool {
+        (self.position, self.is_word, self.source.name) == (other.position, other.is_word, other.source.name)
     }
 
     /// Whether `check` is on here. It reads a thread-local, so it belongs on slow paths.
     pub(crate) fn is_on(&self, check: Check) -> bool {
-        self.source.is_on(check)
+        // Vulkan wants a descriptor to be bound even if what is read from it is thrown away.
+        let is_spared = self.discarded == ALL_COMPONENTS && check != Check::Unbound
+            || self.is_in_buffer && check == Check::Bounds && Options::has_robust_buffers();
+        !is_spared && self.source.is_on(check)
     }
 }
 
 impl fmt::Display for Site {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { source, position, function } = self;
-        match function {
-            None => write!(f, "{}:{position}", source.name),
-            Some(function) => write!(f, "{} (`{function}`, word {position})", source.name),
+        let Self { source, position, function, .. } = self;
+        match self.is_word {
+            false => write!(f, "{}:{position}", source.name),
+            true => write!(f, "{} (`{function}`, word {position})", source.name),
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::math::UVec4;
 /// The running invocation's lane and the size of its subgroup.
 fn lane_and_size() -> (u32, u32) {
     scheduler::lane().map(|(lane, size)| (lane as u32, size as u32)).unwrap_or_else(|| {
-        let size = Options::with_current(|options| options.subgroup_size);
+        let size = Options::with_current(|options| options.chosen_subgroup_size());
         current::lane_and_subgroup_size(size)
     })
 }

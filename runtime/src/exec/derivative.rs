@@ -3,6 +3,7 @@
 //! If a neighbour is inactive or missing, as in a function that is called on its own, the derivative is zero.
 
 use super::scheduler::{Collective, LaneValues, Scope, Step, take_part};
+use crate::check::{Check, current, report};
 use crate::math::convert::Components;
 use crate::math::traits::Number;
 use crate::memory::words::{from_bits, to_bits};
@@ -24,12 +25,39 @@ fn width<T: Components + Number>(lanes: &LaneValues, fine: bool) -> T {
     difference::<T>(lanes, X, fine).abs().add(difference::<T>(lanes, Y, fine).abs())
 }
 
+/// Reports a derivative unless its whole quad takes it (SPIR-V, `OpDPdx`). A pixel that runs alone has no quad.
+#[inline(always)]
+fn check_quad(lanes: &LaneValues, step: &Step) {
+    let first = lanes.lane & !(X | Y);
+    let is_whole = matches!(lanes.values.get(first..first + 4), Some([Some(_), Some(_), Some(_), Some(_)]));
+    if (!is_whole || current::has_killed()) && lanes.subgroup_size.is_some() {
+        report_missing(lanes, step);
+    }
+}
+
+#[cold]
+fn report_missing(lanes: &LaneValues, step: &Step) {
+    for corner in 0..4 {
+        let index = current::index() & !3 | corner;
+        let problem = match lanes.get(lanes.lane & !3 | corner as usize) {
+            _ if current::is_killed(index) => "has been discarded",
+            None => "doesn't get here",
+            Some(_) => continue,
+        };
+        let message = format_args!("it needs the whole quad, but {} {problem}", current::name_of(index));
+        return report(Check::DivergentDerivative, "", message, step.site);
+    }
+}
+
 macro_rules! derivatives {
     ($($name:ident: $pick:expr;)+) => {$(
         #[cfg_attr(not(debug_assertions), inline(always))]
         pub fn $name<T: Components + Number>(value: T, step: &Step) -> T {
             let pick: fn(&LaneValues) -> T = $pick;
-            from_bits(take_part(Scope::Subgroup, step, Collective::Exchange, to_bits(value), &|lanes| to_bits(pick(lanes))))
+            from_bits(take_part(Scope::Subgroup, step, Collective::Exchange, to_bits(value), &|lanes| {
+                check_quad(lanes, step);
+                to_bits(pick(lanes))
+            }))
         }
     )+};
 }

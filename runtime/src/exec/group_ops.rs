@@ -4,7 +4,7 @@
 
 use super::fold::{Fold, Foldable};
 use super::scheduler::{Collective, LaneValues, Scope, Step, take_part, wait_at_barrier};
-use crate::check::current;
+use crate::check::{Check, current, device};
 use crate::math::convert::{Components, Scalar};
 use crate::math::{UVec4, uvec4};
 use crate::memory::words::{Bits, from_bits, to_bits};
@@ -34,7 +34,19 @@ fn exchange<T: Components, R: Components>(
 /// The value of the lane that `source` picks.
 #[inline]
 fn read_lane<T: Components>(value: T, step: &Step, source: impl Fn(&LaneValues) -> Option<usize>) -> T {
-    exchange(Scope::Subgroup, value, step, |lanes| source(lanes).and_then(|lane| lanes.get(lane)).unwrap_or_default())
+    let read = |lanes: &LaneValues| source(lanes).and_then(|lane| lanes.get(lane)).unwrap_or_else(|| inactive(step));
+    exchange(Scope::Subgroup, value, step, read)
+}
+
+/// What an inactive lane gives. The checks that see every operation would fault on what is made of garbage,
+/// even if nobody uses that.
+fn inactive(step: &Step) -> Bits {
+    let is_checked =
+        || step.site.source.checks & Check::bits(&[Check::InactiveLane, Check::Nan, Check::Undefined]) != 0;
+    match device::unset_word() {
+        word if word == 0 || is_checked() => Bits::default(),
+        word => [u64::from(word) * 0x1_0000_0001; 4],
+    }
 }
 
 fn first_active(lanes: &LaneValues) -> Option<usize> {
@@ -57,6 +69,11 @@ pub fn subgroup_all_equal<T: Components>(value: T, step: &Step) -> bool {
     exchange(Scope::Subgroup, value, step, |lanes| {
         to_bits(lanes.values.iter().flatten().all(|&other| from_bits::<T>(other) == value))
     })
+}
+
+/// As [`subgroup_all_equal`]. In a render, the value must also be what earlier quads have had at this point.
+pub fn draw_all_equal<T: Components>(value: T, step: &Step) -> bool {
+    subgroup_all_equal(value, step) && super::scheduler::is_as_in_earlier_quads(to_bits(value))
 }
 
 pub fn subgroup_ballot(condition: bool, step: &Step) -> UVec4 {

@@ -6,7 +6,8 @@ use super::ids::Ids;
 use super::info::Info;
 use super::state::State;
 use crate::check::Options;
-use crate::memory::Workgroup;
+use crate::memory::{Workgroup, device};
+use crate::race::detector;
 
 /// An entry point's `Invocation`.
 pub trait Program: Sized {
@@ -20,12 +21,22 @@ pub trait Program: Sized {
     fn new(shader: Rc<Self::Shader>, workgroup: Workgroup, input: Self::Input, state: State<Self::Output>) -> Self;
     fn built_ins(input: &mut Self::Input, ids: &Ids);
     fn finish(self) -> (Self::Output, State<Self::Output>);
+
+    /// Says which resources a run may write, and checks those that share a binding. Code from version 0.1.0
+    /// has this default.
+    fn declare_resources(_: &Self::Shader) {
+        detector::watch_every_buffer();
+        device::watch_all();
+    }
 }
 
 /// An invocation outside any run, with a copy of `shader`, on which a test calls the shader's functions.
 pub fn invocation<P: Program>(shader: &P::Shader) -> P {
     let mut input = P::Input::default();
-    P::built_ins(&mut input, &Ids::alone(P::INFO.local_size, Options::with_current(|options| options.subgroup_size)));
+    P::built_ins(
+        &mut input,
+        &Ids::alone(P::INFO.local_size, Options::with_current(|options| options.chosen_subgroup_size())),
+    );
     P::new(Rc::new(shader.clone()), Workgroup::alone(&P::INFO.workgroup()), input, State::alone(P::INFO))
 }
 
@@ -38,6 +49,8 @@ pub(crate) struct Invoker<P: Program, Main> {
 
 impl<P: Program, Main: Fn(&mut P)> Invoker<P, Main> {
     pub(crate) fn new(shader: &P::Shader, memory: &Workgroup, main: Main) -> Self {
+        // It comes first, since the copy of a buffer that is watched has no fast path.
+        P::declare_resources(shader);
         Self { shader: Rc::new(shader.clone()), memory: memory.clone(), main }
     }
 

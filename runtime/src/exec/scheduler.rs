@@ -6,13 +6,15 @@
 //! earlier ones can catch up with them. That gives maximal reconvergence (SPV_KHR_maximal_reconvergence).
 
 use std::cell::{Cell, Ref, RefCell};
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
 use super::{focus, shuffle};
-use crate::check::{Check, Site, current, report};
+use crate::check::{Check, Site, Source, allow, current, report};
 use crate::memory::Workgroup;
 use crate::memory::words::Bits;
+use crate::race::Semantics;
 use crate::threads::fiber::{self, Fibers, Pause};
 
 /// A point in the shader that the scheduler tracks: a collective operation, or a call or loop that contains
@@ -24,18 +26,24 @@ pub struct Step {
     /// Its number in program order, from 1. It is unique in the module.
     pub(crate) order: u32,
     pub(crate) site: &'static Site,
+    /// Of a barrier.
+    semantics: Semantics,
 }
 
 impl Step {
     pub const fn new(depth: u32, order: u32, site: &'static Site) -> Self {
-        Self { depth, order, site }
+        Self { depth, order, site, semantics: Semantics::RELAXED }
+    }
+
+    pub const fn with(self, semantics: Semantics) -> Self {
+        Self { semantics, ..self }
     }
 }
 
 /// How far an invocation has come: the calls and loop iterations that it is in, outermost first, and then
 /// the operation at which it waits. Each entry has the step's `order` in its upper half and the iteration
 /// in its lower half, so an earlier position compares as less.
-#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Position(Vec<u64>);
 
 impl Position {
@@ -87,7 +95,7 @@ pub(crate) enum Collective {
     /// It publishes their operands as they are, and each invocation reads those that it needs.
     Exchange,
     /// It orders their memory accesses.
-    Barrier,
+    Barrier(Semantics),
     /// It publishes the inclusive scan of their operands, which starts anew in each cluster.
     Scan { combine: fn(Bits, Bits) -> Bits, cluster: usize },
 }
@@ -108,12 +116,15 @@ pub(crate) struct Scheduler {
     statuses: Box<[Cell<Status>]>,
     subgroup_size: usize,
     memory: Workgroup,
+    needs_uniform_barriers: bool,
     /// The first invocation to reach the pending workgroup barrier, and that barrier's site.
     first_at_barrier: Cell<Option<(usize, &'static Site)>>,
     /// The values that the last operation of each subgroup published, and below those of the workgroup.
     /// They stay valid until every invocation that took part has stopped again.
     subgroup_results: RefCell<Values>,
     workgroup_results: RefCell<Values>,
+    /// The first value that any quad of a render has had at some positions.
+    draw_values: RefCell<BTreeMap<Position, Bits>>,
 }
 
 thread_local! {
@@ -184,7 +195,7 @@ pub(crate) enum Scope {
 /// each time.
 #[inline(always)]
 pub(crate) fn wait_at_barrier(scope: Scope, step: &Step) {
-    if TOP_LEVEL_BARRIER.get() == Some(step.order) || arrive(scope, step, Collective::Barrier, None) {
+    if TOP_LEVEL_BARRIER.get() == Some(step.order) || arrive(scope, step, Collective::Barrier(step.semantics), None) {
         focus::while_others_run(fiber::suspend);
     }
 }
@@ -227,8 +238,17 @@ pub(crate) fn lane() -> Option<(usize, usize)> {
     with_scheduler(|scheduler, own| (own & (scheduler.subgroup_size - 1), scheduler.subgroup_size))
 }
 
+/// Whether the other quads of a render have had this value at the operation that the invocation has just passed.
+pub(super) fn is_as_in_earlier_quads(value: Bits) -> bool {
+    let compare = |scheduler: &Scheduler, own: usize| {
+        let position = scheduler.invocations[own].position.borrow().clone();
+        *scheduler.draw_values.borrow_mut().entry(position).or_insert(value) == value
+    };
+    !matches!(current::group(), current::Group::Quad(_)) || with_scheduler(compare).unwrap_or(true)
+}
+
 impl Scheduler {
-    pub(super) fn new(count: usize, subgroup_size: usize, memory: Workgroup) -> Self {
+    pub(super) fn new(count: usize, subgroup_size: usize, memory: Workgroup, source: &Source) -> Self {
         let invocation = || InvocationState {
             position: RefCell::default(),
             collective: Cell::new(Collective::Exchange),
@@ -239,9 +259,11 @@ impl Scheduler {
             statuses: vec![Cell::new(Status::Ready); count].into(),
             subgroup_size,
             memory,
+            needs_uniform_barriers: source.is_on(Check::NonUniformBarrier),
             first_at_barrier: Cell::new(None),
             subgroup_results: RefCell::new(vec![None; count].into()),
             workgroup_results: RefCell::new(vec![None; count].into()),
+            draw_values: RefCell::default(),
         }
     }
 
@@ -291,17 +313,39 @@ impl Scheduler {
                 self.run_subgroup(fibers, subgroup, seed.map(|seed| seed ^ place));
             }
             // An invocation that has returned no longer counts, as on a GPU.
-            let Some((first, _)) = self.first_at_barrier.take() else { return };
+            let Some((first, site)) = self.first_at_barrier.take() else { return };
             TOP_LEVEL_BARRIER.set(None);
-            self.memory.barrier();
+            if self.needs_uniform_barriers {
+                self.check_uniformity(fibers, first, site);
+            }
+            let collective = self.invocations[first].collective.get();
+            self.memory.barrier(if let Collective::Barrier(semantics) = collective {
+                semantics
+            } else {
+                Semantics::RELAXED
+            });
             let waits = |index: usize| self.statuses[index].get() == Status::WaitsForWorkgroup;
-            self.complete(
-                0..self.invocations.len(),
-                &self.workgroup_results,
-                self.invocations[first].collective.get(),
-                waits,
-            );
+            self.complete(0..self.invocations.len(), &self.workgroup_results, collective, waits);
             seed = seed.map(shuffle::mix);
+        }
+    }
+
+    /// Reports a workgroup barrier, at which `first` waits, unless every invocation is at the same dynamic
+    /// instance of it (SPIR-V, `OpControlBarrier`). Those at other barriers have been reported as divergent.
+    fn check_uniformity(&self, fibers: &mut Fibers, first: usize, site: &Site) {
+        let own = self.invocations[first].position.borrow();
+        for (index, (invocation, status)) in self.invocations.iter().zip(&self.statuses).enumerate() {
+            let other = invocation.position.borrow();
+            let problem = match status.get() {
+                Status::Done => "has ended without reaching it",
+                // A barrier outside all loops isn't noted in every position.
+                _ if own.0.len() > 1 && own.is_same_place(&other) && *own != *other => "is in another iteration",
+                _ => continue,
+            };
+            let name = current::name_of(index as u32);
+            let message = format_args!("all invocations must reach it together, but {name} {problem}");
+            current::set_index(first as u32);
+            return fibers.in_calls_of(first, || report(Check::NonUniformBarrier, "", message, site));
         }
     }
 
@@ -323,8 +367,8 @@ impl Scheduler {
                     earliest = invocation;
                 }
             }
-            if let Collective::Barrier = earliest.collective.get() {
-                self.memory.clock().subgroup_barrier(subgroup);
+            if let Collective::Barrier(semantics) = earliest.collective.get() {
+                self.memory.detector().subgroup_barrier(subgroup, semantics);
             }
             let is_active =
                 |index| waits(index) && (are_converged || self.invocations[index].position == earliest.position);
@@ -365,7 +409,7 @@ impl Scheduler {
             }
             let operand = || is_active.then(|| self.invocations[index].operand.get());
             match collective {
-                Collective::Barrier => {}
+                Collective::Barrier(_) => {}
                 Collective::Exchange => results[index] = operand(),
                 Collective::Scan { combine, cluster } => {
                     if lane & (cluster - 1) == 0 {
@@ -382,11 +426,10 @@ impl Scheduler {
 /// Reports that two invocations, of which the second is running, wait at different barriers.
 #[cold]
 pub(crate) fn report_divergence(waiting: [(u32, &Site); 2]) {
-    let [first, second] = waiting.map(|(index, site)| {
-        let name =
-            current::group().invocation_id(index).map_or_else(|| format!("invocation {index}"), |id| id.to_string());
-        format!("\n    {site}: {name} waits here")
-    });
+    if allow::is_allowed(Check::BarrierDivergence, "", waiting[0].1) {
+        return;
+    }
+    let [first, second] = waiting.map(|(index, site)| format!("\n    {site}: {} waits here", current::name_of(index)));
     let how = if waiting[0].1 == waiting[1].1 {
         "came to a barrier through different calls"
     } else {

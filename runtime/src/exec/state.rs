@@ -72,7 +72,11 @@ impl<Output> State<Output> {
     #[inline]
     pub fn kill(&mut self) {
         self.is_killed = self.is_in_run && current::group() != Group::Alone;
-        if self.is_killed { self.demote() } else { self.discard() }
+        if !self.is_killed {
+            return self.discard();
+        }
+        self.demote();
+        current::mark_killed();
     }
 
     #[inline(always)]

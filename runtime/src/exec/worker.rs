@@ -11,9 +11,9 @@ use super::ids::Ids;
 use super::scheduler::{self, Scheduler};
 use super::{Info, shuffle};
 use crate::check::current::{self, Group};
-use crate::check::{Check, Options};
-use crate::memory::buffer_races::Tracking;
+use crate::check::{self, Options};
 use crate::memory::{Workgroup, device};
+use crate::race::detector::{self, Detector, GroupAt};
 use crate::threads::fiber;
 use crate::threads::jobs::{Jobs, distribute, on_new_threads};
 
@@ -33,6 +33,7 @@ pub(crate) enum Grid {
 }
 
 /// A run, as far as it doesn't depend on the shader's types.
+#[derive(Clone, Copy)]
 pub(crate) struct Plan<'a> {
     pub(crate) info: &'static Info,
     pub(crate) options: &'a Options,
@@ -46,7 +47,7 @@ impl Plan<'_> {
     /// The number of groups. It panics if the size or the options make the run impossible.
     #[track_caller]
     pub(crate) fn group_count(&self) -> u64 {
-        self.options.require_instrumentation(self.info.source);
+        self.options.require_fit(self.info.source);
         match self.grid {
             Grid::Single | Grid::Indexed(_) => 1,
             Grid::Quads(size) => u64::from(size[0].div_ceil(2)) * u64::from(size[1].div_ceil(2)),
@@ -103,8 +104,22 @@ impl Plan<'_> {
         if let Grid::Single = self.grid { None } else { focus::target() }
     }
 
-    fn tracks_buffers(&self) -> bool {
-        self.options.is_on(Check::BufferRace, self.info.source)
+    /// For the race checks. `None` if the run is a single invocation.
+    fn group_at(&self, count: u64) -> Option<GroupAt> {
+        if let Grid::Single = self.grid {
+            return None;
+        }
+        let (Plan { info, grid, .. }, options) = (*self, self.options.clone());
+        Some(Box::new(move |position| {
+            let plan = Plan { info, options: &options, grid, min_subgroup_size: 1, frame_bytes: 0 };
+            plan.group(shuffle::nth(options.chosen_shuffle(), count, position))
+        }))
+    }
+
+    /// Whether the run keeps state on one thread, or has a debugger, which can only mute breakpoints for all.
+    fn needs_one_thread(&self) -> bool {
+        let _options = self.options.enter();
+        detector::spans_groups(self.info.source) || check::needs_one_thread() || self.focus().is_some()
     }
 
     /// Calls `work` once on each thread of the run. The fault of the earliest group is propagated to the
@@ -113,11 +128,10 @@ impl Plan<'_> {
     pub(crate) fn execute(&self, work: &(dyn Fn(&Worker) + Sync)) {
         let count = self.group_count();
         let threads = match self.options.threads {
-            // The buffer race check keeps its state on one thread, and a debugger can only mute breakpoints
-            // for all threads.
-            _ if self.tracks_buffers() || self.focus().is_some() => 1,
+            None => 1,
+            Some(_) if self.needs_one_thread() => 1,
             Some(0) => thread::available_parallelism().map_or(1, usize::from),
-            threads => threads.unwrap_or(1),
+            Some(threads) => threads,
         };
         distribute(count, threads, on_new_threads, &|jobs| self.run_worker(count, jobs, work));
     }
@@ -125,10 +139,10 @@ impl Plan<'_> {
     fn run_worker(&self, count: u64, jobs: &Jobs, work: &dyn Fn(&Worker)) {
         let _options = self.options.enter();
         let invocations = self.group_size().iter().product();
-        let subgroup_size = self.options.subgroup_size.max(self.min_subgroup_size);
-        let memory = Workgroup::new(&self.info.workgroup(), invocations, subgroup_size);
-        let _tracking =
-            Tracking::enter((self.tracks_buffers() && !matches!(self.grid, Grid::Single)).then(|| memory.clone()));
+        let subgroup_size = self.options.chosen_subgroup_size().max(self.min_subgroup_size);
+        let detector = Rc::new(Detector::new(self.info.source, invocations, subgroup_size, self.group_at(count)));
+        let _detector = detector.enter();
+        let memory = Workgroup::new(&self.info.workgroup(), detector);
         let _cached = device::HandleCache::enter();
         work(&Worker { plan: self, count, jobs, memory, invocations, subgroup_size });
     }
@@ -180,8 +194,8 @@ impl Worker<'_> {
         };
 
         let together = self.plan.info.together && count > 1;
-        let scheduler =
-            together.then(|| Rc::new(Scheduler::new(count, self.subgroup_size as usize, self.memory.clone())));
+        let (subgroup_size, source) = (self.subgroup_size as usize, self.plan.info.source);
+        let scheduler = together.then(|| Rc::new(Scheduler::new(count, subgroup_size, self.memory.clone(), source)));
         let _scheduler = scheduler::enter(scheduler.clone());
         if let Some(scheduler) = scheduler {
             fiber::with_fibers(count, self.plan.frame_bytes, &invoke, |fibers| {
@@ -206,7 +220,7 @@ impl Worker<'_> {
         each_group: &mut dyn FnMut(PendingGroup),
         run_group: &mut dyn FnMut(Option<u64>),
     ) {
-        let seed = self.plan.options.shuffle;
+        let seed = self.plan.options.chosen_shuffle();
         let _memory = self.memory.enter();
         self.jobs.for_each(|job| {
             let number = shuffle::nth(seed, self.count, job);

@@ -2,15 +2,17 @@
 
 use std::cell::Cell;
 use std::fmt;
+use std::ops::Range;
 
 use super::codec::Value;
 use super::filter::Sampling;
 use super::texel::{AtomicTexel, Coordinates};
 use super::view::View;
 use super::{Image, ImageDim, Position, SampledImage, Sampler, Texel, blocks};
-use crate::check::{Check, Site, report};
+use crate::check::{Check, Options, Site, report};
 use crate::math::{IVec2, IVec4, Vec2, ivec4, vec2};
 use crate::memory::Atomic;
+use crate::race::{Class, Kind, detector};
 
 /// The type of an image's components, as a shader sees them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -133,14 +135,19 @@ pub struct Lookup<'a> {
     image: &'a Image,
     sampler: &'a Sampler,
     usage: &'a ImageUse,
-    site: &'a Site,
+    site: &'static Site,
     pub operands: Operands,
 }
 
 impl Image {
+    /// The addresses by which the race checks know its texels.
+    pub(crate) fn addresses(&self) -> Option<Range<usize>> {
+        self.0.as_ref().map(|view| view.store.addresses())
+    }
+
     #[doc(hidden)]
     #[inline(always)]
-    pub fn lookup<'a>(&'a self, usage: &'a ImageUse, site: &'a Site) -> Lookup<'a> {
+    pub fn lookup<'a>(&'a self, usage: &'a ImageUse, site: &'static Site) -> Lookup<'a> {
         Lookup { image: self, sampler: &Sampler(None), usage, site, operands: Operands::NONE }
     }
 }
@@ -148,7 +155,7 @@ impl Image {
 impl SampledImage {
     #[doc(hidden)]
     #[inline(always)]
-    pub fn lookup<'a>(&'a self, usage: &'a ImageUse, site: &'a Site) -> Lookup<'a> {
+    pub fn lookup<'a>(&'a self, usage: &'a ImageUse, site: &'static Site) -> Lookup<'a> {
         Lookup { image: &self.image, sampler: &self.sampler, usage, site, operands: Operands::NONE }
     }
 }
@@ -288,11 +295,12 @@ impl<'a> Lookup<'a> {
     }
 
     pub fn atomic<T: AtomicTexel>(&self, operation: Atomic, operand: T) -> T {
-        T::from_raw(self.update(&|old| T::from_raw(old).apply(operation, operand).to_raw()))
+        T::from_raw(self.update(operation, &|old| T::from_raw(old).apply(operation, operand).to_raw()))
     }
 
     pub fn compare_exchange<T: AtomicTexel>(&self, expected: T, value: T) -> T {
-        T::from_raw(self.update(&|old| if old == expected.to_raw() { value.to_raw() } else { old }))
+        // The checks only ask whether an atomic reads and writes, so `Xor` can stand in.
+        T::from_raw(self.update(Atomic::Xor, &|old| if old == expected.to_raw() { value.to_raw() } else { old }))
     }
 
     fn sample_value(&self) -> Value {
@@ -307,10 +315,14 @@ impl<'a> Lookup<'a> {
     }
 
     fn read_value(&self) -> Value {
-        match self.view() {
-            Some(view) => view.read(self.locate(view)),
-            None => UNBOUND_TEXEL,
+        let Some(view) = self.view() else { return UNBOUND_TEXEL };
+        let texel = self.locate(view);
+        if detector::watches_resources()
+            && let (Some(texel), 0) = (texel, self.site.discarded)
+        {
+            self.track(view, texel, Kind::Read);
         }
+        view.read(texel)
     }
 
     fn write_value(&self, value: &Value) {
@@ -318,19 +330,34 @@ impl<'a> Lookup<'a> {
         if blocks::layout(view.format).is_some() {
             self.report_mismatch(format_args!("is written, which {} doesn't allow", view.format));
         } else if let Some(texel) = self.locate(view) {
+            if detector::watches_resources() {
+                self.track(view, texel, Kind::of_write(view.would_change(texel, value)));
+            }
             view.write(texel, value);
         }
     }
 
-    fn update(&self, change: &dyn Fn(u64) -> u64) -> u64 {
+    fn update(&self, atomic: Atomic, change: &dyn Fn(u64) -> u64) -> u64 {
         let Some(view) = self.view() else { return 0 };
         if !view.codec.is_one_word() || blocks::layout(view.format).is_some() {
             let format = view.format;
             self.report_mismatch(format_args!("needs an R32 or R64 format for atomics, but has {format}"));
             return 0;
         }
-        let texel = self.locate(view).filter(|&texel| view.store.is_resident(texel));
-        texel.map_or(0, |texel| view.store.update(texel, change))
+        let Some(texel) = self.locate(view).filter(|&texel| view.store.is_resident(texel)) else { return 0 };
+        let old = view.store.update(texel, change);
+        if detector::heeds_atomics() {
+            self.track(view, texel, atomic.kind(change(old) != old, self.site));
+        }
+        old
+    }
+
+    /// Tells the race checks of an access.
+    fn track(&self, view: &View, texel: usize, kind: Kind) {
+        detector::access(Class::Image, (view.store.addresses().start + 4 * texel, 4), kind, self.site, &|conflict| {
+            let coordinates = &self.operands.texel[..(view.shape.dim.axes() + usize::from(view.shape.arrayed)).min(3)];
+            conflict.report(self.usage.name, &format_args!("{}{coordinates:?}", self.usage.name));
+        });
     }
 
     fn residency<'s>(&'s self, operation: fn(&Sampling<'s>) -> Value) -> i32 {
@@ -407,7 +434,7 @@ impl<'a> Lookup<'a> {
 
     #[cold]
     fn report_range(&self, view: &View, texel: [i32; 3], layer: i32) {
-        if !self.site.is_on(Check::TexelRange) {
+        if !self.site.is_on(Check::TexelRange) || view.shape.dim == ImageDim::Buffer && Options::has_robust_buffers() {
             return;
         }
         let mut place = format!("texel {:?}", &texel[..view.shape.dim.axes()]);

@@ -1,6 +1,7 @@
 //! An image's memory, which all its views share.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::{Mutex, OnceLock, PoisonError};
@@ -61,6 +62,11 @@ impl Store {
             wide_atomics: Mutex::new(()),
         };
         Ok((store, levels))
+    }
+
+    /// The addresses by which the race checks know the texels: a word's for each.
+    pub(crate) fn addresses(&self) -> Range<usize> {
+        self.words.as_ptr().addr()..self.words.as_ptr().addr() + 4 * self.texels()
     }
 
     pub(crate) fn texels(&self) -> usize {

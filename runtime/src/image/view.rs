@@ -98,6 +98,13 @@ impl View {
         }
     }
 
+    /// Whether [`Self::write`] would change the texel.
+    pub(crate) fn would_change(&self, texel: usize, value: &Value) -> bool {
+        let mut words = self.store.load(texel);
+        self.codec.encode(value, &mut words);
+        words != self.store.load(texel)
+    }
+
     #[inline(always)]
     pub(crate) fn swizzled<T: Copy>(&self, texel: [T; 4], zero: T, one: T) -> [T; 4] {
         let Some(swizzle) = self.swizzle else { return texel };

@@ -94,8 +94,8 @@ pub fn render<P: Program>(
     let (true, Some(start)) = (use_lanes(start.is_some(), P::INFO, options), start) else {
         return fragment::render(shader, main, size, input_at, options);
     };
-    options.require_instrumentation(P::INFO.source);
-    let (width, subgroup_size) = (size[0] as usize, options.subgroup_size.max(4));
+    options.require_fit(P::INFO.source);
+    let (width, subgroup_size) = (size[0] as usize, options.chosen_subgroup_size().max(4));
     let mut pixels = fragment::blank_pixels(size);
     let bands: Vec<_> = pixels.chunks_mut((width * TILE as usize).max(1)).map(Mutex::new).collect();
     in_parallel(bands.len() as u64, options, &|jobs| {

@@ -9,7 +9,7 @@ use super::simd::{self, WIDTH};
 use super::state::State;
 use super::value::Mask;
 use crate::check::current::{self, Group};
-use crate::check::{Check, Options};
+use crate::check::{self, Check, Options};
 use crate::exec::Info;
 use crate::exec::ids::Ids as ScalarIds;
 use crate::exec::program::{Program, frame_bytes};
@@ -98,6 +98,7 @@ type StartGangs<P> = Option<unsafe fn(Gangs<P>)>;
 pub(super) fn use_lanes(is_compiled: bool, info: &Info, options: &Options) -> bool {
     const SCALAR_CHECKS: [Check; 4] =
         [Check::WorkgroupRace, Check::BarrierDivergence, Check::BufferRace, Check::Uninitialized];
+    let mut scalar_checks = SCALAR_CHECKS.into_iter().chain(Check::PEDANTIC);
     let obstacle = if options.lanes == Some(false) {
         return false;
     } else if !is_compiled {
@@ -106,7 +107,9 @@ pub(super) fn use_lanes(is_compiled: bool, info: &Info, options: &Options) -> bo
         "this processor has neither AVX2 nor NEON".to_owned()
     } else if options.shuffle.is_some() {
         "only scalar code can shuffle invocations".to_owned()
-    } else if let Some(check) = SCALAR_CHECKS.into_iter().find(|&check| options.asks_for(check, info.source)) {
+    } else if options.lanes.is_none() && check::device::is_tried() {
+        return false;
+    } else if let Some(check) = scalar_checks.find(|&check| options.asks_for(check, info.source)) {
         format!("only scalar code has Check::{check:?}")
     } else {
         return true;
@@ -124,6 +127,7 @@ pub(super) fn in_parallel(count: u64, options: &Options, work: &(dyn Fn(&Jobs) +
         });
     };
     let threads = options.threads.filter(|&threads| threads != 0).unwrap_or_else(rayon::current_num_threads);
+    let threads = if check::needs_one_thread() { 1 } else { threads };
     distribute(count, threads, on_pool, &|jobs| {
         let _entered = (options.enter(), device::HandleCache::enter());
         work(jobs);
@@ -156,7 +160,7 @@ pub fn dispatch<P: Program>(
         return stages::dispatch(shader, main, groups, options);
     };
     // The ballot functions read the size from the options.
-    let options = options.clone().subgroup_size(options.subgroup_size.max(P::MIN_SUBGROUP_SIZE));
+    let options = options.clone().subgroup_size(options.chosen_subgroup_size().max(P::MIN_SUBGROUP_SIZE));
     let plan = plan::<P>(Grid::Workgroups(groups), &options);
     run_workgroups(&Plan { frame_bytes: gang_stack_bytes::<P>(), ..plan }, groups, &|thread, first| {
         simd::call(start, Gangs { shader, thread, first, started: 0 });
@@ -165,7 +169,7 @@ pub fn dispatch<P: Program>(
 
 #[track_caller]
 fn run_workgroups(plan: &Plan, groups: [u32; 3], start: &(dyn Fn(&ThreadState, usize) + Sync)) {
-    let (info, subgroup_size) = (plan.info, plan.options.subgroup_size);
+    let (info, subgroup_size) = (plan.info, plan.options.chosen_subgroup_size());
     in_parallel(plan.group_count(), plan.options, &|jobs| {
         let (first, current_id) = (plan.group(0), Cell::new([0; 3]));
         let shared = ScalarIds { workgroups: groups, ..ScalarIds::alone(info.local_size, subgroup_size) };

@@ -7,10 +7,9 @@
 use super::path::{Path, Place};
 use super::words::{Bits, Sizes, from_bits, to_bits};
 use super::{Atomic, AtomicValue, address};
-use crate::check::current::Group;
 use crate::check::{Check, Site, report};
 use crate::math::convert::{Components, Scalar};
-use crate::race::Conflict;
+use crate::race::Kind;
 
 /// What is done to the scalars at a place.
 #[derive(Clone, Copy)]
@@ -43,11 +42,15 @@ impl Access<'_> {
         (0..self.count).map(move |i| offset + i * self.scalar_bytes)
     }
 
-    /// Reports that this access races with an earlier one, which was made in `group`.
-    #[cold]
-    pub(super) fn report_race(&self, check: Check, earlier: &Conflict, group: Group) {
-        let message = earlier.describe(group, &self.place, self.writes(), self.place.site);
-        self.place.report(check, format_args!("{message}"));
+    /// What the access is to its `i`th scalar, which holds `old`. `None` if the value that is read can't matter.
+    #[inline]
+    pub(super) fn kind(&self, i: usize, old: u64) -> Option<Kind> {
+        let site = self.place.site;
+        match self.action {
+            Action::Load => (!site.discards(i)).then_some(Kind::Read),
+            Action::Store(bits) => Some(Kind::of_write(bits[i] != old)),
+            Action::Atomic(atomic, change) => Some(atomic.kind(change(old) != old, site)),
+        }
     }
 }
 

@@ -2,6 +2,9 @@
 
 use half::f16;
 
+use crate::check::Site;
+use crate::race::Kind;
+
 /// An atomic read-modify-write. A store is an `Exchange` whose result is dropped.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +18,13 @@ pub enum Atomic {
     And,
     Or,
     Xor,
+}
+
+impl Atomic {
+    /// What it is to the race checks, if it `changes` the value or doesn't.
+    pub(crate) fn kind(self, changes: bool, site: &Site) -> Kind {
+        Kind::of_atomic((self != Atomic::Exchange, self != Atomic::Load), changes, site)
+    }
 }
 
 /// A type that atomics work on.

@@ -9,9 +9,10 @@ use super::codec::{Contents, View};
 use super::path::Place;
 use super::storage::Storage;
 use super::words::{self, Bits, Sizes};
-use super::{Atomic, buffer_races, device};
-use crate::check::{Check, Site};
+use super::{Atomic, device};
+use crate::check::{Check, Options, Site};
 use crate::math::convert::Components;
+use crate::race::detector;
 
 /// A storage buffer: shared bytes, and a type `T` through which the host sees them.
 ///
@@ -29,7 +30,7 @@ use crate::math::convert::Components;
 pub struct Buffer<T: ?Sized> {
     pub(crate) storage: Option<Arc<Storage>>,
     /// How many bytes the fast path may access. It is 0 in a `Buffer` that is cloned during a run that
-    /// looks for races, which sends every access to the checked path. Other runs thus pay nothing for that
+    /// watches it for races, which sends every access to the checked path. Other runs thus pay nothing for that
     /// check.
     pub(crate) fast_path_bytes: usize,
     view: PhantomData<fn(&T)>,
@@ -65,8 +66,8 @@ impl<T: ?Sized> Buffer<T> {
     }
 
     fn of(storage: Option<Arc<Storage>>) -> Self {
-        let fast_path_bytes =
-            storage.as_ref().filter(|_| !buffer_races::is_tracking()).map_or(0, |storage| storage.length);
+        let unwatched = storage.as_ref().filter(|it| !detector::is_watching(it.addresses()));
+        let fast_path_bytes = unwatched.map_or(0, |storage| storage.length);
         Self { storage, fast_path_bytes, view: PhantomData }
     }
 
@@ -160,6 +161,17 @@ impl<T: ?Sized> Buffer<T> {
         self.storage.as_ref()
     }
 
+    /// As [`Memory::perform`]. An access out of bounds is no fault if `is_robust` says so.
+    pub(crate) fn perform_with(&self, access: &Access, is_robust: fn() -> bool) -> Bits {
+        let Some(storage) = self.bound_at(&access.place) else { return Bits::default() };
+        match access.place.offset_within(access.bytes(), storage.length) {
+            Some(offset) => return storage.perform_at(offset, access),
+            None if is_robust() => {}
+            None => access.place.report_outside(access.bytes(), storage.length),
+        }
+        Bits::default()
+    }
+
     /// The storage, if the fast path may access a `V` at `offset`.
     #[inline(always)]
     fn fast_storage<V: Components>(&self, offset: u64) -> Option<&Storage> {
@@ -172,11 +184,7 @@ impl<T: ?Sized> Buffer<T> {
 
 impl<T: ?Sized> Memory for Buffer<T> {
     fn perform(&self, access: &Access) -> Bits {
-        let performed = self.bound_at(&access.place).and_then(|storage| {
-            let offset = access.place.offset_within(access.bytes(), storage.length)?;
-            Some(storage.perform_at(offset, access))
-        });
-        performed.unwrap_or_default()
+        self.perform_with(access, Options::has_robust_buffers)
     }
 
     fn address_of_start(&self, place: &Place) -> u64 {
@@ -206,7 +214,8 @@ impl<T: ?Sized> Memory for Buffer<T> {
 
     #[inline(always)]
     fn try_atomic<V: Components>(&self, offset: u64, _: Atomic, change: impl Fn(u64) -> u64) -> Option<u64> {
-        Some(self.fast_storage::<V>(offset)?.update(offset as usize, V::BYTES, change))
+        let storage = self.fast_storage::<V>(offset).filter(|_| !detector::heeds_atomics())?;
+        Some(storage.update(offset as usize, V::BYTES, change))
     }
 }
 

@@ -11,6 +11,7 @@ use super::storage::Storage;
 use super::words::Bits;
 use super::workgroup;
 use crate::check::Check;
+use crate::race::{Class, detector};
 
 /// The live buffers that have an address. Handles are even and never reused, so an address that overruns
 /// its buffer, or outlives it, never points into another.
@@ -32,6 +33,18 @@ pub(super) fn register(storage: &Arc<Storage>) -> u64 {
         handle
     });
     u64::from(*handle) << 32
+}
+
+/// Has the race checks watch every buffer that an address can lead to.
+pub(crate) fn watch_all() {
+    if !detector::watches_resources() {
+        return;
+    }
+    let registry = REGISTRY.read().unwrap_or_else(PoisonError::into_inner);
+    let buffers: Vec<_> = registry.buffers.values().filter_map(Weak::upgrade).collect();
+    // Dropping the last handle to one of them takes the lock.
+    drop(registry);
+    buffers.iter().for_each(|storage| detector::watch(Class::Buffer, storage.addresses()));
 }
 
 pub(super) fn unregister(handle: u32) {

@@ -5,7 +5,6 @@ pub(crate) mod access;
 pub(crate) mod address;
 mod atomic;
 pub(crate) mod buffer;
-pub(crate) mod buffer_races;
 #[doc(hidden)]
 mod codec;
 #[doc(hidden)]
@@ -32,7 +31,7 @@ pub(crate) mod support {
     pub use super::codec::{Block, Data, Element, Layout, Reader};
     pub use super::device::device;
     pub use super::path::{Dim, Path};
-    pub use super::workgroup::{Workgroup, memory_barrier};
+    pub use super::workgroup::Workgroup;
     pub use super::{Atomic, Buffer};
     pub use crate::__data as data;
 }

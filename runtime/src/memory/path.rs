@@ -99,9 +99,13 @@ impl Place<'_> {
         self.steps().fold(self.start.into(), step)
     }
 
+    fn index_outside(&self) -> Option<(Dim, u32)> {
+        self.steps().find(|&(dim, index)| dim.length != 0 && index >= dim.length)
+    }
+
     /// Whether each index is within its array's declared length. One that isn't is reported.
     pub(crate) fn check_indices(&self) -> bool {
-        let outside = self.steps().find(|&(dim, index)| dim.length != 0 && index >= dim.length);
+        let outside = self.index_outside();
         if let Some((dim, index)) = outside {
             self.report_index(index, dim.length.into());
         }
@@ -113,18 +117,24 @@ impl Place<'_> {
         self.report(Check::Bounds, format_args!("the index is {index} but the length is {length}, at `{self}`"));
     }
 
-    /// The offset of this place, if `size` bytes there fit in memory of `length` bytes. Otherwise it is a
-    /// fault, or `None` if the bounds check is off.
+    fn offset(&self) -> u128 {
+        self.steps().fold(self.start as u128, |sum, (dim, index)| sum + index as u128 * dim.stride as u128)
+    }
+
+    /// The offset of this place, if its indices are in range and `size` bytes there fit in memory of `length`
+    /// bytes.
     pub(crate) fn offset_within(&self, size: usize, length: usize) -> Option<usize> {
+        let offset = self.offset();
+        (self.index_outside().is_none() && offset + size as u128 <= length as u128).then_some(offset as usize)
+    }
+
+    /// Reports a place that has no [`Self::offset_within`].
+    #[cold]
+    pub(crate) fn report_outside(&self, size: usize, length: usize) {
         if !self.check_indices() {
-            return None;
+            return;
         }
-        let offset =
-            self.steps().fold(self.start as u128, |sum, (dim, index)| sum + index as u128 * dim.stride as u128);
-        let end = offset + size as u128;
-        if end <= length as u128 {
-            return Some(offset as usize);
-        }
+        let (offset, end) = (self.offset(), self.offset() + size as u128);
         match self.steps().find(|(dim, _)| dim.length == 0 && dim.stride != 0) {
             Some((dim, index)) => {
                 let end_in_first = end - index as u128 * dim.stride as u128;
@@ -139,7 +149,6 @@ impl Place<'_> {
                 );
             }
         }
-        None
     }
 }
 

@@ -1,11 +1,13 @@
 //! The bytes of a buffer.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::access::{Access, Action};
+use super::device;
 use super::words::{self, Bits};
-use super::{buffer_races, device};
+use crate::race::{Class, detector};
 
 pub(crate) struct Storage {
     pub(crate) words: Box<[AtomicU32]>,
@@ -41,9 +43,28 @@ impl Storage {
         part(word)
     }
 
+    /// Its place in the host's memory, by which the race checks know it.
+    pub(crate) fn addresses(&self) -> Range<usize> {
+        self.words.as_ptr().addr()..self.words.as_ptr().addr() + self.length
+    }
+
+    /// Tells the race checks of an access that is about to happen.
+    fn track(&self, offset: usize, access: &Access) {
+        let (place, size, start) = (&access.place, access.scalar_bytes, self.addresses().start);
+        for (i, at) in access.scalars(offset).enumerate() {
+            if let Some(kind) = access.kind(i, words::get_unaligned(&self.words, at, size)) {
+                detector::access(Class::Buffer, (start + at, size), kind, place.site, &|conflict| {
+                    conflict.report(place.variable(), place)
+                });
+            }
+        }
+    }
+
     /// Performs an access that is known to be in bounds.
     pub(super) fn perform_at(&self, offset: usize, access: &Access) -> Bits {
-        buffer_races::track(&self.words, offset, access);
+        if detector::watches_resources() || matches!(access.action, Action::Atomic(..)) && detector::heeds_atomics() {
+            self.track(offset, access);
+        }
         let size = access.scalar_bytes;
         let mut result = Bits::default();
         for (i, at) in access.scalars(offset).enumerate() {

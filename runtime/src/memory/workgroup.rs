@@ -8,9 +8,9 @@ use super::access::{Access, Action, Memory};
 use super::path::Place;
 use super::words::{self, Bits, Sizes, Word};
 use super::{Atomic, address};
-use crate::check::{Check, Site, Source, current};
+use crate::check::{Check, Site, Source, device};
 use crate::math::convert::{Components, Scalar};
-use crate::race::{Clock, Problem, WorkgroupShadow};
+use crate::race::{Class, Detector, Kind, Problem, Semantics, WorkgroupShadow};
 
 /// What an entry point declares about its workgroup memory.
 pub(crate) struct WorkgroupInfo {
@@ -52,10 +52,11 @@ struct State {
     cells: Box<[TrackedWord]>,
     /// The number of the current interval between barriers, from 1. It stays 0 if nothing is checked.
     epoch: Cell<u32>,
-    /// Whether atomics have to be checked for reading uninitialised memory.
+    /// Whether the shadow must hear of every atomic.
     tracks_atomics: bool,
     shadow: RefCell<WorkgroupShadow>,
-    clock: Clock,
+    detector: Rc<Detector>,
+    unset_word: u32,
     initialized: &'static [(u32, u32)],
 }
 
@@ -74,14 +75,6 @@ pub(super) fn current_workgroup() -> Option<Workgroup> {
     CURRENT.with_borrow(Weak::upgrade).map(Workgroup)
 }
 
-/// Makes the current invocation's earlier writes visible to whoever sees its next atomic.
-pub fn memory_barrier() {
-    std::sync::atomic::fence(std::sync::atomic::Ordering::AcqRel);
-    if let Some(workgroup) = current_workgroup() {
-        workgroup.clock().fence();
-    }
-}
-
 /// Puts the outer current workgroup back when it is dropped.
 pub(crate) struct Entered(Weak<State>);
 
@@ -92,44 +85,34 @@ impl Drop for Entered {
 }
 
 impl Workgroup {
-    /// Memory for groups of `invocations`, with the checks that are on now.
-    pub(crate) fn new(info: &WorkgroupInfo, invocations: u32, subgroup_size: u32) -> Self {
-        let races = invocations > 1 && info.source.is_on(Check::WorkgroupRace);
-        Self::with_checks(info, Clock::new(invocations, subgroup_size), races, info.source.is_on(Check::Uninitialized))
-    }
-
-    /// Memory for an invocation outside a run. Uninitialised reads are always tracked, since the options
-    /// may change from call to call.
-    pub(crate) fn alone(info: &WorkgroupInfo) -> Self {
-        let workgroup = Self::with_checks(info, Clock::new(1, 1), false, true);
-        workgroup.begin_group();
-        workgroup
-    }
-
-    fn with_checks(info: &WorkgroupInfo, clock: Clock, races: bool, uninitialized: bool) -> Self {
+    /// Memory for the groups of the run that `detector` checks.
+    pub(crate) fn new(info: &WorkgroupInfo, detector: Rc<Detector>) -> Self {
         let bytes = info.bytes as usize;
+        let shadow = WorkgroupShadow::new(&detector, info.source, bytes, info.granule, info.has_subgroup_barriers);
         Self(Rc::new(State {
             cells: vec![TrackedWord::default(); bytes.div_ceil(4)].into(),
-            epoch: Cell::new((races || uninitialized).into()),
-            tracks_atomics: uninitialized,
-            shadow: RefCell::new(WorkgroupShadow::new(
-                bytes,
-                info.granule,
-                races,
-                uninitialized,
-                info.has_subgroup_barriers,
-            )),
-            clock,
+            epoch: Cell::new(shadow.is_needed().into()),
+            tracks_atomics: detector.finds_uninitialized || detector.records_atomics,
+            shadow: RefCell::new(shadow),
+            detector,
+            unset_word: device::unset_word(),
             initialized: info.initialized,
         }))
+    }
+
+    /// Memory for an invocation outside a run.
+    pub(crate) fn alone(info: &WorkgroupInfo) -> Self {
+        let workgroup = Self::new(info, Rc::new(Detector::alone(info.source)));
+        workgroup.begin_group();
+        workgroup
     }
 
     pub(crate) fn enter(&self) -> Entered {
         Entered(CURRENT.replace(Rc::downgrade(&self.0)))
     }
 
-    pub(crate) fn clock(&self) -> &Clock {
-        &self.0.clock
+    pub(crate) fn detector(&self) -> &Detector {
+        &self.0.detector
     }
 
     pub(super) fn byte_len(&self) -> usize {
@@ -138,12 +121,16 @@ impl Workgroup {
 
     /// Clears the memory for the next workgroup.
     pub(crate) fn begin_group(&self) {
-        self.0.cells.iter().for_each(|cell| cell.set(0));
-        self.0.clock.begin_group();
+        let unset = self.0.unset_word;
+        self.0.cells.iter().for_each(|cell| cell.set(unset));
+        self.0.detector.begin_group();
         for &(offset, length) in self.0.initialized {
+            if unset != 0 {
+                words::write_bytes(&self.0.cells, offset as usize, &vec![0; length as usize]);
+            }
             self.mark_initialized(offset as usize, length as usize);
         }
-        self.barrier();
+        self.next_epoch();
     }
 
     /// Sets the first bytes, before any invocation of the group has started.
@@ -155,7 +142,7 @@ impl Workgroup {
 
     fn mark_initialized(&self, offset: usize, length: usize) {
         if length > 0 {
-            self.0.shadow.borrow_mut().initialize(&self.0.clock, offset, length);
+            self.0.shadow.borrow_mut().initialize(&self.0.detector.clock, offset, length);
         }
     }
 
@@ -163,10 +150,14 @@ impl Workgroup {
         words::to_bytes(&self.0.cells, self.byte_len())
     }
 
-    /// Orders all accesses so far before all later ones.
-    pub(crate) fn barrier(&self) {
-        let State { cells, epoch, clock, .. } = &*self.0;
-        clock.barrier();
+    /// A control barrier of the whole group.
+    pub(crate) fn barrier(&self, semantics: Semantics) {
+        self.0.detector.barrier(semantics);
+        self.next_epoch();
+    }
+
+    fn next_epoch(&self) {
+        let State { cells, epoch, .. } = &*self.0;
         match epoch.get() {
             0 => {}
             u32::MAX => {
@@ -179,88 +170,107 @@ impl Workgroup {
 
     /// Performs an access that is known to be in bounds.
     pub(super) fn perform_at(&self, offset: usize, access: &Access) -> Bits {
-        let (state, size, site) = (&*self.0, access.scalar_bytes, access.place.site);
+        let (cells, size) = (&self.0.cells, access.scalar_bytes);
         let mut result = Bits::default();
         for (i, at) in access.scalars(offset).enumerate() {
-            let old = words::get_unaligned(&state.cells, at, size);
-            let (new, outcome) = match access.action {
-                Action::Load => (old, state.track_read(at, size, site)),
-                Action::Store(bits) => (bits[i], state.track_write(at, size, bits[i] != old, site)),
-                Action::Atomic(kind, change) => (change(old), state.track_atomic(at, size, kind)),
-            };
-            match outcome {
-                Ok(()) => {}
-                Err(Problem::Uninitialized) => {
-                    let message = format_args!("`{}` is read before the workgroup has written it", access.place);
-                    access.place.report(Check::Uninitialized, message);
-                }
-                Err(Problem::Race(conflict)) => access.report_race(Check::WorkgroupRace, &conflict, current::group()),
+            result[i] = words::get_unaligned(cells, at, size);
+            if let Some(kind) = access.kind(i, result[i]) {
+                self.track((at, size), kind, &access.place);
             }
-            words::set_unaligned(&state.cells, at, size, new);
-            result[i] = old;
+            match access.action {
+                Action::Load => {}
+                Action::Store(bits) => words::set_unaligned(cells, at, size, bits[i]),
+                Action::Atomic(_, change) => words::set_unaligned(cells, at, size, change(result[i])),
+            }
         }
         result
+    }
+
+    /// Records an access to the scalar with this offset and size, and reports its problems.
+    pub(crate) fn track(&self, bytes: (usize, usize), kind: Kind, place: &Place) {
+        self.0.track(bytes, kind, place.site, &mut |problem| {
+            match problem {
+                Problem::Race(conflict) => conflict.report(place.variable(), place),
+                Problem::Uninitialized => place.report(
+                    Check::Uninitialized,
+                    format_args!("`{place}` is read before the workgroup has written it"),
+                ),
+            }
+            true
+        });
+        if kind.is_atomic() && self.0.detector.clock.heeds_atomics() {
+            self.0.detector.clock.atomic(Class::Workgroup, bytes.0, kind.is_atomic_write());
+        }
     }
 }
 
 impl State {
-    #[inline(always)]
-    fn track_read(&self, offset: usize, size: usize, site: &'static Site) -> Result<(), Problem> {
+    /// Records an access, and gives each problem to `found`, which says whether to go on. Returns whether it did.
+    fn track(
+        &self,
+        bytes @ (offset, size): (usize, usize),
+        kind: Kind,
+        site: &'static Site,
+        found: &mut dyn FnMut(Problem) -> bool,
+    ) -> bool {
         let epoch = self.epoch.get();
-        // Only whole words are marked as settled, so an access to part of one marks nothing.
-        if epoch != 0 && self.shadow.borrow_mut().read(&self.clock, offset, size, site)? && (offset | size) & 3 == 0 {
-            let mut word = offset / 4;
-            while word < (offset + size) / 4 {
-                self.cells[word].settled_in.set(epoch);
-                word += 1;
-            }
+        if epoch == 0 {
+            return true;
         }
-        Ok(())
+        let is_settled = self.shadow.borrow_mut().access(&self.detector.clock, bytes, kind, site, found);
+        // Only whole words are marked as settled, so an access to part of one marks nothing.
+        if is_settled == Some(true) && (offset | size) & 3 == 0 {
+            self.cells[offset / 4..(offset + size) / 4].iter().for_each(|cell| cell.settled_in.set(epoch));
+        }
+        is_settled.is_some()
+    }
+
+    /// Records a read of `count` scalars, or returns `false` if it has a problem. The checked path then finds
+    /// the problem again, and reports it.
+    #[inline(never)]
+    fn try_track_read(&self, offset: usize, size: usize, count: usize, site: &'static Site) -> bool {
+        let mut i = 0;
+        while i < count {
+            if !site.discards(i) && !self.try_track_scalar_read(offset + i * size, size, site) {
+                return false;
+            }
+            i += 1;
+        }
+        true
     }
 
     #[inline(always)]
-    fn track_write(&self, offset: usize, size: usize, changes: bool, site: &'static Site) -> Result<(), Problem> {
-        if self.epoch.get() == 0 {
-            return Ok(());
-        }
-        self.shadow.borrow_mut().write(&self.clock, offset, size, changes, site)
-    }
-
-    fn track_atomic(&self, offset: usize, size: usize, kind: Atomic) -> Result<(), Problem> {
-        self.clock.atomic();
-        let was_initialized = self.shadow.borrow_mut().initialize(&self.clock, offset, size);
-        if was_initialized || kind == Atomic::Exchange { Ok(()) } else { Err(Problem::Uninitialized) }
-    }
-
-    /// Records a read, or returns `false` if it has a problem. That read isn't recorded, so the checked
-    /// path finds the problem again and reports it.
-    #[inline(never)]
-    fn try_track_read(&self, offset: usize, size: usize, site: &'static Site) -> bool {
-        let word = offset / 4;
-        let is_word = size == 4 && offset & 3 == 0;
-        let fast = if is_word { self.shadow.borrow_mut().read_fast(&self.clock, word, site) } else { None };
-        let Some(is_settled) = fast else { return self.try_track_any_read(offset, size, site) };
-        if is_settled {
-            self.cells[word].settled_in.set(self.epoch.get());
+    fn try_track_scalar_read(&self, offset: usize, size: usize, site: &'static Site) -> bool {
+        let (word, is_word) = (offset / 4, size == 4 && offset & 3 == 0);
+        match if is_word { self.shadow.borrow_mut().read_fast(&self.detector.clock, word, site) } else { None } {
+            Some(true) => self.cells[word].settled_in.set(self.epoch.get()),
+            Some(false) => {}
+            None => return self.track((offset, size), Kind::Read, site, &mut |_| false),
         }
         true
     }
 
     #[inline(never)]
-    fn try_track_any_read(&self, offset: usize, size: usize, site: &'static Site) -> bool {
-        self.track_read(offset, size, site).is_ok()
+    fn try_track_write(&self, offset: usize, size: usize, changes: bool, site: &'static Site) -> bool {
+        let is_word = size == 4 && offset & 3 == 0;
+        is_word && self.shadow.borrow_mut().write_fast(&self.detector.clock, offset / 4, changes, site)
+            || self.track((offset, size), Kind::of_write(changes), site, &mut |_| false)
     }
 
-    #[inline(never)]
-    fn try_track_write(&self, offset: usize, size: usize, changes: bool, site: &'static Site) -> bool {
-        self.track_write(offset, size, changes, site).is_ok()
+    #[inline(always)]
+    fn needs_tracking(&self, atomic: Atomic) -> bool {
+        self.epoch.get() != 0 && (matches!(atomic, Atomic::Exchange) || self.tracks_atomics)
+            || self.detector.clock.heeds_atomics()
     }
 }
 
 impl Memory for Workgroup {
     fn perform(&self, access: &Access) -> Bits {
-        let offset = access.place.offset_within(access.bytes(), self.byte_len());
-        offset.map(|offset| self.perform_at(offset, access)).unwrap_or_default()
+        let Some(offset) = access.place.offset_within(access.bytes(), self.byte_len()) else {
+            access.place.report_outside(access.bytes(), self.byte_len());
+            return Bits::default();
+        };
+        self.perform_at(offset, access)
     }
 
     fn address_of_start(&self, _: &Place) -> u64 {
@@ -287,7 +297,7 @@ impl Memory for Workgroup {
             settled &= cells[(offset + checked) / 4].settled_in.get() >= epoch;
             checked += 4;
         }
-        if settled || state.try_track_read(offset, T::BYTES, site) { Some(value) } else { None }
+        if settled || state.try_track_read(offset, T::SCALAR_BYTES, T::COUNT, site) { Some(value) } else { None }
     }
 
     #[inline(always)]
@@ -312,24 +322,13 @@ impl Memory for Workgroup {
     #[inline(always)]
     fn try_atomic<T: Components>(&self, offset: u64, kind: Atomic, change: impl Fn(u64) -> u64) -> Option<u64> {
         let state = &*self.0;
-        let needs_tracking =
-            matches!(kind, Atomic::Exchange) || state.tracks_atomics || state.clock.last_fence().is_some();
-        if !words::fits::<T>(offset, state.cells.len() * 4) || needs_tracking && state.epoch.get() != 0 {
+        if !words::fits::<T>(offset, state.cells.len() * 4) || state.needs_tracking(kind) {
             return None;
         }
         let old = words::get(&state.cells, offset as usize, T::BYTES);
         words::set(&state.cells, offset as usize, T::BYTES, change(old));
         Some(old)
     }
-}
-
-/// What an access does to one scalar.
-#[cfg(feature = "foreign")]
-#[derive(Clone, Copy)]
-pub enum AccessKind {
-    Read,
-    Write { changes: bool },
-    Atomic(Atomic),
 }
 
 /// The race check alone, for C code, which keeps the bytes itself.
@@ -346,14 +345,16 @@ impl Workgroup {
         self.0.cells[word].settled_in.get() >= self.0.epoch.get()
     }
 
-    /// Records an access to one scalar. On `false`, the caller must repeat it through `foreign::check_access`.
+    /// Records a read of `count` scalars. On `false`, the caller must repeat it as a `foreign::Access`.
     #[inline]
-    pub fn try_track(&self, kind: AccessKind, offset: usize, size: usize, site: &'static Site) -> bool {
-        match kind {
-            AccessKind::Read => self.0.try_track_read(offset, size, site),
-            AccessKind::Write { changes } => self.0.try_track_write(offset, size, changes, site),
-            AccessKind::Atomic(atomic) => self.try_atomic::<u8>(offset as u64, atomic, |old| old).is_some(),
-        }
+    pub fn try_track_read(&self, offset: usize, size: usize, count: usize, site: &'static Site) -> bool {
+        self.0.try_track_read(offset, size, count, site)
+    }
+
+    /// The same for a write of one scalar.
+    #[inline]
+    pub fn try_track_write(&self, offset: usize, size: usize, changes: bool, site: &'static Site) -> bool {
+        self.0.try_track_write(offset, size, changes, site)
     }
 }
 

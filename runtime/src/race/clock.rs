@@ -1,44 +1,64 @@
-//! Which accesses in a workgroup happen before which.
+//! Logical time, and which accesses of a run are ordered.
+//!
+//! There are two answers. The *exact* order is the memory model's, with a relation for each storage class. It
+//! is kept only for [`Check::MemorySemantics`](crate::check::Check). The *lenient* order, which the race
+//! checks themselves use, is the same relation for a shader whose barriers and atomics do all that they might
+//! be meant to:
+//! - Every barrier covers all memory, and a memory barrier has the widest scope.
+//! - All atomics are on one location, and each of them acquires.
+//! - Between groups, a whole group counts as one invocation.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
-use super::history::Event;
+use super::happens_before::HappensBefore;
+use super::history::{Event, Kind};
+use super::{Class, MemoryScope, Semantics};
 use crate::check::{Site, current};
 
-/// The times at which one invocation released its accesses, and acquired those of others.
-#[derive(Clone, Copy, Default)]
-struct SyncTimes {
-    last_fence: u64,
-    /// The last fence that an atomic followed: the accesses before it are released.
-    released_before: u64,
-    /// The time of that atomic.
-    released_at: u64,
-    last_atomic: u64,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Order {
+    Ordered,
+    OnlyLeniently,
+    Unordered,
 }
 
-/// Logical time on one thread. It advances at every barrier, fence and atomic. It is never reset, so the
-/// shadow memory needn't be cleared between workgroups.
+/// The groups of a run that has shadow memory for buffers or images.
+#[derive(Default)]
+struct Groups {
+    /// When each started, in the order in which they ran.
+    starts: Vec<u64>,
+    /// Those that have released anything, each with the time of the last memory barrier that an atomic followed.
+    releases: Vec<(u64, u64)>,
+    current_has_acquired: bool,
+}
+
+/// Time on one thread. It advances at every barrier and atomic. It is never reset, so the shadow memory
+/// needn't be cleared between workgroups.
 pub(crate) struct Clock {
     now: Cell<u64>,
     group_start: Cell<u64>,
     last_barrier: Cell<u64>,
     last_fence: Cell<u64>,
     subgroup_shift: u32,
-    /// The time of each subgroup's last barrier.
-    subgroup_barriers: Box<[Cell<u64>]>,
-    sync_times: Box<[Cell<SyncTimes>]>,
+    lenient: RefCell<HappensBefore>,
+    /// By [`Class`], or else empty.
+    exact: Box<[RefCell<HappensBefore>]>,
+    groups: Option<RefCell<Groups>>,
 }
 
 impl Clock {
-    pub(crate) fn new(invocations: u32, subgroup_size: u32) -> Self {
+    pub(super) fn new(invocations: u32, subgroup_size: u32, is_exact: bool, spans_groups: bool) -> Self {
+        let relation = |spans_groups| RefCell::new(HappensBefore::new(invocations, subgroup_size, spans_groups));
+        let classes = Class::ALL.into_iter().filter(|_| is_exact);
         Self {
             now: Cell::new(1),
             group_start: Cell::new(1),
             last_barrier: Cell::new(1),
             last_fence: Cell::new(0),
             subgroup_shift: subgroup_size.ilog2(),
-            subgroup_barriers: vec![Cell::new(0); invocations.div_ceil(subgroup_size) as usize].into(),
-            sync_times: vec![Cell::default(); invocations as usize].into(),
+            lenient: relation(false),
+            exact: classes.map(|class| relation(spans_groups && class != Class::Workgroup)).collect(),
+            groups: spans_groups.then(RefCell::default),
         }
     }
 
@@ -47,52 +67,83 @@ impl Clock {
         self.now.get()
     }
 
-    pub(crate) fn begin_group(&self) {
-        self.barrier();
-        self.group_start.set(self.now.get());
-    }
-
-    pub(crate) fn barrier(&self) {
-        self.last_barrier.set(self.tick());
-    }
-
-    pub(crate) fn subgroup_barrier(&self, subgroup: usize) {
-        self.subgroup_barriers[subgroup].set(self.tick());
-    }
-
-    /// A memory barrier of the current invocation.
-    pub(crate) fn fence(&self) {
-        let now = self.tick();
-        self.last_fence.set(now);
-        self.update_sync_times(|times| times.last_fence = now);
-    }
-
-    /// An atomic of the current invocation. It releases what came before the invocation's last
-    /// fence, and acquires what others have released. That is more than the memory model promises,
-    /// so a correct lock is never called a race.
-    pub(crate) fn atomic(&self) {
-        let now = self.tick();
-        self.update_sync_times(|times| {
-            if times.released_before != times.last_fence {
-                (times.released_before, times.released_at) = (times.last_fence, now);
-            }
-            times.last_atomic = now;
-        });
-    }
-
-    fn update_sync_times(&self, change: impl FnOnce(&mut SyncTimes)) {
-        if let Some(cell) = self.sync_times.get(current::index() as usize) {
-            let mut times = cell.get();
-            change(&mut times);
-            cell.set(times);
+    fn each_exact(&self, semantics: Semantics, change: impl Fn(&mut HappensBefore, Semantics)) {
+        for (relation, class) in self.exact.iter().zip(Class::ALL) {
+            change(&mut relation.borrow_mut(), semantics.for_class(class));
         }
     }
 
-    /// The time of the current group's last fence, if it has had one.
+    /// Memory that starts out defined was written at [`Self::group_start`], before all that the group does.
+    pub(super) fn begin_group(&self) {
+        self.group_start.set(self.tick());
+        let now = self.tick();
+        self.last_barrier.set(now);
+        let group = self.groups.as_ref().map_or(0, |groups| {
+            let mut groups = groups.borrow_mut();
+            groups.starts.push(now);
+            groups.current_has_acquired = false;
+            groups.starts.len() as u64 - 1
+        });
+        self.lenient.borrow_mut().restart(group, now);
+        self.exact.iter().for_each(|relation| relation.borrow_mut().restart(group, now));
+    }
+
+    pub(super) fn barrier(&self, semantics: Semantics) {
+        let now = self.tick();
+        self.last_barrier.set(now);
+        self.lenient.borrow_mut().restart(0, now);
+        if [Class::Buffer, Class::Image]
+            .iter()
+            .any(|&class| semantics.for_class(class).releases_to(MemoryScope::Device))
+        {
+            self.last_fence.set(now);
+        }
+        self.each_exact(semantics, |relation, semantics| relation.barrier(semantics, now));
+    }
+
+    pub(super) fn subgroup_barrier(&self, subgroup: usize, semantics: Semantics) {
+        let (now, is_fence) = (self.tick(), semantics.releases_to(MemoryScope::Workgroup));
+        if is_fence {
+            self.last_fence.set(now);
+        }
+        let scope = if is_fence { MemoryScope::Workgroup } else { MemoryScope::Subgroup };
+        self.lenient.borrow_mut().subgroup_barrier(subgroup, Semantics::of_all_memory(scope), now);
+        self.each_exact(semantics, |relation, semantics| relation.subgroup_barrier(subgroup, semantics, now));
+    }
+
+    /// A memory barrier of the current invocation.
+    pub(super) fn fence(&self, semantics: Semantics) {
+        let (now, invocation) = (self.tick(), current::index());
+        self.last_fence.set(now);
+        self.lenient.borrow_mut().fence(invocation, Semantics::of_all_memory(MemoryScope::Workgroup), now);
+        self.each_exact(semantics, |relation, semantics| relation.fence(invocation, semantics, now));
+    }
+
+    /// Whether an atomic can order anything now. If not, the clock needn't hear of it.
     #[inline(always)]
-    pub(crate) fn last_fence(&self) -> Option<u64> {
-        let time = self.last_fence.get();
-        if time > self.group_start.get() { Some(time) } else { None }
+    pub(crate) fn heeds_atomics(&self) -> bool {
+        self.last_fence.get() > self.last_barrier.get() || self.groups.is_some() || !self.exact.is_empty()
+    }
+
+    /// An atomic of the current invocation on `location`, which is an address or an offset in workgroup memory.
+    pub(crate) fn atomic(&self, class: Class, location: usize, writes: bool) {
+        let (now, invocation, last_fence) = (self.tick(), current::index(), self.last_fence.get());
+        if last_fence > self.last_barrier.get() {
+            let mut lenient = self.lenient.borrow_mut();
+            lenient.atomic(invocation, 0, MemoryScope::Workgroup, true, now);
+            lenient.fence(invocation, Semantics::acquire(MemoryScope::Workgroup), now);
+        }
+        if let Some(groups) = &self.groups {
+            let Groups { starts, releases, current_has_acquired } = &mut *groups.borrow_mut();
+            *current_has_acquired = true;
+            if last_fence > self.group_start.get() {
+                let group = starts.len() as u64 - 1;
+                releases.pop_if(|last| last.0 == group);
+                releases.push((group, last_fence));
+            }
+        }
+        let widest = if class == Class::Workgroup { MemoryScope::Workgroup } else { MemoryScope::Device };
+        self.exact.iter().for_each(|relation| relation.borrow_mut().atomic(invocation, location, widest, writes, now));
     }
 
     #[inline(always)]
@@ -105,35 +156,68 @@ impl Clock {
         self.last_barrier.get()
     }
 
-    #[inline(always)]
-    pub(super) fn subgroup_of(&self, event: &Event) -> usize {
-        (event.invocation >> self.subgroup_shift) as usize
+    pub(super) fn is_exact(&self) -> bool {
+        !self.exact.is_empty()
     }
 
     /// An access by the current invocation.
     #[inline(always)]
-    pub(super) fn event(&self, site: &'static Site) -> Event {
-        Event { time: self.now.get(), invocation: current::index(), site: Some(site) }
+    pub(super) fn event(&self, kind: Kind, site: &'static Site) -> Event {
+        Event { time: self.now.get(), invocation: current::index(), kind, site: Some(site) }
     }
 
-    /// Whether `earlier` happens before `later`, which is the current access. Accesses of earlier groups
-    /// always do.
-    #[inline(always)]
-    pub(super) fn happens_before(&self, earlier: &Event, later: &Event) -> bool {
-        earlier.time < self.last_barrier.get()
-            || earlier.invocation == later.invocation
-            || earlier.time != later.time && self.is_synchronized(earlier, later)
+    /// How many groups ran before the one that made an access to a buffer or an image.
+    pub(super) fn group_of(&self, event: &Event) -> u64 {
+        let position = |groups: &RefCell<Groups>| groups.borrow().starts.partition_point(|&start| start <= event.time);
+        self.groups.as_ref().map_or(0, position).saturating_sub(1) as u64
     }
 
-    /// Whether a subgroup barrier, or a release and an acquire, lie between two invocations' accesses.
-    fn is_synchronized(&self, earlier: &Event, later: &Event) -> bool {
-        let subgroup = self.subgroup_of(later);
-        let last_subgroup_barrier = self.subgroup_barriers.get(subgroup).map_or(0, Cell::get);
-        if subgroup == self.subgroup_of(earlier) && earlier.time < last_subgroup_barrier {
-            return true;
+    /// How far apart two invocations are, from 0 for the same one to 3 for those of different groups. `later`
+    /// is of the current group.
+    #[inline]
+    pub(super) fn distance(&self, earlier: &Event, later: &Event) -> u32 {
+        let difference = earlier.invocation ^ later.invocation;
+        match earlier.time < self.group_start.get() {
+            true => 3,
+            false => u32::from(difference != 0) + u32::from(difference >> self.subgroup_shift != 0),
         }
-        let times = |event: &Event| self.sync_times.get(event.invocation as usize).map(Cell::get).unwrap_or_default();
-        let (releaser, acquirer) = (times(earlier), times(later));
-        earlier.time < releaser.released_before && releaser.released_at < acquirer.last_atomic
+    }
+
+    /// Whether `earlier` happens before `later`, which is the current access to memory of `class`.
+    #[inline(always)]
+    pub(super) fn order(&self, class: Class, earlier: &Event, later: &Event) -> Order {
+        let is_plain = match earlier.time < self.group_start.get() {
+            // Each group has workgroup memory of its own.
+            true => earlier.time == 0 || matches!(class, Class::Workgroup),
+            false => {
+                earlier.invocation == later.invocation
+                    || earlier.time < self.last_barrier.get() && self.exact.is_empty()
+            }
+        };
+        if is_plain { Order::Ordered } else { self.look_up_order(class, earlier, later) }
+    }
+
+    fn look_up_order(&self, class: Class, earlier: &Event, later: &Event) -> Order {
+        let group = if class == Class::Workgroup { 0 } else { self.group_of(earlier) };
+        let holds_in =
+            |relation: &RefCell<HappensBefore>| relation.borrow().is_before(earlier, group, later.invocation);
+        let exact = self.exact.get(class as usize);
+        if exact.is_some_and(holds_in) {
+            return Order::Ordered;
+        }
+        let is_lenient = match &self.groups {
+            Some(groups) if earlier.time < self.group_start.get() => {
+                let Groups { releases, current_has_acquired, .. } = &*groups.borrow();
+                let release = releases.binary_search_by_key(&group, |release| release.0);
+                *current_has_acquired
+                    && release.is_ok_and(|at| earlier.time < releases[at].1 || earlier.kind.is_atomic())
+            }
+            _ => holds_in(&self.lenient),
+        };
+        match (is_lenient, exact) {
+            (true, None) => Order::Ordered,
+            (true, Some(_)) => Order::OnlyLeniently,
+            (false, _) => Order::Unordered,
+        }
     }
 }

@@ -1,11 +1,12 @@
-//! Shadow memory for a workgroup's memory: a [`History`] for each *granule*, which is a word, or less if
+//! Shadow memory for a workgroup's memory: a history for each *granule*, which is a word, or less if
 //! the memory has smaller scalars.
 
 use std::ops::Range;
 
-use super::Clock;
-use super::history::{Conflict, Event, History};
-use crate::check::Site;
+use super::history::{ALL_SLOTS, Conflict, Event, Judge, Kind, PLAIN_SLOTS, READS, WRITE};
+use super::sites::Sites;
+use super::{Class, Clock, Detector};
+use crate::check::{Check, Site, Source, allow};
 
 /// What is wrong with an access.
 pub(crate) enum Problem {
@@ -14,131 +15,152 @@ pub(crate) enum Problem {
 }
 
 pub(crate) struct WorkgroupShadow {
-    granules: Box<[History]>,
+    /// The histories, one after the other.
+    events: Box<[Event]>,
+    slots: usize,
     granule_shift: u32,
+    judge: Judge,
+    /// Only if races are allowed somewhere.
+    sites: Option<Box<Sites>>,
     finds_races: bool,
     finds_uninitialized: bool,
-    has_subgroup_barriers: bool,
-    /// Whether [`Self::read_fast`] applies.
+    /// How far apart two readers must be, so that no barrier but the workgroup's orders a write after both. It
+    /// is out of reach if not even that one is sure to.
+    settling_distance: u32,
+    /// Whether [`Self::read_fast`] and [`Self::write_fast`] apply.
     has_fast_path: bool,
 }
 
 impl WorkgroupShadow {
     /// `granule` is the size of the smallest scalar in the memory.
-    pub(crate) fn new(bytes: usize, granule: u32, races: bool, uninitialized: bool, subgroup_barriers: bool) -> Self {
-        let granule_shift = granule.clamp(1, 4).ilog2();
+    pub(crate) fn new(
+        detector: &Detector,
+        source: &Source,
+        bytes: usize,
+        granule: u32,
+        subgroup_barriers: bool,
+    ) -> Self {
+        let (races, granule_shift) = (detector.watches_workgroup, granule.clamp(1, 4).ilog2());
+        let uninitialized = detector.finds_uninitialized;
+        let slots = if detector.records_atomics { ALL_SLOTS } else { PLAIN_SLOTS };
         let length = if races || uninitialized { bytes.next_multiple_of(4) >> granule_shift } else { 0 };
+        let is_plain = !detector.records_atomics && !detector.clock.is_exact();
+        let has_exempt_sites = races && is_plain && allow::is_allowed_somewhere(Check::WorkgroupRace, source);
         Self {
-            granules: vec![History::default(); length].into(),
+            events: vec![Event::NONE; length * slots].into(),
+            slots,
             granule_shift,
+            judge: Judge::new(Class::Workgroup),
+            sites: has_exempt_sites.then(|| Box::new(Sites::new(Some(Check::WorkgroupRace)))),
             finds_races: races,
             finds_uninitialized: uninitialized,
-            has_subgroup_barriers: subgroup_barriers,
-            has_fast_path: granule_shift == 2 && races && !uninitialized && !subgroup_barriers,
+            settling_distance: if is_plain { 1 + u32::from(subgroup_barriers) } else { u32::MAX },
+            has_fast_path: granule_shift == 2 && races && is_plain && !(uninitialized || has_exempt_sites),
         }
     }
 
+    /// Whether accesses need to be recorded at all.
+    pub(crate) fn is_needed(&self) -> bool {
+        self.finds_races || self.finds_uninitialized
+    }
+
     #[inline(always)]
-    fn indices(&self, offset: usize, size: usize) -> Range<usize> {
+    fn granules(&self, offset: usize, size: usize) -> Range<usize> {
         offset >> self.granule_shift..((offset + size - 1) >> self.granule_shift) + 1
     }
 
-    /// Records a read, and returns whether these bytes are now [settled](Self::settle).
-    #[inline(always)]
-    pub(crate) fn read(
+    /// Records an access, and gives each problem to `found`, which says whether to go on.
+    ///
+    /// Returns `None` if it didn't, and otherwise whether the bytes are now *settled*, which means that reads
+    /// needn't be recorded until the next barrier. That is so if no read can race with the recorded write, and
+    /// the two recorded reads would expose any new write.
+    pub(crate) fn access(
         &mut self,
         clock: &Clock,
-        offset: usize,
-        size: usize,
+        (offset, size): (usize, usize),
+        kind: Kind,
         site: &'static Site,
-    ) -> Result<bool, Problem> {
-        let event = clock.event(site);
-        let Range { start: mut index, end } = self.indices(offset, size);
-        let mut settled = true;
-        while index < end {
-            let history = &mut self.granules[index];
-            if self.finds_uninitialized && history.write.time < clock.group_start() {
-                return Err(Problem::Uninitialized);
+        found: &mut dyn FnMut(Problem) -> bool,
+    ) -> Option<bool> {
+        let is_exempt = self.sites.as_mut().is_some_and(|sites| sites.entry(site).is_exempt);
+        let is_recorded = self.finds_races && !is_exempt && (self.slots == ALL_SLOTS || !kind.is_atomic());
+        let Range { start: mut granule, end } = self.granules(offset, size);
+        let (mut event, mut is_settled) = (clock.event(kind, site), is_recorded);
+        while granule < end {
+            let history = &mut self.events[granule * self.slots..][..self.slots];
+            let is_unset = history[WRITE].time < clock.group_start();
+            event.kind = if is_unset { kind.on_unset_memory() } else { kind };
+            if is_unset && self.finds_uninitialized && kind.reads() && !found(Problem::Uninitialized) {
+                return None;
             }
-            if self.finds_races {
-                let kept = history.reads[1];
-                if let Err(conflict) = history.read(event, |earlier| clock.happens_before(earlier, &event)) {
-                    return Err(Problem::Race(conflict));
+            if is_recorded {
+                if !self.judge.examine(clock, granule, history, &event, &mut |conflict| found(Problem::Race(conflict)))
+                {
+                    return None;
                 }
-                settled &= Self::settle(history, kept, clock, self.has_subgroup_barriers);
+                if let Some(slot) = self.judge.slot_for(clock, history, &event) {
+                    history[slot] = event;
+                }
+                let (first, second, barrier) = (&history[READS], &history[READS + 1], clock.last_barrier());
+                is_settled &= history[WRITE].time < barrier
+                    && first.time >= barrier
+                    && second.time >= barrier
+                    && clock.distance(first, second) >= self.settling_distance
+                    && !(is_unset && self.finds_uninitialized);
             }
-            index += 1;
+            if is_unset && !matches!(kind, Kind::Read | Kind::Load) {
+                history[WRITE].time = history[WRITE].time.max(clock.group_start());
+            }
+            granule += 1;
         }
-        Ok(settled)
+        Some(is_settled)
     }
 
-    /// A quicker [`Self::read`] for the common case: one word that was last written before a barrier, in a
-    /// shader without subgroup barriers or the check for uninitialised reads. `None` in any other case.
+    /// A quicker [`Self::access`] for the common read: of one word that was last written before a barrier, with
+    /// the default checks. `None` in any other case.
     #[inline(always)]
     pub(crate) fn read_fast(&mut self, clock: &Clock, word: usize, site: &'static Site) -> Option<bool> {
-        let history = self.granules.get_mut(word).filter(|_| self.has_fast_path)?;
-        if history.write.time >= clock.last_barrier() {
+        let barrier = clock.last_barrier();
+        let [write, first, second] = self.plain_history(word)?;
+        if write.time >= barrier {
             return None;
         }
-        let (event, first) = (clock.event(site), history.reads[0]);
-        let is_second = first.time >= clock.last_barrier() && first.invocation != event.invocation;
-        history.reads[is_second as usize] = event;
-        Some(is_second)
-    }
-
-    /// Whether the granule is *settled*, which means that reads needn't be recorded until the next barrier.
-    /// That is so if no read can race with the recorded write, and the two recorded reads would expose any
-    /// new write.
-    ///
-    /// `replaced` is the second read that was just overwritten. It is put back if it makes the better pair.
-    #[inline(always)]
-    fn settle(history: &mut History, replaced: Event, clock: &Clock, subgroup_barriers: bool) -> bool {
-        let [first, second] = &mut history.reads;
-        let is_recent = |event: &Event| event.time >= clock.last_barrier();
-        let are_independent = |a: &Event, b: &Event| match subgroup_barriers {
-            true => clock.subgroup_of(a) != clock.subgroup_of(b),
-            false => a.invocation != b.invocation,
-        };
-        if is_recent(&replaced) && !are_independent(first, second) && are_independent(first, &replaced) {
-            *second = replaced;
+        let event = clock.event(Kind::Read, site);
+        if first.time < barrier || first.invocation == event.invocation {
+            *first = event;
+            return Some(false);
         }
-        is_recent(second) && are_independent(first, second) && (!is_recent(&history.write) || history.write_is_silent)
+        *second = event;
+        Some(clock.distance(first, &event) >= self.settling_distance)
     }
 
-    /// Records a write of one scalar.
+    /// The same for a write to a word that no other invocation has touched since the last barrier.
     #[inline(always)]
-    pub(crate) fn write(
-        &mut self,
-        clock: &Clock,
-        offset: usize,
-        size: usize,
-        changes: bool,
-        site: &'static Site,
-    ) -> Result<(), Problem> {
-        let event = clock.event(site);
-        let Range { start: mut index, end } = self.indices(offset, size);
-        while index < end {
-            let history = &mut self.granules[index];
-            let changes = changes || history.write.time < clock.group_start();
-            let is_ordered = |earlier: &Event| clock.happens_before(earlier, &event) || !self.finds_races;
-            if let Err(conflict) = history.write(event, changes, is_ordered) {
-                return Err(Problem::Race(conflict));
-            }
-            index += 1;
+    pub(crate) fn write_fast(&mut self, clock: &Clock, word: usize, changes: bool, site: &'static Site) -> bool {
+        let (event, barrier) = (clock.event(Kind::Write, site), clock.last_barrier());
+        let Some([write, first, second]) = self.plain_history(word) else { return false };
+        let is_ordered = (write.time < barrier || write.invocation == event.invocation)
+            && (first.time < barrier || first.invocation == event.invocation)
+            && (second.time < barrier || second.invocation == event.invocation);
+        if is_ordered && (changes || write.time < clock.group_start()) {
+            *write = event;
+        } else if is_ordered {
+            *first = Event { kind: Kind::SilentWrite, ..event };
         }
-        Ok(())
+        is_ordered
     }
 
-    /// Marks bytes as initialised, without a write that could race. Returns whether they all were already.
-    pub(crate) fn initialize(&mut self, clock: &Clock, offset: usize, size: usize) -> bool {
-        let mut were_initialized = true;
-        let indices = self.indices(offset, size);
-        for history in self.granules.get_mut(indices).unwrap_or_default() {
-            if history.write.time < clock.group_start() {
-                history.write = Event { time: clock.group_start(), ..Event::default() };
-                were_initialized = false;
+    #[inline(always)]
+    fn plain_history(&mut self, word: usize) -> Option<&mut [Event; PLAIN_SLOTS]> {
+        if self.has_fast_path { self.events.as_chunks_mut().0.get_mut(word) } else { None }
+    }
+
+    /// Marks bytes as initialised, without a write that could race.
+    pub(crate) fn initialize(&mut self, clock: &Clock, offset: usize, size: usize) {
+        for granule in self.granules(offset, size) {
+            if let Some(write) = self.events.get_mut(granule * self.slots + WRITE) {
+                write.time = write.time.max(clock.group_start());
             }
         }
-        were_initialized
     }
 }

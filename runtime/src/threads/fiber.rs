@@ -10,6 +10,7 @@ use corosensei::stack::Stack;
 use corosensei::{Coroutine, CoroutineResult, Yielder};
 
 use super::stacks::{MAX_STACKS, PooledStacks, StaggeredStack};
+use crate::check::calls::Parked;
 
 /// The stack space needed beyond the shader's frames, for the runtime's frames and a panic's backtrace.
 /// Pages that are never touched cost nothing.
@@ -68,6 +69,8 @@ pub(crate) struct Fibers<'a> {
     fibers: Vec<Coroutine<Signal, Pause, std::thread::Result<()>, &'a mut StaggeredStack>>,
     /// An address near the top of each fiber's stack, to prefetch.
     tops: Vec<usize>,
+    /// The shader's calls in which each fiber is suspended.
+    calls: Vec<Parked>,
     /// The hook to call at each switch, if there is one, and each fiber's stack.
     #[cfg(feature = "foreign")]
     sanitizer: Option<(SwapStack, Vec<StackRange>)>,
@@ -93,6 +96,7 @@ pub(crate) fn with_fibers<T>(
     let mut fibers = Fibers {
         fibers: Vec::with_capacity(count),
         tops,
+        calls: vec![Parked::default(); count],
         #[cfg(feature = "foreign")]
         sanitizer: SWAP_STACK.get().map(|swap| (swap, pooled.stacks.iter().map(range_of).collect())),
     };
@@ -140,11 +144,21 @@ impl Fibers<'_> {
         if let Some(&top) = self.tops.get(index + LOOK_AHEAD) {
             prefetch(top);
         }
-        match self.switch(index, Signal::Go) {
+        self.calls[index].resume();
+        let result = self.switch(index, Signal::Go);
+        self.calls[index].park();
+        match result {
             CoroutineResult::Yield(pause) => pause,
             CoroutineResult::Return(Err(payload)) => panic::resume_unwind(payload),
             CoroutineResult::Return(Ok(())) => unreachable!("a fiber quits only when told to"),
         }
+    }
+
+    /// Runs `body` as if a suspended fiber did, so that a fault lists that fiber's calls.
+    pub(crate) fn in_calls_of(&mut self, index: usize, body: impl FnOnce()) {
+        self.calls[index].resume();
+        body();
+        self.calls[index].park();
     }
 
     #[inline(always)]

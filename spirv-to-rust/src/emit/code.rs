@@ -62,6 +62,18 @@ macro_rules! code {
 pub(crate) use code;
 
 impl Code {
+    /// As [`Self::list`], with several of the short items on each line.
+    pub fn table(open: &'static str, items: impl IntoIterator<Item = String>, close: &'static str) -> Code {
+        let mut rows: Vec<String> = Vec::new();
+        for item in items {
+            match rows.last_mut().filter(|row| row.len() + item.len() < 96) {
+                Some(row) => *row += &format!(", {item}"),
+                None => rows.push(item),
+            }
+        }
+        Code::list(open, rows.into_iter().map(Code::from).collect(), close)
+    }
+
     pub fn join(parts: Vec<Code>) -> Code {
         Code { width: parts.iter().map(|part| part.width).sum(), node: Node::Join(parts) }
     }

@@ -76,7 +76,7 @@ pub fn describe(global: &Global, module: &Module, quote: fn(&str) -> String) -> 
         (Space::PushConstant, _) => "push constants",
         (Space::Input, _) => "input",
         (Space::Output | Space::SharedOutput { .. }, _) => "output",
-        (Space::Private | Space::Workgroup { .. }, _) => "variable",
+        (Space::Private | Space::Shadow | Space::Workgroup { .. }, _) => "variable",
     };
     let access = match (global.readable, global.writable) {
         _ if global.space != Space::Handle => None,

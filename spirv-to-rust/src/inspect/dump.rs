@@ -220,7 +220,7 @@ impl<'a> Printer<'a> {
             Op::Not => return format!("!{}", operand(0)),
             Op::Binary(op) => return format!("{} {} {}", operand(0), op.symbol(), operand(1)),
             Op::Conditional => return format!("{} ? {} : {}", operand(0), operand(1), operand(2)),
-            Op::Call(id) => {
+            Op::Call(id, _) => {
                 return format!(
                     "call {}({})",
                     function_name(&self.module.functions[*id]),
@@ -248,6 +248,7 @@ impl<'a> Printer<'a> {
                 settings.extend([variant(check), format!("{variable:?}")]);
                 "report".into()
             }
+            Op::Checked(op) => variant(op),
             Op::Cover(line) => return format!("cover({line})"),
             Op::Lanes(op) => variant(op),
             op => variant(op),

@@ -286,7 +286,11 @@ impl<'a> Parser<'a> {
                 let name = self.next();
                 let callee = self.function_named(name);
                 self.expect("(");
-                Expr::new(Op::Call(callee), self.list(")", Self::expr), self.module.functions[callee].result)
+                Expr::new(
+                    Op::Call(callee, Location::default()),
+                    self.list(")", Self::expr),
+                    self.module.functions[callee].result,
+                )
             }
             _ => self.operation(token),
         }

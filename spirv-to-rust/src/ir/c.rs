@@ -7,6 +7,9 @@ use std::collections::{HashMap, HashSet};
 pub struct CPlan {
     /// Whether the code calls the runtime's static library.
     pub needs_library: bool,
+    /// If buffers are watched for races, the size of their smallest scalar.
+    pub buffer_granule: Option<u32>,
+    pub watches_images: bool,
     /// The value of each constant, by index. None names another constant, which C doesn't allow.
     pub constants: Vec<Expr>,
     /// For each function, by index.

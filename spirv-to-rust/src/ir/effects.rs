@@ -2,7 +2,9 @@
 
 #![deny(clippy::wildcard_enum_match_arm)]
 
-use super::{Access, Expr, Global, Id, LaneOp as Lane, LaneSupport, Local, Module, Op, StageEffect, Stmt, StmtKind};
+use super::{
+    Access, CheckedOp, Expr, Global, Id, LaneOp as Lane, LaneSupport, Local, Module, Op, StageEffect, Stmt, StmtKind,
+};
 
 /// What an operation does besides giving its result. Locals are not part of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -60,10 +62,14 @@ impl Module {
             Op::Global(global) if self.globals[*global].space.is_bound() => E::NONE,
             Op::Global(_) => E::READS,
             Op::Index { .. } => E::FAULTS,
-            Op::Call(callee) => self.functions[*callee].summary.effects,
+            Op::Call(callee, _) => self.functions[*callee].summary.effects,
             Op::Memory { op, .. } => E::of_access(op.access()),
             Op::Image(image) => E::of_access(image.action.properties().access),
-            Op::MemoryBarrier | Op::CancellationPoint => E::WRITES,
+            Op::MemoryBarrier(_) | Op::CancellationPoint => E::WRITES,
+            Op::Checked(CheckedOp::Report { .. }) => E::FAULTS | E::PER_INVOCATION,
+            Op::Checked(CheckedOp::IsVaried | CheckedOp::Fuses | CheckedOp::Flush | CheckedOp::Approximate(_)) => {
+                E::NONE
+            }
             Op::Cover(_) => E::WRITES | E::PER_INVOCATION,
             Op::Group(_) | Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } => {
                 E::WRITES | E::FAULTS | E::PER_INVOCATION
@@ -91,21 +97,21 @@ impl Module {
             Op::Literal(_) | Op::Zero | Op::Constant(_) | Op::Local(_) | Op::Global(_) | Op::LoopLimit(_) => None,
             Op::Part(_) | Op::Index { .. } | Op::Swizzle(_) | Op::Construct | Op::Splat | Op::Extend => None,
             Op::Negate | Op::Not | Op::Binary(_) | Op::Select | Op::Conditional | Op::Convert | Op::Bitcast => None,
-            Op::Builtin(_) | Op::Call(_) | Op::Workgroup | Op::Device | Op::Combine | Op::ImageOf => None,
-            Op::MemoryBarrier | Op::Group(_) | Op::Stage(..) | Op::CancellationPoint => None,
+            Op::Builtin(_) | Op::Call(..) | Op::Workgroup | Op::Device | Op::Combine | Op::ImageOf => None,
+            Op::MemoryBarrier(_) | Op::Group(_) | Op::Stage(..) | Op::CancellationPoint => None,
             Op::Lanes(Lane::Broadcast | Lane::Any | Lane::Blend | Lane::FirstActive | Lane::AssumeUniform) => None,
             Op::Lanes(Lane::Extract | Lane::Insert | Lane::DivByLiteral | Lane::RemByLiteral | Lane::Builtin(_)) => {
                 None
             }
             Op::Lanes(Lane::EachLane | Lane::CurrentLane | Lane::BlameFirstActive | Lane::Outlined) => None,
             Op::Lanes(Lane::UniformIndex | Lane::VaryingIndex | Lane::BlockBreak) => None,
-            Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } | Op::Cover(_) => None,
+            Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } | Op::Cover(_) | Op::Checked(_) => None,
         }
     }
 
     /// The locals that the operation itself may write: those that a call takes by reference.
     pub fn passed_by_ref<'a>(&'a self, expr: &'a Expr) -> impl Iterator<Item = Id<Local>> + 'a {
-        let callee = if let Op::Call(callee) = expr.op { Some(&self.functions[callee]) } else { None };
+        let callee = if let Op::Call(callee, _) = expr.op { Some(&self.functions[callee]) } else { None };
         let by_ref = callee.into_iter().flat_map(|callee| callee.by_ref());
         expr.args.iter().zip(by_ref).filter(|(_, by_ref)| *by_ref).filter_map(|(arg, _)| arg.root().as_local())
     }
@@ -130,11 +136,11 @@ impl Module {
     pub fn is_speculatable(&self, expr: &Expr) -> bool {
         !expr.any(&|part| {
             let effects = self.effects(&part.op);
-            effects.writes || effects.may_fault || matches!(part.op, Op::Call(_))
+            effects.writes || effects.may_fault || matches!(part.op, Op::Call(..))
         })
     }
 
     pub fn calls_method(&self, expr: &Expr) -> bool {
-        expr.any(&|part| matches!(part.op, Op::Call(callee) if self.functions[callee].summary.is_method))
+        expr.any(&|part| matches!(part.op, Op::Call(callee, _) if self.functions[callee].summary.is_method))
     }
 }

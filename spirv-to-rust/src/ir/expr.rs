@@ -1,8 +1,8 @@
 //! Expressions: an operation and its operands.
 
 use super::{
-    Binary, Builtin, Check, Constant, Function, Global, GroupOp, Id, ImageOp, LaneOp, Local, Location, MemoryOp, Path,
-    StageOp, Type,
+    Binary, Builtin, Check, CheckedOp, Constant, Function, Global, GroupOp, Id, ImageOp, LaneOp, Local, Location,
+    MemoryOp, Path, Scalar, Semantics, Signature, StageOp, Type,
 };
 
 /// The operands of one statement may be evaluated in any order: none of them changes what
@@ -56,7 +56,7 @@ pub enum Op {
     Bitcast,
     Builtin(Builtin),
     /// Operands for parameters that are `by_ref` are places, with distinct local roots.
-    Call(Id<Function>),
+    Call(Id<Function>, Location),
     /// `[memory, an i32 or u32 for each of the path's dims, the operation's operands]`.
     /// The memory is a place of a buffer type, `Workgroup` or `Device`.
     Memory {
@@ -69,7 +69,7 @@ pub enum Op {
     /// The memory from `[u64]` on, as the first operand of `Memory`.
     Device,
     /// Orders this invocation's accesses to memory.
-    MemoryBarrier,
+    MemoryBarrier(Semantics),
     /// `[image or sampled image, one for each of the op's operands, the values to write]`.
     Image(Box<ImageOp>),
     /// `[image, sampler]` as one handle.
@@ -86,6 +86,8 @@ pub enum Op {
         message: Box<str>,
         at: Location,
     },
+    /// It occurs only in functions that are `is_operation`.
+    Checked(CheckedOp),
     /// Always faults: the named variable is read-only.
     WriteToReadOnly {
         variable: Box<str>,
@@ -122,6 +124,21 @@ impl Expr {
     /// Whether a place picks an element at run time, which can fault.
     pub fn is_indexed(&self) -> bool {
         self.any(&|step| matches!(step.op, Op::Index { .. }))
+    }
+
+    /// Whether each component of the result comes only from that component of each vector operand.
+    pub fn is_componentwise(&self) -> bool {
+        use Builtin::*;
+        let Some((_, count)) = self.ty.shape() else { return false };
+        let is_alike = |arg: &Expr| arg.ty.shape().is_some_and(|(_, own)| own == count || own == 1);
+        self.args.iter().all(is_alike)
+            && match self.op {
+                Op::Negate | Op::Not | Op::Binary(_) | Op::Convert => true,
+                Op::Bitcast => self.args[0].ty.with_scalar(Scalar::Bool) == self.ty.with_scalar(Scalar::Bool),
+                Op::Builtin(Cross | Normalize | FaceForward | Reflect | Refract) => false,
+                Op::Builtin(builtin) => !matches!(builtin.properties().signature, Signature::Fixed(..)),
+                _ => false,
+            }
     }
 
     pub fn mentions(&self, local: Id<Local>) -> bool {

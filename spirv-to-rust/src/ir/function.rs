@@ -1,6 +1,6 @@
 //! Functions and their variables.
 
-use super::{Arena, Body, Effects, Expr, Global, Id, InLanes, Location, Module, Op, Type};
+use super::{Arena, Body, Effects, Expr, Global, Id, InLanes, Location, Module, Op, Outline, Type};
 use std::collections::BTreeSet;
 
 #[derive(Clone, Debug)]
@@ -21,6 +21,10 @@ pub struct Function {
     pub left_out: Option<String>,
     /// Set by `passes::summarize`.
     pub summary: Summary,
+    /// The most calls that can lie between it and an entry point or a test. Set by `passes::outline`.
+    pub depth: u32,
+    /// It is one operation with its checks, and no function of the shader: see `passes::instrument::operations`.
+    pub is_operation: bool,
     pub lanes: Option<InLanes>,
 }
 
@@ -39,6 +43,10 @@ pub struct Local {
     pub is_argument: bool,
     /// Decorated with `RelaxedPrecision`.
     pub relaxed: bool,
+    /// Its operation may not be fused with another, as `NoContraction` says.
+    pub is_precise: bool,
+    /// It says which parts of another local are undefined.
+    pub is_shadow: bool,
     /// See `ir::lanes`.
     pub is_varying: bool,
 }
@@ -53,6 +61,8 @@ impl Local {
             is_variable: false,
             is_argument: false,
             relaxed: false,
+            is_precise: false,
+            is_shadow: false,
             is_varying: false,
         }
     }
@@ -90,8 +100,21 @@ impl Function {
             at,
             left_out: None,
             summary: Summary::default(),
+            depth: 0,
+            is_operation: false,
             lanes: None,
         }
+    }
+
+    /// What a fault calls it: its name in the source, without the types that glslang appends.
+    pub fn label(&self) -> &str {
+        let name = self.source_name.split('(').next().unwrap_or_default().trim_start_matches('@');
+        if Outline::is_name(name) { name } else { &self.name }
+    }
+
+    /// Whether its calls are noted, so that a fault can list them.
+    pub fn is_traced(&self) -> bool {
+        self.summary.effects.may_fault && !self.is_operation
     }
 
     pub fn leave_out(&mut self, reason: String) {

@@ -2,6 +2,7 @@
 
 use super::{Expr, Function, Id, ImageShape, Layout, Type};
 pub use rspirv::spirv::BuiltIn;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
@@ -36,6 +37,8 @@ pub enum Space {
     Input,
     Output,
     Private,
+    /// Says which parts of another global are undefined. Each invocation has its own, which is no part of the API.
+    Shadow,
     /// A block that the host fills, or an array of them if `arrayed`.
     Uniform {
         arrayed: bool,
@@ -62,7 +65,7 @@ impl Space {
 
     /// Whether each invocation has its own.
     pub fn is_per_invocation(self) -> bool {
-        matches!(self, Space::Input | Space::Output | Space::Private)
+        matches!(self, Space::Input | Space::Output | Space::Private | Space::Shadow)
     }
 
     pub fn is_output(self) -> bool {
@@ -170,6 +173,17 @@ pub struct Interface {
     /// An estimate of the stack that the entry point needs in a debug build.
     pub stack_bytes: u64,
     pub workgroup: WorkgroupMemory,
+    pub resources: Resources,
+}
+
+/// What the checks are told of an entry point's buffers and images before a run.
+#[derive(Clone, Debug, Default)]
+pub struct Resources {
+    /// Those that it may write. The others can't race, unless they are the same memory.
+    pub written: BTreeSet<Id<Global>>,
+    pub writes_by_address: bool,
+    /// Pairs of buffers that must be the same, if that is checked.
+    pub sharing_a_binding: Vec<[Id<Global>; 2]>,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -13,6 +13,7 @@ mod arena;
 mod build;
 #[cfg(feature = "c")]
 mod c;
+mod check;
 mod effects;
 mod expr;
 mod float;
@@ -28,6 +29,7 @@ mod types;
 pub use arena::{Arena, Id};
 #[cfg(feature = "c")]
 pub use c::*;
+pub use check::*;
 pub use effects::*;
 pub use expr::*;
 pub use float::*;

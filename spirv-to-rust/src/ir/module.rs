@@ -1,6 +1,8 @@
 //! The whole module, and positions in its source.
 
-use super::{Arena, Expr, Function, Global, Id, ImageUse, Interface, Path, Types};
+use super::{
+    Arena, Check, Expr, Function, Global, Id, ImageUse, Interface, Operation, Outline, Path, SiteFacts, Types,
+};
 pub use crate::sources::SourceFile;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -31,6 +33,13 @@ pub struct Module {
     pub image_uses: Arena<ImageUse>,
     /// The opt-in checks that are switched on.
     pub checks: Vec<Check>,
+    pub outline: Outline,
+    /// The places that call a function which `is_operation`.
+    pub operations: Vec<Operation>,
+    /// The word offset of each access chain that picks a descriptor by an index without `NonUniform`.
+    pub uniform_indices: BTreeSet<u32>,
+    /// The widths of float for which an entry point has `DenormPreserve`.
+    pub preserves_subnormals: Vec<u8>,
     /// A debugger will show the shader's source in place of the code, so the code must follow the
     /// source rather than read well.
     pub is_stepped_as_source: bool,
@@ -102,12 +111,19 @@ pub struct Location {
     pub line: u32,
     /// The instruction's offset in the module, in words.
     pub word: u32,
+    /// Only an operation's own location has any.
+    pub facts: SiteFacts,
 }
 
 impl Location {
     /// The file and the line, if known.
     pub fn source_line(self) -> Option<(u32, u32)> {
         (self.line != 0).then_some((self.file, self.line))
+    }
+
+    /// Without what a fault doesn't show, so that the operations of one line share a site.
+    pub fn as_site(self) -> Location {
+        if self.line == 0 { self } else { Location { word: 0, ..self } }
     }
 
     /// `water.frag:21`, or `word 418`.
@@ -117,28 +133,4 @@ impl Location {
             None => format!("word {}", self.word),
         }
     }
-}
-
-/// A check that generated code can make. The runtime's type of this name describes each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Check {
-    /// `OpUnreachable` is reached. On by default.
-    Unreachable,
-    /// An assumption is false, or the shader breaks or aborts. On by default.
-    Assertion,
-    /// Invocations race on a storage buffer.
-    BufferRace,
-    /// Local or workgroup memory is read before it is written.
-    Uninitialized,
-    /// A texel outside its image is read or written.
-    TexelRange,
-    /// An operation's result is undefined for its operands.
-    Undefined,
-    /// An operation makes a NaN or an infinity from finite operands.
-    Nan,
-    /// A loop runs for too many iterations.
-    LoopLimit,
-    /// A device address is less aligned than its access says. On by default.
-    DeviceAddress,
 }

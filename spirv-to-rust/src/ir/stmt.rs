@@ -105,6 +105,11 @@ impl Stmt {
         self.exprs().into_iter().skip(self.assigned().is_some().into())
     }
 
+    /// A copy, unless it has bodies.
+    pub fn clone_if_flat(&self) -> Option<Stmt> {
+        self.bodies().is_empty().then(|| self.clone())
+    }
+
     pub fn is_jump(&self) -> bool {
         matches!(self.kind, StmtKind::Exit(_) | StmtKind::Continue(_) | StmtKind::Return(_))
     }

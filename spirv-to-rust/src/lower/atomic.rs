@@ -4,9 +4,9 @@
 use super::builder::{Builder, Class, mismatch};
 use super::pointer::Target;
 use crate::error::{Error, Result};
-use crate::ir::{self, Atomic, Expr, ImageAction, ImageOp, MemoryOp, Scalar, StmtKind, Type};
+use crate::ir::{self, Atomic, Expr, ImageAction, ImageOp, MemoryOp, Scalar, Semantics, StmtKind, Type};
 use crate::read::Instruction;
-use rspirv::spirv::{MemorySemantics, Op};
+use rspirv::spirv::Op;
 
 impl Builder<'_, '_> {
     pub(super) fn atomic(&mut self, op: Op, inst: &Instruction) -> Result<bool> {
@@ -40,11 +40,9 @@ impl Builder<'_, '_> {
             _ if atomic.is_none() => vec![self.operand_as(inst, 5, ty)?, self.operand_as(inst, 4, ty)?],
             _ => vec![self.operand_as(inst, 3, ty)?],
         };
-        let order =
-            MemorySemantics::from_bits_retain(self.lowering.constant_integer(inst.word(2)?).unwrap_or(0) as u32);
-        let both = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::SEQUENTIALLY_CONSISTENT;
-        if order.intersects(MemorySemantics::RELEASE | both) {
-            self.perform(ir::Op::MemoryBarrier, vec![]);
+        let semantics = self.semantics(inst, 1);
+        if semantics.releases {
+            self.perform(ir::Op::MemoryBarrier(Semantics { acquires: false, ..semantics }), vec![]);
         }
         let old = match pointer.target {
             Target::Bytes(bytes) if op != Op::AtomicLoad && self.refuse_write(&bytes) => Expr::zero(ty),
@@ -73,8 +71,8 @@ impl Builder<'_, '_> {
             let old = self.materialize(old);
             self.define_inline(inst, old)?;
         }
-        if order.intersects(MemorySemantics::ACQUIRE | both) {
-            self.perform(ir::Op::MemoryBarrier, vec![]);
+        if semantics.acquires {
+            self.perform(ir::Op::MemoryBarrier(Semantics { releases: false, ..semantics }), vec![]);
         }
         Ok(true)
     }

@@ -210,6 +210,7 @@ impl<'l, 'a> Builder<'l, 'a> {
         Ok(self.function.locals.add(Local {
             source_name: source_names::of_local(annotations.name(inst.id), is_parameter).into(),
             relaxed: annotations.of(inst.id).has(Decoration::RelaxedPrecision),
+            is_precise: self.lowering.is_precise(inst),
             ..Local::temporary(ty)
         }))
     }

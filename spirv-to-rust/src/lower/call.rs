@@ -263,7 +263,7 @@ impl Builder<'_, '_> {
         let specialized = (!binding.targets.is_empty()).then(|| self.name_targets(&binding));
         args.splice(0..0, self.capture(&mut binding));
         let id = self.lowering.instance(index, binding, specialized);
-        let call = Expr::new(ir::Op::Call(id), args, self.result_type(&callee.header)?);
+        let call = Expr::new(ir::Op::Call(id, self.at), args, self.result_type(&callee.header)?);
         if call.ty == Type::Void {
             self.push(StmtKind::Eval(call));
             return Ok(());

@@ -3,7 +3,7 @@
 use super::builder::{Builder, Class, mismatch};
 use crate::error::{Error, Result};
 use crate::ir::{
-    self, Binary, BuiltIn, Builtin, Expr, Fold, GroupKind, GroupOp, GroupSignature, Scalar, Signature, StmtKind, Type,
+    self, Binary, BuiltIn, Builtin, Expr, Fold, GroupKind, GroupOp, GroupSignature, Scalar, Signature, Step, Type,
 };
 use crate::read::Instruction;
 use rspirv::spirv::{GroupOperation, Op, Scope};
@@ -83,12 +83,13 @@ impl Builder<'_, '_> {
             // A split barrier becomes a whole one at its second half, which orders at least as much.
             Op::ControlBarrier | Op::ControlBarrierWaitINTEL => {
                 let kind = if self.spans_workgroup(inst)? { GroupKind::Barrier } else { GroupKind::SubgroupBarrier };
-                let barrier = self.group_operation(kind, None, vec![], Type::Void);
-                self.push(StmtKind::Eval(barrier));
+                let step = Step { at: self.at, semantics: self.control_barrier_semantics(inst), ..Step::default() };
+                self.perform(ir::Op::Group(GroupOp { kind, fold: None, step }), vec![]);
                 return Ok(true);
             }
             Op::MemoryBarrier | Op::ControlBarrierArriveINTEL => {
-                self.perform(ir::Op::MemoryBarrier, vec![]);
+                let semantics = self.barrier_semantics(inst, usize::from(op != Op::MemoryBarrier));
+                self.perform(ir::Op::MemoryBarrier(semantics), vec![]);
                 return Ok(true);
             }
             Op::GroupNonUniformElect => self.group_operation(GroupKind::SubgroupElect, None, vec![], Type::BOOL),

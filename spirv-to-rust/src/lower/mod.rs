@@ -20,12 +20,15 @@ mod entry_points;
 mod evaluate;
 mod extended;
 mod extensions;
+mod float_controls;
 mod globals;
 mod group;
 mod image;
 mod implied_inputs;
 mod layouts;
+mod non_uniform;
 mod pointer;
+mod semantics;
 mod source_names;
 mod specialization;
 mod stage;
@@ -44,7 +47,7 @@ use crate::limits;
 use crate::read::{Instruction, Spirv};
 use builder::Value;
 use rspirv::spirv::Op;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 use types::SpvType;
 
@@ -68,6 +71,7 @@ pub fn lower(
         image_uses: HashMap::new(),
         workgroup_size: None,
         mesh_payloads: HashMap::new(),
+        non_uniform: non_uniform::ids(spirv),
         work: 0,
     };
     lowering.run().map_err(|error| error.placed(&spirv.sources))?;
@@ -104,6 +108,7 @@ struct Lowering<'a> {
     /// A payload is a task shader's output and a mesh shader's input, so it has a global for each. This
     /// maps the first to the second.
     mesh_payloads: HashMap<Id<Global>, Id<Global>>,
+    non_uniform: HashSet<u32>,
     work: u64,
 }
 
@@ -116,6 +121,7 @@ impl Lowering<'_> {
         self.place_workgroup_memory()?;
         self.lower_functions(&entries)?;
         self.add_interfaces(&entries)?;
+        self.module.preserves_subnormals = self.widths_with_subnormals();
         self.module.advice = advice::for_module(self.spirv);
         Ok(())
     }

@@ -10,7 +10,9 @@ use super::globals::void_variable;
 use super::layouts;
 use super::types::{Kind, SpvType};
 use crate::error::{Error, Result, ensure};
-use crate::ir::{self, Binary, Builtin, Expr, Global, Id, ImageOp, Layout, MemoryOp, Scalar, Stage, StmtKind, Type};
+use crate::ir::{
+    self, Binary, Builtin, Expr, Global, Id, ImageOp, Layout, MemoryOp, Scalar, Space, Stage, StmtKind, Type,
+};
 use crate::read::Instruction;
 use rspirv::spirv::{Decoration, Op, StorageClass};
 use std::rc::Rc;
@@ -169,6 +171,12 @@ impl Builder<'_, '_> {
     }
 
     fn access_chain(&mut self, inst: &Instruction, mut pointer: Pointer, indices: &[u32]) -> Result<()> {
+        if let (Target::Place(Expr { op: ir::Op::Global(id), .. }), Some(index)) = (&pointer.target, indices.first())
+            && matches!(self.lowering.module.globals[*id].space, Space::Handle | Space::Uniform { arrayed: true })
+            && ![inst.id, *index].iter().any(|id| self.lowering.non_uniform.contains(id))
+        {
+            self.lowering.module.uniform_indices.insert(self.at.word);
+        }
         for &id in indices {
             let index = match pointer.pointee.kind {
                 Kind::Struct { .. } if self.values.contains_key(&id) => {

@@ -73,7 +73,7 @@ impl Lowering<'_> {
             Space::PushConstant | Space::Workgroup { .. } | Space::SharedOutput { .. } => {
                 global.layout = Some(layout_of(pointee)?)
             }
-            Space::Input | Space::Output | Space::Private => {}
+            Space::Input | Space::Output | Space::Private | Space::Shadow => {}
         }
         if !arrayed && self.module.types.is_unsized(global.ty) {
             return Err(Error::unsupported(format_args!("a runtime array in storage class {class:?}")));

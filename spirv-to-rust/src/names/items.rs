@@ -166,16 +166,17 @@ fn constants(module: &mut Module, scope: &mut Scope) {
 }
 
 fn globals(module: &mut Module) {
-    // The fields of `Shader`, `Input`, `Output` and the private state; then the workgroup's variables.
+    // The fields of `Shader`, `Input`, `Output` the private state and the shadows; then the workgroup's variables.
     let owner = |space: Space| match space {
         _ if space.is_bound() => 0,
         Space::Input => 1,
         _ if space.is_output() => 2,
         Space::Private => 3,
-        _ => 4,
+        Space::Shadow => 4,
+        _ => 5,
     };
     for interface in &mut module.interfaces {
-        for group in 0..=4 {
+        for group in 0..=5 {
             let mut fields: Vec<_> =
                 interface.globals.iter_mut().filter(|(id, _)| owner(module.globals[*id].space) == group).collect();
             let wishes = fields.iter().map(|(id, _)| {

@@ -36,7 +36,7 @@ pub fn run(module: &mut Module, functions: &[Id<Function>]) {
         let may_spin = |body: &[Stmt]| {
             let mut found = false;
             walk_exprs(body, &mut |expr| {
-                found |= matches!(expr.op, Op::Call(callee) if spinning_functions.contains(&callee))
+                found |= matches!(expr.op, Op::Call(callee, _) if spinning_functions.contains(&callee))
                     || shared_access(expr, module).is_some_and(|(memory, how)| how.reads() && is_written(memory));
             });
             found

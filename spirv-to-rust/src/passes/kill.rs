@@ -57,8 +57,8 @@ impl Finder {
     fn is_in(&self, stmt: &Stmt) -> bool {
         let mut found = false;
         walk_stmts(std::slice::from_ref(stmt), &mut |inner| {
-            found |=
-                (self.matches)(inner) || any_op(inner, |op| matches!(op, Op::Call(id) if self.functions.contains(id)));
+            found |= (self.matches)(inner)
+                || any_op(inner, |op| matches!(op, Op::Call(id, _) if self.functions.contains(id)));
         });
         found
     }
@@ -110,7 +110,7 @@ fn end_needless_helpers(
             end_needless_helpers(inner, quad_op_follows_inside, result, quads, needed_after);
         }
         for expr in stmt.exprs().into_iter().filter(|_| quad_op_follows) {
-            expr.walk(&mut |part| needed_after.extend(if let Op::Call(id) = part.op { Some(id) } else { None }));
+            expr.walk(&mut |part| needed_after.extend(if let Op::Call(id, _) = part.op { Some(id) } else { None }));
         }
         quad_op_follows |= has_quads;
     }
@@ -181,7 +181,7 @@ impl Guard<'_> {
             }
             for expr in stmt.exprs_mut().into_iter().filter(|_| may_be_killed) {
                 expr.rewrite(&mut |part| {
-                    if let Op::Call(callee) = &mut part.op
+                    if let Op::Call(callee, _) = &mut part.op
                         && self.loops.functions.contains(callee)
                     {
                         *callee = self.version_for_killed(*callee, module);

@@ -10,6 +10,7 @@ mod copy_propagation;
 mod dead_code;
 mod debug_copies;
 mod declare;
+mod discarded_reads;
 mod instrument;
 mod interfaces;
 mod jumps;
@@ -18,8 +19,10 @@ pub mod lanes;
 mod manager;
 mod nest;
 mod origin;
+mod outline;
 mod peephole;
 mod reconverge;
+mod resources;
 mod shared_bindings;
 mod signatures;
 mod stack_size;
@@ -39,6 +42,7 @@ use manager::{checkpoint, on_functions, on_module};
 /// Takes a lowered module to `Phase::Prepared`.
 pub fn prepare(module: &mut Module, instruments: &Instruments) -> Result<()> {
     checkpoint(module, "lower");
+    on_module(module, "outline", outline::lines);
     add_behaviour(module, instruments)?;
     simplify(module);
     for function in module.functions.values() {
@@ -47,11 +51,12 @@ pub fn prepare(module: &mut Module, instruments: &Instruments) -> Result<()> {
         limits::FUNCTION_VALUES.check(values)?;
     }
     on_module(module, "interfaces", interfaces::run);
+    on_module(module, "resources", resources::run);
     on_module(module, "stack_size", stack_size::run);
     module.phase = Phase::Prepared;
     on_module(module, "names", names::assign);
     on_module(module, "shared_bindings", shared_bindings::run);
-    Ok(())
+    on_module(module, "outline", |module| outline::finish(module, &instruments.allowed))
 }
 
 /// The passes that add to what the code does. They rely on each statement being one instruction of the module.
@@ -61,8 +66,12 @@ fn add_behaviour(module: &mut Module, instruments: &Instruments) -> Result<()> {
     on_module(module, "summarize", summarize::run);
     on_module(module, "signatures", signatures::run);
     on_module(module, "origin", origin::run);
+    on_functions(module, "discarded_reads", |function, module| {
+        discarded_reads::run(function, module, instruments.is_pedantic)
+    });
     instrument::run(module, instruments)?;
     on_module(module, "kill", kill::run);
+    instrument::check_operations(module, instruments);
     on_module(module, "summarize", summarize::run);
     on_module(module, "terminate", terminate::run);
     on_module(module, "reconverge", reconverge::run);

@@ -186,16 +186,17 @@ impl Nester<'_> {
     #[deny(clippy::wildcard_enum_match_arm)]
     fn borrows_invocation(&self, expr: &Expr) -> bool {
         match &expr.op {
-            Op::Call(callee) => {
+            Op::Call(callee, _) => {
                 self.module.functions[*callee].summary.is_method || expr.args.iter().any(|arg| arg.ty.is_handle())
             }
             // Operators compare all but the primitive types by reference.
             Op::Binary(op) => op.is_comparison() && !expr.args[0].ty.scalar().is_some_and(Scalar::is_primitive),
             Op::Index { .. } | Op::Memory { .. } | Op::Image(_) | Op::Stage(..) | Op::Report { .. } => true,
+            Op::Checked(_) => false,
             Op::Literal(_) | Op::Zero | Op::Constant(_) | Op::Local(_) | Op::Global(_) | Op::LoopLimit(_) => false,
             Op::Part(_) | Op::Swizzle(_) | Op::Construct | Op::Splat | Op::Extend | Op::Builtin(_) => false,
             Op::Negate | Op::Not | Op::Select | Op::Conditional | Op::Convert | Op::Bitcast => false,
-            Op::Workgroup | Op::Device | Op::Combine | Op::ImageOf | Op::MemoryBarrier | Op::Group(_) => false,
+            Op::Workgroup | Op::Device | Op::Combine | Op::ImageOf | Op::MemoryBarrier(_) | Op::Group(_) => false,
             Op::WriteToReadOnly { .. } | Op::Print { .. } | Op::Cover(_) | Op::CancellationPoint | Op::Lanes(_) => {
                 false
             }
@@ -291,10 +292,10 @@ fn is_lazy(op: &Op) -> bool {
         Op::Select | Op::Conditional | Op::Binary(Binary::AndThen | Binary::OrElse) | Op::Lanes(_) => true,
         Op::Literal(_) | Op::Zero | Op::Constant(_) | Op::Local(_) | Op::Global(_) | Op::LoopLimit(_) => false,
         Op::Part(_) | Op::Index { .. } | Op::Swizzle(_) | Op::Construct | Op::Splat | Op::Extend => false,
-        Op::Negate | Op::Not | Op::Binary(_) | Op::Convert | Op::Bitcast | Op::Builtin(_) | Op::Call(_) => false,
-        Op::Memory { .. } | Op::Workgroup | Op::Device | Op::MemoryBarrier | Op::Group(_) | Op::Stage(..) => false,
+        Op::Negate | Op::Not | Op::Binary(_) | Op::Convert | Op::Bitcast | Op::Builtin(_) | Op::Call(..) => false,
+        Op::Memory { .. } | Op::Workgroup | Op::Device | Op::MemoryBarrier(_) | Op::Group(_) | Op::Stage(..) => false,
         Op::Image(_) | Op::Combine | Op::ImageOf | Op::CancellationPoint => false,
-        Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } | Op::Cover(_) => false,
+        Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } | Op::Cover(_) | Op::Checked(_) => false,
     }
 }
 

@@ -10,7 +10,9 @@
 //!   in each loop around one that tracks iterations.
 //! - Order: after every pass that adds a group operation or copies a function, since steps are unique.
 
-use crate::ir::{Body, Expr, GroupKind, GroupOp, Location, Module, Op, Phase, Step, Stmt, StmtKind, Type, walk_exprs};
+use crate::ir::{
+    Body, Check, Expr, GroupKind, GroupOp, Location, Module, Op, Phase, Step, Stmt, StmtKind, Type, walk_exprs,
+};
 
 pub fn run(module: &mut Module) {
     let mut pass = Pass { depths: vec![0; module.functions.len()], order: 0 };
@@ -31,13 +33,14 @@ struct Pass {
 }
 
 impl Pass {
-    fn step(&mut self, depth: u32, at: Location) -> Step {
+    fn placed(&mut self, step: Step, depth: u32) -> Step {
         self.order += 1;
-        Step { depth, order: self.order, at }
+        Step { depth, order: self.order, ..step }
     }
 
     fn progress(&mut self, depth: u32, at: Location) -> Stmt {
-        let op = GroupOp { kind: GroupKind::Progress, fold: None, step: self.step(depth, at) };
+        let op =
+            GroupOp { kind: GroupKind::Progress, fold: None, step: self.placed(Step { at, ..Step::default() }, depth) };
         StmtKind::Eval(Expr::new(Op::Group(op), vec![], Type::Void)).at(at)
     }
 
@@ -46,8 +49,8 @@ impl Pass {
             let at = stmt.at;
             for expr in stmt.exprs_mut() {
                 expr.rewrite(&mut |part| match &mut part.op {
-                    Op::Group(group) => group.step = self.step(depth, group.step.at),
-                    Op::Call(callee) if module.functions[*callee].summary.waits => {
+                    Op::Group(group) => group.step = self.placed(group.step, depth),
+                    Op::Call(callee, _) if module.functions[*callee].summary.waits => {
                         body.push(self.progress(depth, at));
                         self.depths[callee.index()] = self.depths[callee.index()].max(depth + 1);
                     }
@@ -68,10 +71,14 @@ impl Pass {
 }
 
 fn tracks_iterations(body: &Body, module: &Module) -> bool {
-    let mut waits = false;
+    // That check asks in which iteration each invocation has come to a barrier.
+    let (mut waits, counts_all) = (false, module.checks.contains(&Check::NonUniformBarrier));
     walk_exprs(body, &mut |expr| match &expr.op {
-        Op::Group(group) => waits |= group.kind.tracks_iterations(),
-        Op::Call(callee) => waits |= module.functions[*callee].summary.tracks_iterations,
+        Op::Group(group) => waits |= group.kind.tracks_iterations() || counts_all,
+        Op::Call(callee, _) => {
+            let summary = &module.functions[*callee].summary;
+            waits |= summary.tracks_iterations || summary.waits && counts_all;
+        }
         _ => {}
     });
     waits

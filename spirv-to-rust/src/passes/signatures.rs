@@ -84,7 +84,7 @@ impl Reads {
     fn note(&mut self, expr: &Expr, loop_start: Option<usize>, set_at: &HashMap<Id<Local>, usize>) {
         match expr.op {
             Op::Local(local) => self.times.entry(local).or_default().push(self.clock),
-            Op::Call(callee) => {
+            Op::Call(callee, _) => {
                 let arguments = expr.args.iter().enumerate().filter_map(|(position, arg)| {
                     let local = arg.root().as_local()?;
                     Some(Argument { position, local, set_at: set_at.get(&local).copied() })

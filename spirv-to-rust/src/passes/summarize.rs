@@ -12,7 +12,7 @@ pub fn run(module: &mut Module) {
         let summary = summary_of(&module.functions[id], module);
         let mut left_out = None;
         walk_exprs(&module.functions[id].body, &mut |expr| {
-            if let (Op::Call(callee), None) = (&expr.op, &left_out) {
+            if let (Op::Call(callee, _), None) = (&expr.op, &left_out) {
                 left_out = module.functions[*callee].left_out.clone();
             }
         });
@@ -52,7 +52,7 @@ fn add(op: &Op, summary: &mut Summary, module: &Module) {
             summary.waits = true;
             summary.tracks_iterations |= group.kind.tracks_iterations();
         }
-        Op::Call(id) => {
+        Op::Call(id, _) => {
             let callee = &module.functions[*id].summary;
             summary.callees.insert(*id);
             summary.is_method |= callee.is_method;
@@ -64,8 +64,14 @@ fn add(op: &Op, summary: &mut Summary, module: &Module) {
         Op::Literal(_) | Op::Zero | Op::Constant(_) | Op::Local(_) | Op::LoopLimit(_) => {}
         Op::Part(_) | Op::Index { .. } | Op::Swizzle(_) | Op::Construct | Op::Splat | Op::Extend => {}
         Op::Negate | Op::Not | Op::Binary(_) | Op::Select | Op::Conditional | Op::Convert | Op::Bitcast => {}
-        Op::Builtin(_) | Op::Workgroup | Op::Device | Op::MemoryBarrier | Op::Image(_) | Op::Combine | Op::ImageOf => {}
-        Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } | Op::Cover(_) => {}
+        Op::Builtin(_)
+        | Op::Workgroup
+        | Op::Device
+        | Op::MemoryBarrier(_)
+        | Op::Image(_)
+        | Op::Combine
+        | Op::ImageOf => {}
+        Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } | Op::Cover(_) | Op::Checked(_) => {}
         Op::CancellationPoint | Op::Lanes(_) => {}
     }
 }

@@ -17,8 +17,10 @@ pub fn run(module: &mut Module) {
         expand_stmts(&mut body, &mut |stmt, out| {
             let at = stmt.at;
             let writes = |op: &Op| module.access(op).is_some_and(|(access, _)| access.writes());
-            let terminates =
-                contains(&stmt, &|op| matches!(op, Op::Call(callee) if module.functions[*callee].summary.terminates));
+            let terminates = contains(
+                &stmt,
+                &|op| matches!(op, Op::Call(callee, _) if module.functions[*callee].summary.terminates),
+            );
             if may_be_helper && contains(&stmt, &writes) {
                 out.push(StmtKind::when(query(StageOp::IsHelper, at).not(), vec![stmt]).at(at));
             } else {
@@ -47,7 +49,7 @@ fn with_helper_invocations(module: &Module) -> Vec<bool> {
     for &id in &module.callees_first {
         walk_exprs(&module.functions[id].body, &mut |expr| match expr.op {
             Op::Stage(op, _) if op.properties().effect == StageEffect::Demotes => may_run_as_helper[id.index()] = true,
-            Op::Call(callee) => may_run_as_helper[id.index()] |= may_run_as_helper[callee.index()],
+            Op::Call(callee, _) => may_run_as_helper[id.index()] |= may_run_as_helper[callee.index()],
             _ => {}
         });
     }

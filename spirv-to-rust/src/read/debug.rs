@@ -29,7 +29,7 @@ pub struct DebugInfo {
     /// The current file and line. SPIR-V ends a line with its block, but the last one is a better guess than none.
     line: (u32, u32),
     /// The word offset of each `OpLine`, with its line and column.
-    marks: Vec<(u32, wgsl::Position)>,
+    marks: Vec<(u32, crate::tokens::Position)>,
 }
 
 impl DebugInfo {
@@ -133,7 +133,7 @@ impl DebugInfo {
     }
 
     pub fn locate(&self, word: u32) -> Location {
-        Location { file: self.line.0, line: self.line.1, word }
+        Location { file: self.line.0, line: self.line.1, word, ..Location::default() }
     }
 
     pub fn leave_function(&mut self) {

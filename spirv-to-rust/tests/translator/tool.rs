@@ -100,11 +100,10 @@ fn c_goes_into_a_folder_whole_or_not_at_all() {
 #[test]
 fn options_that_c_lacks_are_status_2() {
     let folder = folder();
-    let calls: [(&[&str], &str); 6] = [
+    let calls: [(&[&str], &str); 5] = [
         (&[], "--output"),
         (&["-o", "out", "--prefix", "math"], "would hide the C library's header"),
         (&["-o", "out", "--lanes"], "--lanes needs --emit rust"),
-        (&["-o", "out", "--checks", "buffer_race"], "buffer_race needs --emit rust"),
         (&["-o", "out", "--prefix", "../up"], "must be a C identifier"),
         (&["-o", "out", "--prefix", "sr"], "`sr` can't be the prefix"),
     ];

@@ -10,14 +10,26 @@ use crate::{Case, Result, compare};
 /// Runs a case of one entry point, and compares the outputs.
 pub type Driver = fn(&Case) -> Result;
 
-/// `PROGRAM DRIVER CASE.json`. A failure is the last line of standard error.
+/// The argument with which faults are no failure. Each is then a line of standard error, after [`FAULT`].
+pub const LIST_FAULTS: &str = "--list-faults";
+/// Starts the report of a fault.
+pub const FAULT: &str = "fault: ";
+
+/// `PROGRAM DRIVER CASE.json [--list-faults]`. A failure is the last line of standard error.
 pub fn serve(drivers: &[(&str, Driver)]) -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     let run = || {
-        let [name, path] = &arguments[..] else { return Err("expected a driver and a case".into()) };
+        let [name, path, flags @ ..] = &arguments[..] else { return Err("expected a driver and a case".into()) };
         let (_, driver) = drivers.iter().find(|driver| name == driver.0).ok_or("there is no such driver")?;
         let case = Case::load(path.as_ref())?;
-        shader_runtime::catch(|| driver(&case)).map_err(|fault| format!("fault: {fault}"))?
+        if flags.is_empty() {
+            return shader_runtime::catch(|| driver(&case)).map_err(|fault| format!("{FAULT}{fault}"))?;
+        }
+        let mut outcome = Err("a fault has ended the run".into());
+        for fault in shader_runtime::collect_faults(|| outcome = driver(&case)) {
+            eprintln!("{FAULT}{:?}: {}", fault.check(), one_line(&fault.summary()));
+        }
+        outcome
     };
     std::panic::set_hook(Box::new(|panic| eprintln!("{}", one_line(&panic.to_string()))));
     // The case runs on a thread with the default stack size, as a user's test does.

@@ -26,11 +26,11 @@ pub fn run(command: &mut Command, seconds: u64) -> Result<(ExitStatus, String)> 
     status.and_then(|status| Ok((status, text?))).map_err(|error| format!("lost {program}: {error}"))
 }
 
-/// Runs a program that exits with 0 if it passes. Otherwise its last line of standard error is the reason.
-pub fn run_case(command: &mut Command, seconds: u64) -> Result {
+/// Runs a program that exits with 0 if it passes. It gives its standard error, whose last line is else the reason.
+pub fn run_case(command: &mut Command, seconds: u64) -> Result<String> {
     let (status, stderr) = run(command, seconds)?;
     match (status.code(), stderr.lines().last()) {
-        (Some(0), _) => Ok(()),
+        (Some(0), _) => Ok(stderr),
         (Some(1), Some(problem)) => Err(problem.into()),
         (_, last) => Err(format!("crashed ({status}) {}", last.unwrap_or_default())),
     }

@@ -67,6 +67,20 @@ enums! {
         SR_UNDEFINED = 11 => Some(Check::Undefined),
         SR_NAN = 12 => Some(Check::Nan),
         SR_LOOP_LIMIT = 13 => Some(Check::LoopLimit),
+        SR_BUFFER_RACE = 14 => Some(Check::BufferRace),
+        SR_ATOMIC_RACE = 15 => Some(Check::AtomicRace),
+        SR_ATOMIC_ORDER = 16 => Some(Check::AtomicOrder),
+        SR_IMAGE_RACE = 17 => Some(Check::ImageRace),
+        SR_MEMORY_SEMANTICS = 18 => Some(Check::MemorySemantics),
+        SR_NON_UNIFORM_BARRIER = 19 => Some(Check::NonUniformBarrier),
+        SR_INACTIVE_LANE = 20 => Some(Check::InactiveLane),
+        SR_DIVERGENT_DERIVATIVE = 21 => Some(Check::DivergentDerivative),
+        SR_NON_UNIFORM_INDEX = 22 => Some(Check::NonUniformIndex),
+        SR_UNINITIALIZED_GLOBAL = 23 => Some(Check::UninitializedGlobal),
+        SR_UNINITIALIZED_IN_LOOP = 24 => Some(Check::UninitializedInLoop),
+        SR_NAN_FROM_INFINITY = 25 => Some(Check::NanFromInfinity),
+        SR_NEGATIVE_REMAINDER = 26 => Some(Check::NegativeRemainder),
+        SR_BINDING_CONFLICT = 27 => Some(Check::BindingConflict),
         SR_INVALID = 32 => None,
         SR_NO_SUCH_BINDING = 33 => None,
         SR_CANCELLED = 34 => None,
@@ -165,6 +179,20 @@ enums! {
         SR_DPDX_COARSE = 27,
         SR_DPDY_COARSE = 28,
         SR_FWIDTH_COARSE = 29,
+        SR_DRAW_ALL_EQUAL = 30,
+    }
+
+    /// `sr_semantics`, whose enumerators are bits.
+    CSemantics: u32 {
+        SR_ACQUIRE = 1,
+        SR_RELEASE = 2,
+        SR_ACQUIRE_RELEASE = 3,
+        SR_WORKGROUP_MEMORY = 4,
+        SR_BUFFERS = 8,
+        SR_IMAGES = 16,
+        SR_SUBGROUP_SCOPE = 0,
+        SR_WORKGROUP_SCOPE = 32,
+        SR_DEVICE_SCOPE = 64,
     }
 
     /// `sr_group`.

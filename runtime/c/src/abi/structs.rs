@@ -1,6 +1,6 @@
 //! The headers' structs. Each field has its C name, and the headers say what it means.
 
-use std::ffi::c_void;
+use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 
 use shader_runtime::foreign::SwapStack;
@@ -20,6 +20,27 @@ pub struct COptions {
     pub enable: u32,
     pub disable: u32,
     pub loop_limit: u64,
+    /// C from version 0.1.0 lacks this field and those after it.
+    pub shuffle: u64,
+    pub allowed: *const CAllowed,
+    pub allowed_count: usize,
+    pub robust_buffers: bool,
+}
+
+/// `sr_allowed`.
+#[repr(C)]
+pub struct CAllowed {
+    /// It comes from a user, so it may be any number.
+    pub check: u32,
+    pub place: Text,
+}
+
+/// `sr_fault`.
+#[repr(C)]
+pub struct CFault {
+    pub site: *const CSite,
+    pub variable: *const c_char,
+    pub is_of_running_invocation: bool,
 }
 
 /// `sr_buffer`.
@@ -90,7 +111,17 @@ pub struct CWorkgroup {
     pub tracker: *const Workgroup,
 }
 
-/// `sr_source`.
+/// `sr_outline`.
+#[repr(C)]
+pub struct COutline {
+    /// Only C reads these two.
+    pub names: *const c_void,
+    pub lines: *const c_void,
+    pub allowed: *const CAllowed,
+    pub allowed_count: usize,
+}
+
+/// `sr_source`. It lacks the last field, `outline`, as does C from version 0.1.0.
 #[repr(C)]
 pub struct CSource {
     pub name: Text,
@@ -98,7 +129,18 @@ pub struct CSource {
     pub cache: Cache<Source>,
 }
 
-/// `sr_site`.
+/// `sr_site_details`.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct CSiteDetails {
+    pub function: Text,
+    pub depth: u32,
+    pub discarded: u8,
+    pub is_in_buffer: bool,
+    pub needs_barrier: bool,
+}
+
+/// `sr_site`. It lacks the last field, `details`, as does C from version 0.1.0.
 #[repr(C)]
 pub struct CSite {
     pub source: &'static CSource,
@@ -146,7 +188,7 @@ pub struct CLookup<'a> {
     pub values: Bytes,
 }
 
-/// `sr_step`.
+/// `sr_step`. It lacks the last field, `semantics`, as does C from version 0.1.0.
 #[repr(C)]
 pub struct CStep {
     pub depth: u32,

@@ -6,7 +6,7 @@ const ALBEDO: &ImageUse = &ImageUse::new("albedo", Some((2, 3)), ImageDim::D2, f
 #[test]
 fn an_image_that_does_not_fit_names_the_binding() {
     let message = |texture: SampledImage| {
-        catch(|| texture.lookup(ALBEDO, SITE).compare(0.5).sample::<Vec4>()).unwrap_err().to_string()
+        catch(|| texture.lookup(ALBEDO, SITE).compare(0.5).sample::<Vec4>()).unwrap_err().summary()
     };
     assert_eq!(
         message(Image::new(Shape::cube(4), Format::R8Unorm).into()),

@@ -34,7 +34,7 @@ impl Workgroup {
 
 impl Memory for Workgroup {
     inline_fns! {
-        fn perform(&self, access: &Access) -> Bits = self.0.perform(access);
+        fn perform(&self, access: &Access) -> Bits = self.0.perform_with(access, || false);
         fn address_of_start(&self, place: &Place) -> u64 = self.0.address_of_start(place);
         fn byte_length(&self, place: &Place) -> u64 = self.0.byte_length(place);
     }

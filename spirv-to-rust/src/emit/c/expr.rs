@@ -1,10 +1,12 @@
 //! Expressions, and the one place that knows C's precedence.
 
+use super::functions::takes_caller;
 use super::names::{short, string};
+use super::statics::semantics_bits;
 use super::types::{is_emulated, literal, number};
 use super::{Emitter, formulas, helpers};
 use crate::emit::code::{Code, code};
-use crate::ir::{Binary, Expr, Op, Scalar, Type};
+use crate::ir::{Binary, CheckedOp, Expr, Op, Scalar, Type};
 
 /// How tightly an expression binds. Compilers warn about mixing the operators of `Other` without
 /// parentheses, so they share a level.
@@ -129,11 +131,13 @@ impl Emitter<'_> {
                     Level::Conditional,
                 )
             }
-            Op::Call(id) => {
+            Op::Call(id, at) => {
                 let callee = &self.module.functions[*id];
                 let receiver = callee.summary.is_method.then(|| Code::from("self"));
+                let caller = takes_caller(callee).then(|| self.site(*at).into());
                 let pass = |(arg, by_ref)| if by_ref { self.address(arg) } else { self.expr(arg) };
-                let args = receiver.into_iter().chain(args.iter().zip(callee.by_ref()).map(pass)).collect();
+                let args =
+                    receiver.into_iter().chain(args.iter().zip(callee.by_ref()).map(pass)).chain(caller).collect();
                 postfix(call(&self.names.bodies[id], args))
             }
             Op::Combine => postfix(code!("(sr_sampled_image)", Code::list("{", self.exprs(args), "}"))),
@@ -148,11 +152,14 @@ impl Emitter<'_> {
             | Op::Bitcast
             | Op::Builtin(_) => postfix(call(self.helper(expr), self.exprs(args))),
             Op::Memory { op, path, at } => postfix(self.memory(expr, *op, *path, *at)),
-            Op::MemoryBarrier => postfix("sr_memory_barrier()"),
+            Op::MemoryBarrier(semantics) => postfix(format!("sr_fence({})", semantics_bits(*semantics))),
             Op::Image(op) => postfix(self.image(expr, op)),
             Op::Group(op) => postfix(self.group(expr, op)),
             Op::Stage(op, at) => postfix(self.stage(*op, args, *at)),
             Op::Report { check, variable, message, at } => postfix(self.report(*check, variable, message, *at, args)),
+            Op::Checked(CheckedOp::Report { check, message }) => postfix(self.report_operation(*check, message, args)),
+            Op::Checked(CheckedOp::IsVaried | CheckedOp::Fuses) => postfix("false"),
+            Op::Checked(CheckedOp::Flush | CheckedOp::Approximate(_)) => self.print(&args[0], false),
             Op::WriteToReadOnly { variable, at } => {
                 postfix(call("sr_write_to_read_only", vec![string(variable).into(), self.site(*at).into()]))
             }

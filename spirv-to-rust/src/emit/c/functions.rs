@@ -16,6 +16,11 @@ fn declarations(parameters: &[Parameter]) -> Vec<Code> {
     if parameters.is_empty() { vec!["void".into()] } else { each.collect() }
 }
 
+/// Whether its last parameter is the site of the call, for a fault to list.
+pub fn takes_caller(function: &Function) -> bool {
+    function.is_traced() && function.depth > 0
+}
+
 impl Emitter<'_> {
     /// Writes a function, after those that it calls. A method takes the current interface's invocation.
     pub(super) fn function(&mut self, id: Id<Function>, is_public: bool) {
@@ -30,7 +35,7 @@ impl Emitter<'_> {
         }
         let name = self.names.scope.claim(&format!("fn_{}", function.name));
         self.names.bodies.insert(id, name.clone());
-        self.function.name = function.name.clone();
+        self.function.ir = Some(function);
         let wanted = crate::names::locals(function, &|_| false).into_iter().zip(function.locals.values());
         self.function.locals = wanted.map(|(name, local)| LocalName { name, is_pointer: local.by_ref }).collect();
 
@@ -48,7 +53,11 @@ impl Emitter<'_> {
         let result = self.ty(function.result);
         let mut out = Writer::default();
         out.locate(Some(function.at));
-        out.open(call(format!("static inline {result} {name}"), declarations(&parameters)).flat() + " {");
+        let caller = takes_caller(function).then(|| ("const sr_site *".into(), "sr_caller".into()));
+        let all: Vec<_> = parameters.iter().cloned().chain(caller).collect();
+        // It is on the line of the head, so that it adds no stop to a debugger's steps.
+        let start = if takes_caller(function) { format!(" SR_CALLED({});", function.depth) } else { String::new() };
+        out.open(call(format!("static inline {result} {name}"), declarations(&all)).flat() + " {" + &start);
         let mut writer = BodyWriter::new(self, out, scope, &self.plan.frames[id.index()]);
         writer.body(&function.body);
         let mut out = writer.out;
@@ -77,7 +86,8 @@ impl Emitter<'_> {
         }
         self.parts.declarations.line(code!(head.clone(), ";"));
 
-        let arguments = |from: &str| parameters.iter().map(|(_, name)| code!(from, name)).collect();
+        let values = |from: &'static str| parameters.iter().map(move |(_, name)| code!(from, name));
+        let arguments = |from| values(from).chain(takes_caller(function).then(|| "NULL".into())).collect();
         let source = self.source(None);
         if !function.summary.effects.may_fault {
             let out = &mut self.parts.interface;
@@ -103,7 +113,7 @@ impl Emitter<'_> {
         if has_workgroup {
             out.line("self->workgroup.bytes = (sr_buffer){self->own_workgroup, sizeof self->own_workgroup};");
         }
-        let values = if parameters.is_empty() { vec!["0".into()] } else { arguments("") };
+        let values = if parameters.is_empty() { vec!["0".into()] } else { values("").collect() };
         out.line(code!(format!("struct {catcher} sr_call = "), Code::list("{", values, "}"), ";"));
         out.line(format!("sr_call_helper({catcher}, &sr_call, {source});"));
         if has_result {

@@ -12,6 +12,7 @@ fn holder(space: Space) -> Option<(&'static str, &'static str)> {
         Space::Input => Some(("Input", "input.")),
         Space::Output | Space::SharedOutput { .. } => Some(("Output", "output.")),
         Space::Private => Some(("Private", "private_.")),
+        Space::Shadow => Some(("Shadows", "shadows.")),
         Space::Workgroup { .. } => None,
         _ => Some(("Shader", "shader->")),
     }
@@ -84,7 +85,8 @@ impl<'m> Emitter<'m> {
     fn structs(&mut self, interface: &'m Interface) {
         let prefix = self.interface.prefix.clone();
         self.interface.fields.clear();
-        for name in ["Shader", "Input", "Output", "Private"] {
+        let has_shadows = interface.globals.iter().any(|(id, _)| self.module.globals[*id].space == Space::Shadow);
+        for name in ["Shader", "Input", "Output", "Private"].into_iter().chain(has_shadows.then_some("Shadows")) {
             let mut scope = Scope::default();
             let results = results(interface.entry.as_ref().map(|entry| entry.stage).filter(|_| name == "Output"));
             let last: Vec<_> = results.iter().map(|(ty, name)| format!("{ty} {};", scope.claim(name))).collect();
@@ -109,6 +111,9 @@ impl<'m> Emitter<'m> {
             format!("const {prefix}_Shader *shader;"),
             "sr_state state;".into(),
         ];
+        if has_shadows {
+            members.insert(3, format!("{prefix}_Shadows shadows;"));
+        }
         if interface.workgroup.bytes > 0 {
             members.push("sr_workgroup workgroup;".into());
             members.push(format!("uint32_t own_workgroup[{}];", interface.workgroup.bytes.div_ceil(4)));

@@ -72,11 +72,11 @@ impl Emitter<'_> {
         let bytes = |how: &str, value: &str| format!("SR_BYTES({kind}, {how}, {value}, {name}, offset, {indices})");
         let place = format!("&(sr_access){{SR_LOAD, &{name}, (uint32_t[]){{{indices}}}, site, NULL}}");
         let mut body = vec![format!("uint64_t offset = {};", offset(path))];
+        // Only the race checks look at the value, and an address taken would keep it out of registers.
+        let value = if kind == Memory::Buffer && self.plan.buffer_granule.is_none() { "NULL" } else { "&value" };
         let (how, new) = match op {
             MemoryOp::Load => return [body, copy_out(path.ty, &bytes("SR_LOAD", "NULL"))].concat(),
             MemoryOp::Store => {
-                // Only the race check looks at the value, and an address taken would keep it out of registers.
-                let value = if kind == Memory::Buffer { "NULL" } else { "&value" };
                 body.push(format!("memcpy({}, &value, sizeof value);", bytes("SR_STORE", value)));
                 return body;
             }
@@ -101,7 +101,7 @@ impl Emitter<'_> {
             }
         };
         body.extend([
-            format!("unsigned char *bytes = {};", bytes(how, "NULL")),
+            format!("unsigned char *bytes = {};", bytes(how, if how == "SR_REPLACE" { value } else { "NULL" })),
             format!("{} old;", number(path.ty)),
             "memcpy(&old, bytes, sizeof old);".into(),
             format!("value = {new};"),

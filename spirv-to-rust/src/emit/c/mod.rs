@@ -22,7 +22,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::code::{Code, Writer, code};
 use crate::error::Result;
-use crate::ir::{CPlan, Function, Global, Id, Interface, Module, Struct, Type};
+use crate::ir::{CPlan, Function, Global, Id, Interface, Module, Space, Struct, Type};
 use names::{Scope, comment, string};
 pub use source::CSource;
 use source::SUPPORT_NAME;
@@ -70,8 +70,8 @@ struct CurrentInterface<'m> {
 
 /// The function that is being written.
 #[derive(Default)]
-struct CurrentFunction {
-    name: String,
+struct CurrentFunction<'m> {
+    ir: Option<&'m Function>,
     locals: Vec<LocalName>,
 }
 
@@ -82,7 +82,7 @@ struct Emitter<'m> {
     parts: Parts,
     names: Names,
     interface: CurrentInterface<'m>,
-    function: CurrentFunction,
+    function: CurrentFunction<'m>,
 }
 
 pub fn emit(module: &Module, plan: &CPlan, prefix: Option<&str>) -> Result<CSource> {
@@ -98,7 +98,8 @@ impl Emitter<'_> {
         let module = self.module;
         let prefixes = interface_prefixes(module, &self.prefix);
         for prefix in &prefixes {
-            for name in ["Shader", "Input", "InputAt", "Output", "Private", "Invocation"] {
+            let shadows = module.globals.values().any(|global| global.space == Space::Shadow).then_some("Shadows");
+            for name in ["Shader", "Input", "InputAt", "Output", "Private", "Invocation"].into_iter().chain(shadows) {
                 self.names.scope.claim(&format!("{prefix}_{name}"));
             }
         }
@@ -174,8 +175,14 @@ impl Emitter<'_> {
     }
 
     fn finish(self) -> CSource {
-        let Emitter { module, plan: &CPlan { needs_library, .. }, prefix, parts, names: Names { outputs, .. }, .. } =
-            self;
+        let Emitter {
+            module,
+            plan: &CPlan { needs_library, buffer_granule, .. },
+            prefix,
+            parts,
+            names: Names { outputs, .. },
+            ..
+        } = self;
         let origin = comment(&format!("Translated from {} by spirv-to-rust. Don't edit it.", module.name));
         let guard = format!("SR_TRANSLATED_{prefix}_H");
 
@@ -204,6 +211,7 @@ impl Emitter<'_> {
         if needs_library {
             source.line("#define SR_USE_LIBRARY 1");
         }
+        buffer_granule.into_iter().for_each(|bytes| source.line(format!("#define SR_WATCH_BUFFERS {bytes}")));
         source.line(format!("#include \"{prefix}.h\""));
         for part in [parts.constants, parts.statics, parts.helpers, parts.functions, parts.interface] {
             source.blank();

@@ -11,9 +11,14 @@ use crate::ir::{Check, Expr, GroupOp, ImageAction, ImageOp, ImageOperand, Locati
 
 impl Emitter<'_> {
     pub(super) fn report(&mut self, check: Check, variable: &str, message: &str, at: Location, args: &[Expr]) -> Code {
-        let check = status(check).expect("passes report only checks that C has");
-        let texts = [check.into(), string(variable).into(), string(message).into()];
+        let texts = [status(check).into(), string(variable).into(), string(message).into()];
         call("sr_report", texts.into_iter().chain([self.values(args), self.site(at).into()]).collect())
+    }
+
+    pub(super) fn report_operation(&mut self, check: Check, message: &str, args: &[Expr]) -> Code {
+        let operation = code![self.operations(), "[", self.expr(&args[0]), "]"];
+        let texts = [status(check).into(), code![operation.clone(), ".variable"], string(message).into()];
+        call("sr_report", texts.into_iter().chain([self.values(&args[1..]), code!["&", operation, ".site"]]).collect())
     }
 
     pub(super) fn debug_printf(&mut self, format: &str, at: Location, args: &[Expr]) -> Code {

@@ -2,10 +2,11 @@
 
 use super::Emitter;
 use super::bind::{Direction, Transfer, plus};
+use super::functions::takes_caller;
 use super::interface::Initializers;
 use super::names::string;
 use crate::emit::code::{Code, Writer, code};
-use crate::ir::{EntryPoint, Interface, Layout, Space, Stage};
+use crate::ir::{EntryPoint, Function, Global, Id, Interface, Layout, Space, Stage, Type};
 
 /// A way to run a stage. In its text `$` is the prefix, and `#` the invocations of a group.
 struct Run {
@@ -156,6 +157,8 @@ impl Emitter<'_> {
             self.private_function("void", "take_turns", "void *run", out)
         });
 
+        let declare_resources = self.declare_resources(interface, main);
+
         let memory = &interface.workgroup;
         let shared = memory.shared_output.iter().map(|layout| (0, layout.size() as u32));
         let ranges: Vec<_> = shared
@@ -183,7 +186,7 @@ impl Emitter<'_> {
             entry.derivative_quads.to_string(),
         ];
         let [info_name, name] = ["INFO", "PROGRAM"].map(|name| self.names.scope.claim(name));
-        let functions = [Some(info_name.clone()), Some(invoke), begin_group, end_group, take_turns];
+        let functions = [Some(info_name.clone()), Some(invoke), begin_group, end_group, take_turns, declare_resources];
         let functions = functions.map(|function| Code::from(function.unwrap_or("NULL".into())));
         let out = &mut self.parts.interface;
         out.blank();
@@ -196,6 +199,45 @@ impl Emitter<'_> {
         ));
         out.line(code!("static const sr_program ", &name, " = ", Code::list("{", functions.into(), "}"), ";"));
         name
+    }
+
+    fn declare_resources(&mut self, interface: &Interface, main: &Function) -> Option<String> {
+        let (resources, watches_buffers) = (&interface.resources, self.plan.buffer_granule.is_some());
+        let mut lines = Vec::new();
+        for &id in &resources.written {
+            match self.module.types.unarrayed(self.module.globals[id].ty) {
+                Type::Buffer(_) if watches_buffers => {
+                    lines.push(format!("sr_may_write_buffers({});", self.handles(id)))
+                }
+                Type::Image if self.plan.watches_images => {
+                    lines.push(format!("sr_may_write_images({});", self.handles(id)))
+                }
+                _ => {}
+            }
+        }
+        if resources.writes_by_address && watches_buffers {
+            lines.push("sr_may_write_buffers(sr_thread.device_buffers, sr_thread.device_buffer_count);".into());
+        }
+        for pair in &resources.sharing_a_binding {
+            let [first, second] =
+                pair.map(|id| format!("{}, {}", string(&self.module.globals[id].label()), self.handles(id)));
+            lines.push(format!("sr_require_same_buffers({first}, {second}, {});", self.site_in(main.at, main)));
+        }
+        lines.first()?;
+        let mut out = Writer::default();
+        out.line(format!("const {}_Shader *shader = run->shader;", self.interface.prefix));
+        lines.into_iter().for_each(|line| out.line(line));
+        Some(self.private_function("void", "declare_resources", "sr_run *run", out))
+    }
+
+    /// A pointer to a variable's handles, and their number.
+    fn handles(&self, id: Id<Global>) -> String {
+        let field = format!("shader->{}", self.interface.fields[&id]);
+        match self.module.types.elements(self.module.globals[id].ty) {
+            None => format!("&{field}, 1"),
+            Some((_, Some(length))) => format!("{field}.at, {length}"),
+            Some((_, None)) => format!("{field}.items, {field}.count"),
+        }
     }
 
     fn invoke(&mut self, interface: &Interface, entry: &EntryPoint, start: &str, is_static: bool) -> String {
@@ -211,8 +253,13 @@ impl Emitter<'_> {
         if interface.workgroup.bytes > 0 {
             out.line("self->workgroup = run->workgroup;");
         }
-        let receiver = if self.module.functions[entry.function].summary.is_method { "self" } else { "" };
-        out.line(format!("{}({receiver});", self.names.bodies[&entry.function]));
+        let main = &self.module.functions[entry.function];
+        let args = [main.summary.is_method.then_some("self"), takes_caller(main).then_some("NULL")];
+        out.line(format!(
+            "{}({});",
+            self.names.bodies[&entry.function],
+            Vec::from_iter(args.into_iter().flatten()).join(", ")
+        ));
         let outputs = format!("(({prefix}_Output *)run->outputs)");
         match entry.stage {
             Stage::Compute | Stage::Geometry => {}

@@ -3,21 +3,21 @@
 use super::Emitter;
 use super::names::{string, words};
 use super::types::description;
-use crate::ir::{Check, Global, Id, ImageUse, Location, Path, Step, Type};
+use crate::emit::code::{Code, code};
+use crate::ir::{
+    Check, Function, Global, Id, ImageUse, Location, Operation, Outline, Path, Semantics, SiteFacts, Step, Type,
+};
 
-/// The support header's name for a check. It has none for buffer races.
-pub fn status(check: Check) -> Option<&'static str> {
-    Some(match check {
-        Check::Unreachable => "SR_UNREACHABLE",
-        Check::Assertion => "SR_ASSERTION",
-        Check::BufferRace => return None,
-        Check::Uninitialized => "SR_UNINITIALIZED",
-        Check::TexelRange => "SR_TEXEL_RANGE",
-        Check::Undefined => "SR_UNDEFINED",
-        Check::Nan => "SR_NAN",
-        Check::LoopLimit => "SR_LOOP_LIMIT",
-        Check::DeviceAddress => "SR_DEVICE_ADDRESS",
-    })
+/// The support header's name for a check.
+pub fn status(check: Check) -> String {
+    format!("SR_{}", check.name().to_uppercase())
+}
+
+/// The bits of an `sr_semantics`.
+pub fn semantics_bits(semantics: Semantics) -> String {
+    let Some((order, classes)) = semantics.words() else { return "0".into() };
+    let words = [order].into_iter().chain(classes).map(String::from).chain([format!("{:?}_scope", semantics.scope)]);
+    words.map(|word| format!("SR_{}", word.to_uppercase())).collect::<Vec<_>>().join(" | ")
 }
 
 impl Emitter<'_> {
@@ -43,26 +43,78 @@ impl Emitter<'_> {
     /// A file of the shader's source, or the module's own.
     pub(super) fn source(&mut self, file: Option<u32>) -> String {
         let name = file.map_or(&*self.module.name, |file| &self.module.sources[file as usize].label);
-        let checks = self.module.checks.iter().filter_map(|&check| status(check));
-        let checks = checks.map(|check| format!("SR_CHECK({check})")).reduce(|all, check| all + " | " + &check);
-        let fields = format!("{}, {}", string(&crate::text::printable(name)), checks.as_deref().unwrap_or("0"));
+        let checks = self.module.checks.iter().map(|&check| format!("SR_CHECK({})", status(check)));
+        let checks = checks.reduce(|all, check| all + " | " + &check).unwrap_or("0".into());
+        let fields = format!("{}, {checks}, NULL, &{}", string(&crate::text::printable(name)), self.outline());
         self.define_static("sr_source", "SOURCE", fields)
     }
 
-    pub(super) fn site(&mut self, at: Location) -> String {
-        let source = self.source(at.source_line().map(|(file, _)| file));
-        match at.source_line() {
-            Some((_, line)) => self.define_static("sr_site", &format!("LINE_{line}"), format!("{source}, {line}")),
-            None => {
-                let fields = format!("{source}, {}, {}", at.word, string(&self.function.name));
-                self.define_static("sr_site", &format!("WORD_{}", at.word), fields)
-            }
+    fn outline(&mut self) -> String {
+        let (name, is_new) = self.shared_name("outline".into(), "OUTLINE");
+        if is_new {
+            let Outline { names, lines, allowed, .. } = &self.module.outline;
+            let list = |ty: &str, items: Vec<String>| {
+                let items = items.into_iter().chain([if ty.contains('*') { "NULL" } else { "{0}" }.into()]);
+                code![format!("(const {ty}[])"), Code::table("{", items, "}")]
+            };
+            let lines = lines.iter().flat_map(|(&file, runs)| {
+                let file = string(&crate::text::printable(&self.module.sources[file as usize].label));
+                runs.iter().map(move |(first, last)| format!("{{{file}, {first}, {last}}}"))
+            });
+            let places = allowed.iter().map(|(check, place)| format!("{{{}, {}}}", status(*check), string(place)));
+            let fields = vec![
+                list("char *", names.iter().map(|name| string(name)).collect()),
+                list("sr_lines", lines.collect()),
+                list("sr_allowed", places.collect()),
+                allowed.len().to_string().into(),
+            ];
+            self.parts.statics.line(code![
+                format!("static const sr_outline {name} = "),
+                Code::list("{", fields, "}"),
+                ";"
+            ]);
         }
+        name
     }
 
-    pub(super) fn step(&mut self, Step { depth, order, at }: Step) -> String {
-        let site = self.site(at);
-        self.define_static("sr_step", &format!("SYNC_{order}"), format!("{depth}, {order}, {site}"))
+    /// The site of an operation in the current function.
+    pub(super) fn site(&mut self, at: Location) -> String {
+        self.site_in(at, self.function.ir.expect("a function is being written"))
+    }
+
+    pub(super) fn site_in(&mut self, at: Location, function: &Function) -> String {
+        let wanted = if at.line == 0 { format!("WORD_{}", at.word) } else { format!("LINE_{}", at.line) };
+        let fields = self.site_fields(at, function);
+        self.define_static("sr_site", &wanted, fields)
+    }
+
+    fn site_fields(&mut self, at: Location, function: &Function) -> String {
+        let (source, label) = (self.source(at.source_line().map(|(file, _)| file)), string(function.label()));
+        let position = if at.line == 0 { format!("{}, {label}", at.word) } else { format!("{}, NULL", at.line) };
+        let SiteFacts { discarded, is_in_buffer, needs_barrier } = at.facts;
+        let facts = match at.facts == SiteFacts::default() {
+            true => String::new(),
+            false => format!(", {discarded}, {is_in_buffer}, {needs_barrier}"),
+        };
+        format!("{source}, {position}, NULL, {{{label}, {}{facts}}}", function.depth)
+    }
+
+    pub(super) fn operations(&mut self) -> String {
+        let (name, is_new) = self.shared_name("operations".into(), "OPERATIONS");
+        if is_new {
+            let module = self.module;
+            let each = module.operations.iter().map(|Operation { at, function, variable }| {
+                format!("{{{{{}}}, {}}}", self.site_fields(*at, &module.functions[*function]), string(variable)).into()
+            });
+            let list = Code::list("{", each.collect(), "}");
+            self.parts.statics.line(code![format!("static const sr_operation {name}[] = "), list, ";"]);
+        }
+        name
+    }
+
+    pub(super) fn step(&mut self, Step { depth, order, at, semantics }: Step) -> String {
+        let fields = format!("{depth}, {order}, {}, NULL, {}", self.site(at), semantics_bits(semantics));
+        self.define_static("sr_step", &format!("SYNC_{order}"), fields)
     }
 
     pub(super) fn image_use(&mut self, id: Id<ImageUse>) -> String {

@@ -3,7 +3,7 @@
 use super::function::{FunctionPrinter, is_shared};
 use super::{call, string};
 use crate::emit::code::{Code, code};
-use crate::ir::{Binary, Builtin, Expr, Function, Op, Scalar, Signature, Type};
+use crate::ir::{Binary, Builtin, Expr, Function, Location, Op, Scalar, Signature, Type};
 
 /// From the loosest to the tightest. A cast is put lowest so that it gets parentheses beside any
 /// operator: `a as u32 < b` doesn't parse.
@@ -122,16 +122,19 @@ impl FunctionPrinter<'_> {
                 vec![self.value(&args[0]).code],
             )),
             Op::Builtin(builtin) => postfix(call(self.rt(builtin.name()), self.generic_arguments(*builtin, args))),
-            Op::Call(callee) => self.call(&self.module.functions[*callee], args),
+            Op::Call(callee, at) => self.call(&self.module.functions[*callee], args, *at),
             Op::Memory { op, path, at } => postfix(self.memory(*op, "", *path, *at, args)),
             Op::Workgroup => postfix("self.workgroup".into()),
             Op::Device => postfix(call(self.rt("device"), vec![self.inferred(&args[0])])),
-            Op::MemoryBarrier => postfix(call(self.rt("memory_barrier"), vec![])),
+            Op::MemoryBarrier(semantics) => {
+                postfix(call(self.rt("fence"), vec![self.printer.semantics(*semantics).into()]))
+            }
             Op::Image(image) => postfix(self.image(image, args, ty)),
             Op::Combine => self.value(&args[0]).method("sampled", vec![self.value(&args[1]).code]),
             Op::Group(group) => postfix(call(self.rt(group.kind.name()), self.group_arguments(group, args))),
             Op::Stage(op, at) => postfix(self.stage(*op, *at, args)),
             Op::Report { check, variable, message, at } => postfix(self.report(*check, variable, message, *at, args)),
+            Op::Checked(op) => postfix(self.checked(op, args)),
             Op::WriteToReadOnly { variable, at } => {
                 postfix(call(self.rt("write_to_read_only"), vec![string(variable), self.site(*at)]))
             }
@@ -259,7 +262,7 @@ impl FunctionPrinter<'_> {
         args.iter().enumerate().map(|(index, arg)| self.value_in(arg, is_inferred(index, arg)).code).collect()
     }
 
-    fn call(&self, callee: &Function, args: &[Expr]) -> Printed {
+    fn call(&self, callee: &Function, args: &[Expr], at: Location) -> Printed {
         let args = args.iter().zip(&callee.params).map(|(arg, &param)| match &callee.locals[param] {
             param if param.by_ref && self.is_behind_reference(arg) => self.base(arg).code,
             param if param.by_ref => code!["&mut ", self.base(arg).code],
@@ -274,7 +277,11 @@ impl FunctionPrinter<'_> {
             param if is_shared(param) => self.borrowed(arg),
             _ => self.inferred(arg),
         });
-        Printed::new(call(self.callee(callee), args.collect()), Postfix)
+        let plain = call(self.callee(callee), args.collect());
+        if !callee.is_traced() {
+            return Printed::new(plain, Postfix);
+        }
+        Printed::new(call(self.rt("called_at"), vec![self.site(at)]), Postfix).method("returns", vec![plain])
     }
 }
 

@@ -79,13 +79,14 @@ impl<'a> FunctionPrinter<'a> {
             Space::Input => "input",
             Space::Output => "output",
             Space::Private => "private",
+            Space::Shadow => "shadows",
             _ => "shader",
         };
         format!("self.{owner}.{}", self.fields[&id])
     }
 
     pub fn site(&self, at: Location) -> Code {
-        self.printer.site(at, &self.function.name).into()
+        self.printer.site(at, self.function).into()
     }
 
     /// Whether the local is a reference in Rust.
@@ -136,6 +137,9 @@ impl<'a> FunctionPrinter<'a> {
 
     fn description(&self) -> String {
         let function = self.function;
+        if function.is_operation {
+            return "One operation, with its checks".into();
+        }
         let mut text = match function.source_name.split('(').next().unwrap_or_default() {
             "" => "A function that has no name in the module".into(),
             name => code_span(name),

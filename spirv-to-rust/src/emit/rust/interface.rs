@@ -62,6 +62,15 @@ impl Printer<'_> {
             false,
         );
 
+        let shadows = fields(|space| space == Space::Shadow);
+        if !shadows.is_empty() {
+            out.blank();
+            out.open("mod shadows {");
+            out.line("use super::*;");
+            self.plain_struct(out, "1 in each part of a global that nothing has written.", "Shadows", &shadows, false);
+            out.close("}");
+        }
+
         out.blank();
         out.open("impl Shader {");
         out.line("/// One invocation on a snapshot of what is bound, for calling the shader's functions.");
@@ -77,6 +86,10 @@ impl Printer<'_> {
         self.invocation(out, interface, private);
         self.program(out, interface, private);
         self.gang_module(out, interface, private);
+    }
+
+    fn has_shadows(&self, interface: &Interface) -> bool {
+        interface.globals.iter().any(|(id, _)| self.module.globals[*id].space == Space::Shadow)
     }
 
     fn bind(&self, out: &mut Writer, interface: &Interface) {
@@ -150,6 +163,9 @@ impl Printer<'_> {
         out.line("pub input: Input,");
         out.line("pub output: Output,");
         out.line(format!("pub private: {private},"));
+        if self.has_shadows(interface) {
+            out.line("shadows: shadows::Shadows,");
+        }
         out.line(format!("shader: {}<Shader>,", self.rt("Rc")));
         out.line(format!("workgroup: {},", self.rt("Workgroup")));
         out.line(format!("state: {}<Output>,", self.rt("State")));
@@ -198,7 +214,8 @@ impl Printer<'_> {
             "workgroup",
             "state",
         ];
-        out.line(code!["Self ", Code::list("{ ", fields.map(Code::from).into(), " }")]);
+        let shadows = self.has_shadows(interface).then_some("shadows: shadows::Shadows::default()");
+        out.line(code!["Self ", Code::list("{ ", fields.into_iter().chain(shadows).map(Code::from).collect(), " }")]);
         out.close("}");
         out.blank();
         out.line("#[inline]");
@@ -218,6 +235,27 @@ impl Printer<'_> {
         out.open(format!("fn finish(self) -> (Output, {}<Output>) {{", self.rt("State")));
         out.line("(self.output, self.state)");
         out.close("}");
+        self.declare_resources(out, interface);
+        out.close("}");
+    }
+
+    fn declare_resources(&self, out: &mut Writer, interface: &Interface) {
+        let (resources, fields) = (&interface.resources, function::fields(interface));
+        out.blank();
+        out.open("fn declare_resources(shader: &Shader) {");
+        resources.written.iter().for_each(|id| out.line(format!("rt::may_write(&shader.{});", fields[id])));
+        if resources.writes_by_address {
+            out.line("rt::may_write_by_address();");
+        }
+        for (pair, entry) in resources.sharing_a_binding.iter().flat_map(|pair| Some((pair, interface.entry.as_ref()?)))
+        {
+            let main = &self.module.functions[entry.function];
+            let [first, second] = pair.map(|id| {
+                let parts = vec![string(&self.module.globals[id].label()), format!("&shader.{}", fields[&id]).into()];
+                Code::list("(", parts, ")")
+            });
+            out.line(code![call("rt::require_same_buffer", vec![first, second, self.site(main.at, main).into()]), ";"]);
+        }
         out.close("}");
     }
 

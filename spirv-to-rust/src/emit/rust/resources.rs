@@ -5,15 +5,36 @@ use super::function::FunctionPrinter;
 use super::{call, string};
 use crate::emit::code::{Code, code};
 use crate::ir::{
-    Check, Expr, GroupOp, Id, ImageAction, ImageOp, Location, MemoryOp, Path, Scalar, StageEffect, StageOp, Type,
+    Check, CheckedOp, Expr, GroupOp, Id, ImageAction, ImageOp, Location, MemoryOp, Path, Scalar, StageEffect, StageOp,
+    Type,
 };
 
 impl FunctionPrinter<'_> {
     pub(super) fn report(&self, check: Check, variable: &str, message: &str, at: Location, args: &[Expr]) -> Code {
+        call(self.rt("report"), vec![self.check(check), string(variable), self.message(message, args), self.site(at)])
+    }
+
+    fn check(&self, check: Check) -> Code {
+        format!("{}::{check:?}", self.printer.rt("Check")).into()
+    }
+
+    fn message(&self, message: &str, args: &[Expr]) -> Code {
         let values = args.iter().map(|arg| self.value(arg).code);
-        let text = call("format_args!", [string(&message.replace("{}", "{:?}"))].into_iter().chain(values).collect());
-        let check = format!("{}::{check:?}", self.printer.rt("Check"));
-        call(self.rt("report"), vec![check.into(), string(variable), text, self.site(at)])
+        call("format_args!", [string(&message.replace("{}", "{:?}"))].into_iter().chain(values).collect())
+    }
+
+    pub(super) fn checked(&self, op: &CheckedOp, args: &[Expr]) -> Code {
+        let operation = || code![self.printer.operations(), "[", self.value(&args[0]).code, " as usize]"];
+        let values = args.iter().map(|arg| self.value(arg).code);
+        match op {
+            CheckedOp::Report { check, message } => {
+                code![operation(), call(".report", vec![self.check(*check), self.message(message, &args[1..])])]
+            }
+            CheckedOp::IsVaried => code![operation(), ".is_varied()"],
+            CheckedOp::Fuses => "rt::device_fuses()".into(),
+            CheckedOp::Flush => call("rt::flushed", values.collect()),
+            CheckedOp::Approximate(kind) => call(format!("rt::Approximation::{kind:?}.of"), values.collect()),
+        }
     }
 
     pub(super) fn debug_printf(&self, format: &str, at: Location, args: &[Expr]) -> Code {
@@ -23,7 +44,7 @@ impl FunctionPrinter<'_> {
 
     pub(super) fn group_arguments(&self, group: &GroupOp, args: &[Expr]) -> Vec<Code> {
         let fold = group.fold.map(|fold| format!("{}::{fold:?}", self.printer.rt("Fold")).into());
-        let step = self.printer.step(group.step, &self.function.name).into();
+        let step = self.printer.step(group.step, self.function).into();
         fold.into_iter().chain(args.iter().map(|arg| self.value(arg).code)).chain([step]).collect()
     }
 

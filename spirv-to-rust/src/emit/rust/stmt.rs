@@ -220,7 +220,7 @@ impl BodyPrinter<'_> {
         match &stmt.kind {
             StmtKind::Let(id, value) => code![self.declaration(*id), " = ", f.inferred(value)],
             StmtKind::Assign(place, value) => f.assignment(place, value),
-            StmtKind::Eval(call) if matches!(call.op, Op::Call(_)) || f.module.effects(&call.op).writes => {
+            StmtKind::Eval(call) if matches!(call.op, Op::Call(..)) || f.module.effects(&call.op).writes => {
                 f.value(call).code
             }
             StmtKind::Eval(value) => code!["let _ = ", f.value(value).code],

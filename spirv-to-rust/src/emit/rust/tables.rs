@@ -2,7 +2,10 @@
 
 use super::{Printer, call, string};
 use crate::emit::code::{Code, Writer, code};
-use crate::ir::{Constant, Global, Id, ImageUse, Location, Module, Op, Path, Scalar, Step, Type};
+use crate::ir::{
+    Constant, Function, Global, Id, ImageUse, Location, Module, Op, Operation, Path, Scalar, Semantics, SiteFacts,
+    Step, Type,
+};
 use crate::names::{Scope, upper_case};
 use crate::text::code_span;
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -12,11 +15,15 @@ use std::path::PathBuf;
 enum Key {
     /// A source file, or the module itself.
     File(Option<u32>),
-    Site(Location),
+    /// With the function's label and depth.
+    Site(Location, String, u32),
     Path(Id<Path>),
     Image(Id<ImageUse>),
     Step(Step),
+    Semantics(Semantics),
     Coverage,
+    Outline,
+    Operations,
 }
 
 /// Collects entries as they are first used, so that nothing unused is printed.
@@ -50,9 +57,9 @@ impl Printer<'_> {
         let (wish, ty, value) = define();
         let (section, keyword) = match key {
             Key::Path(_) | Key::Image(_) => (0, "const"),
-            Key::Step(_) => (1, "const"),
-            Key::File(_) | Key::Site(_) => (2, "const"),
-            Key::Coverage => (3, "static"),
+            Key::Step(_) | Key::Semantics(_) => (1, "const"),
+            Key::File(_) | Key::Site(..) => (2, "const"),
+            Key::Coverage | Key::Outline | Key::Operations => (3, "static"),
         };
         let mut tables = self.tables.borrow_mut();
         // With a capital letter in it, it can't be the name of a local in Rust's case.
@@ -78,34 +85,99 @@ impl Printer<'_> {
         self.entry(Key::File(file), || {
             let name = file.map_or(self.module.name.as_str(), |file| &self.module.sources[file as usize].label);
             let checks = self.module.checks.iter().map(|check| format!("{}::{check:?}", self.rt("Check")).into());
-            let args = vec![string(name), Code::list("[", checks.collect(), "]")];
+            let args = vec![string(name), Code::list("[", checks.collect(), "]"), self.outline().into()];
             (name.into(), format!("&{}", self.rt("Source")), call("rt::source!", args))
         })
     }
 
-    /// The `Site` of an operation in the function that is called `function`.
-    pub fn site(&self, at: Location, function: &str) -> String {
-        let at = if at.line == 0 { at } else { Location { word: 0, ..at } };
-        self.entry(Key::Site(at), || {
-            let file = self.file(at);
-            if at.line == 0 {
-                let args = vec![file.into(), string(function), at.word.to_string().into()];
-                return self.described(format!("word {}", at.word), "Site", "word", args);
-            }
-            let stem = self.module.sources[at.file as usize].file_name().split('.').next().filter(|_| at.file != 0);
-            self.described(
-                format!("{} line {}", stem.unwrap_or(""), at.line),
-                "Site",
-                "line",
-                vec![file.into(), at.line.to_string().into()],
-            )
+    fn outline(&self) -> String {
+        self.entry(Key::Outline, || {
+            let (outline, slice) = (&self.module.outline, |items| Code::list("&[", items, "]"));
+            let pair = |first, second| Code::list("(", vec![first, second], ")");
+            let lines = outline.lines.iter().map(|(&file, runs)| {
+                let runs = runs.iter().map(|run| format!("{run:?}"));
+                pair(string(&self.module.sources[file as usize].label), Code::table("&[", runs, "]"))
+            });
+            let allowed = outline
+                .allowed
+                .iter()
+                .map(|(check, place)| pair(format!("rt::Check::{check:?}").into(), string(place)));
+            let fields = vec![
+                code!["names: ", Code::table("&[", outline.names.iter().map(|name| format!("{name:?}")), "]")],
+                code!["lines: ", slice(lines.collect())],
+                code!["allowed: ", slice(allowed.collect())],
+                format!("varies_arithmetic: {}", outline.varies_arithmetic).into(),
+            ];
+            ("outline".into(), "rt::Outline".into(), code!["rt::Outline ", Code::list("{ ", fields, " }")])
         })
     }
 
-    pub fn step(&self, step: Step, function: &str) -> String {
+    /// The `Site` of an operation in `function`.
+    pub fn site(&self, at: Location, function: &Function) -> String {
+        let at = at.as_site();
+        self.entry(Key::Site(at, function.label().into(), function.depth), || {
+            let (wish, value) = self.new_site(at, function);
+            (wish, format!("&{}", self.rt("Site")), code!["&", value])
+        })
+    }
+
+    pub fn operations(&self) -> String {
+        self.entry(Key::Operations, || {
+            let each = self.module.operations.iter().map(|Operation { at, function, variable }| {
+                Code::list(
+                    "rt::Operation(",
+                    vec![self.new_site(*at, &self.module.functions[*function]).1, string(variable)],
+                    ")",
+                )
+            });
+            let ty = format!("[rt::Operation; {}]", self.module.operations.len());
+            ("operations".into(), ty, Code::list("[", each.collect(), "]"))
+        })
+    }
+
+    /// A wish for its name, and its value.
+    fn new_site(&self, at: Location, function: &Function) -> (String, Code) {
+        let (file, site, label) = (self.file(at), self.rt("Site"), string(function.label()));
+        let (mut wish, mut value) = if at.line == 0 {
+            let args = vec![file.into(), label.clone(), at.word.to_string().into()];
+            (format!("word {}", at.word), call(format!("{site}::word"), args))
+        } else {
+            let stem = self.module.sources[at.file as usize].file_name().split('.').next().filter(|_| at.file != 0);
+            let args = vec![file.into(), at.line.to_string().into()];
+            (format!("{} line {}", stem.unwrap_or(""), at.line), call(format!("{site}::line"), args))
+        };
+        if !function.label().is_empty() {
+            value = code![value, call(".within", vec![label, function.depth.to_string().into()])];
+        }
+        let SiteFacts { discarded, is_in_buffer, needs_barrier } = at.facts;
+        let facts = [
+            (discarded != 0, at.facts.describe_discarded(), format!(".discarding({discarded:#06b})")),
+            (is_in_buffer, "in buffer".into(), ".in_buffer()".into()),
+            (needs_barrier, "ordered".into(), ".needing_barrier()".into()),
+        ];
+        for (_, words, method) in facts.into_iter().filter(|fact| fact.0) {
+            (wish, value) = (format!("{wish} {words}"), code![value, method]);
+        }
+        (wish, value)
+    }
+
+    pub fn step(&self, step: Step, function: &Function) -> String {
         self.entry(Key::Step(step), || {
             let args = [step.depth.to_string(), step.order.to_string(), self.site(step.at, function)];
-            self.described(format!("sync {}", step.order), "Step", "new", args.map(Code::from).into())
+            let (wish, ty, value) =
+                self.described(format!("sync {}", step.order), "Step", "new", args.map(Code::from).into());
+            let with = step.semantics.words().map(|_| format!(".with({})", self.semantics(step.semantics)));
+            (wish, ty, code![value, with.unwrap_or_default()])
+        })
+    }
+
+    pub fn semantics(&self, semantics: Semantics) -> String {
+        let ty = self.rt("Semantics");
+        let Some((order, classes)) = semantics.words() else { return format!("{ty}::RELAXED") };
+        self.entry(Key::Semantics(semantics), || {
+            let start = format!("{ty}::{order}({}::{:?})", self.rt("MemoryScope"), semantics.scope);
+            let value = classes.fold(start, |value, class| format!("{value}.{class}()"));
+            (format!("{:?} {order}", semantics.scope), ty, value.into())
         })
     }
 
@@ -156,7 +228,7 @@ impl Printer<'_> {
 
     pub fn coverage(&self) -> String {
         self.entry(Key::Coverage, || {
-            let sites = self.module.covered.iter().map(|&at| self.site(at, "").into()).collect();
+            let sites = self.module.covered.iter().map(|&at| self.site(at, &Function::new(at)).into()).collect();
             let file = |(file, path): &(u32, Option<PathBuf>)| {
                 let source = &self.module.sources[*file as usize];
                 let (kind, value) = match (path.as_deref().and_then(|path| path.to_str()), &source.text) {

@@ -61,7 +61,7 @@ fn call_order(module: &Module) -> Verdict {
     for &id in &module.callees_first {
         let mut is_in_order = true;
         walk_exprs(&module.functions[id].body, &mut |expr| {
-            is_in_order &= !matches!(expr.op, Op::Call(callee) if !earlier.contains(&callee));
+            is_in_order &= !matches!(expr.op, Op::Call(callee, _) if !earlier.contains(&callee));
         });
         require!(is_in_order && earlier.insert(id), "function {id:?} is misplaced in `callees_first`");
     }

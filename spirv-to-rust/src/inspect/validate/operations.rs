@@ -4,8 +4,8 @@
 
 use super::Verdict;
 use crate::ir::{
-    Binary, Builtin, Expr, Function, GroupOp, GroupSignature, Id, ImageAction, ImageOp, ImageOperand, LaneOp, MemoryOp,
-    Module, Op, Path, Phase, Scalar, Signature, StageEffect, Type,
+    Binary, Builtin, CheckedOp, Expr, Function, GroupOp, GroupSignature, Id, ImageAction, ImageOp, ImageOperand,
+    LaneOp, MemoryOp, Module, Op, Path, Phase, Scalar, Signature, StageEffect, Type,
 };
 use std::collections::HashSet;
 
@@ -25,7 +25,7 @@ pub fn check(expr: &Expr, function: &Function, module: &Module) -> Verdict {
         require!(operands.pop() == Some(Type::BOOL), "the mask is missing");
     }
     require!(is_well_typed(expr, &operands, function, module), "{operands:?} don't give {:?}", expr.ty);
-    if let Op::Call(callee) = expr.op {
+    if let Op::Call(callee, _) = expr.op {
         let by_ref = module.functions[callee].by_ref().filter(|&by_ref| by_ref).count();
         let roots: HashSet<_> = module.passed_by_ref(expr).collect();
         require!(roots.len() == by_ref, "the references are not to distinct locals");
@@ -75,14 +75,14 @@ fn is_well_typed(expr: &Expr, operands: &[Type], function: &Function, module: &M
             matches!(*operands, [from] if is_number(from) && is_number(ty) && types.bytes(from) == types.bytes(ty))
         }
         Op::Builtin(builtin) => is_builtin(*builtin, operands, ty),
-        Op::Call(id) => {
+        Op::Call(id, _) => {
             let callee = &module.functions[*id];
             let params = callee.params.iter().map(|&param| callee.locals[param].ty);
             // The signature of a function that is left out may be incomplete, and its callers go too.
             callee.left_out.is_some() || params.eq(operands.iter().copied()) && ty == callee.result
         }
         Op::Memory { op, path, .. } => is_access(*op, *path, expr, operands, module),
-        Op::Workgroup | Op::MemoryBarrier | Op::CancellationPoint => is(&[], Type::Void),
+        Op::Workgroup | Op::MemoryBarrier(_) | Op::CancellationPoint => is(&[], Type::Void),
         Op::Device => is(&[Type::U64], Type::Void),
         Op::Image(image) => is_image_operation(image, operands, ty, module),
         Op::Combine => is(&[Type::Image, Type::Sampler], Type::SampledImage),
@@ -97,6 +97,18 @@ fn is_well_typed(expr: &Expr, operands: &[Type], function: &Function, module: &M
                 && !message.replace("{}", "").contains(['{', '}'])
                 && operands.iter().all(|value| value.scalar().is_some()),
         ),
+        Op::Checked(op) => {
+            function.is_operation
+                && match op {
+                    CheckedOp::Report { message, .. } => is_statement(
+                        operands.first() == Some(&Type::U32) && message.matches("{}").count() + 1 == operands.len(),
+                    ),
+                    CheckedOp::IsVaried => is(&[Type::U32], Type::BOOL),
+                    CheckedOp::Fuses => is(&[], Type::BOOL),
+                    CheckedOp::Flush => operands == [ty] && ty.is_float() && ty.shape().is_some(),
+                    CheckedOp::Approximate(_) => operands == [ty, ty] && ty.is_float() && ty.shape().is_some(),
+                }
+        }
         Op::WriteToReadOnly { .. } => is(&[], Type::Void),
         Op::Print { .. } => is_statement(operands.iter().all(|value| value.shape().is_some())),
         Op::Cover(index) => is(&[], Type::Void) && (*index as usize) < module.covered.len(),

@@ -154,7 +154,7 @@ impl Checker<'_> {
             Op::Global(id) => {
                 require!(!self.has_summary() || summary.globals.contains(id), "the summary lacks the global")
             }
-            Op::Call(id) => {
+            Op::Call(id, _) => {
                 require!(!self.has_summary() || summary.callees.contains(id), "the summary lacks the callee")
             }
             Op::Stage(op, _) => {

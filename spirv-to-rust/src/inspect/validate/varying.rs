@@ -34,7 +34,7 @@ fn is_consistent(expr: &Expr, function: &Function, module: &Module) -> bool {
     let is = |operands: &[bool], result: bool| varying().eq(operands.iter().copied()) && expr.is_varying == result;
     match &expr.op {
         Op::Local(local) => expr.is_varying == function.locals[*local].is_varying,
-        Op::Call(id) => {
+        Op::Call(id, _) => {
             let callee = &module.functions[*id];
             let params: Vec<_> = callee.params.iter().map(|&param| callee.locals[param].is_varying).collect();
             is(&params, callee.lanes.is_some_and(|lanes| lanes.result_varies))

@@ -1,6 +1,6 @@
 //! Operations that wait for other invocations.
 
-use crate::ir::{Expr, Location, Op, Type};
+use crate::ir::{Expr, Location, Op, Semantics, Type};
 use {GroupScope::*, GroupSignature::*};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -14,7 +14,7 @@ pub struct GroupOp {
 impl GroupOp {
     /// The operation as an expression. `passes::reconverge` gives it its step.
     pub fn call(kind: GroupKind, fold: Option<Fold>, args: Vec<Expr>, ty: Type, at: Location) -> Expr {
-        Expr::new(Op::Group(GroupOp { kind, fold, step: Step { depth: 0, order: 0, at } }), args, ty)
+        Expr::new(Op::Group(GroupOp { kind, fold, step: Step { at, ..Step::default() } }), args, ty)
     }
 }
 
@@ -40,6 +40,8 @@ operations! {
         SubgroupAll => row("subgroup_all", Subgroup, Vote(Type::BOOL)),
         SubgroupAny => row("subgroup_any", Subgroup, Vote(Type::BOOL)),
         SubgroupAllEqual => row("subgroup_all_equal", Subgroup, Comparison),
+        /// As `SubgroupAllEqual`. In a render, all quads count as one subgroup.
+        DrawAllEqual => row("draw_all_equal", Subgroup, Comparison),
         SubgroupBallot => row("subgroup_ballot", Subgroup, Vote(Type::BALLOT)),
         SubgroupBroadcastFirst => row("subgroup_broadcast_first", Subgroup, Exchange(0)),
         SubgroupShuffle => row("subgroup_shuffle", Subgroup, Exchange(1)),
@@ -114,13 +116,15 @@ pub enum GroupSignature {
 }
 
 /// A group operation's place in structured order. `passes::reconverge` sets `depth` and `order`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Step {
     /// How many calls and counted loops are around it.
     pub depth: u32,
     /// Unique in the module, from 1.
     pub order: u32,
     pub at: Location,
+    /// Of a barrier.
+    pub semantics: Semantics,
 }
 
 /// Generated code spells these out, so they have the runtime's names.

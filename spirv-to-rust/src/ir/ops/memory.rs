@@ -63,3 +63,39 @@ pub enum Atomic {
     Or,
     Xor,
 }
+
+/// What a barrier orders, and for whom.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Semantics {
+    pub scope: MemoryScope,
+    pub acquires: bool,
+    pub releases: bool,
+    /// Shared outputs too, since they lie in it.
+    pub workgroup_memory: bool,
+    pub buffers: bool,
+    pub images: bool,
+}
+
+impl Semantics {
+    /// `acquire`, `release` or `acquire_release`, and the classes of memory, as the runtime names them. `None`
+    /// if it orders nothing.
+    pub fn words(self) -> Option<(&'static str, impl Iterator<Item = &'static str>)> {
+        let order = match (self.acquires, self.releases) {
+            (true, true) => "acquire_release",
+            (true, false) => "acquire",
+            (false, true) => "release",
+            (false, false) => return None,
+        };
+        let classes = [(self.workgroup_memory, "workgroup_memory"), (self.buffers, "buffers"), (self.images, "images")];
+        Some((order, classes.into_iter().filter_map(|(is_covered, name)| is_covered.then_some(name))))
+    }
+}
+
+/// Generated code spells these out, so they have the runtime's names.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum MemoryScope {
+    #[default]
+    Subgroup,
+    Workgroup,
+    Device,
+}

@@ -32,6 +32,7 @@ macro_rules! operations {
 
 mod binary;
 mod builtin;
+mod checked;
 mod group;
 mod image;
 mod memory;
@@ -39,7 +40,8 @@ mod stage;
 
 pub use binary::Binary;
 pub use builtin::{Builtin, Domain, LaneSupport, Range, Signature};
+pub use checked::{Approximation, CheckedOp, Operation};
 pub use group::{Fold, GroupKind, GroupOp, GroupScope, GroupSignature, Step};
 pub use image::{ImageAction, ImageDim, ImageOp, ImageOperand, ImageShape, ImageUse, OperandInLanes, TexelsInLanes};
-pub use memory::{Access, Atomic, MemoryOp};
+pub use memory::{Access, Atomic, MemoryOp, MemoryScope, Semantics};
 pub use stage::{StageEffect, StageOp};

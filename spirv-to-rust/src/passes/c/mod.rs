@@ -7,7 +7,7 @@
 mod for_loops;
 mod storage;
 
-use crate::ir::{CFrame, CPlan, Check, Expr, Interface, Module, Op, walk_exprs};
+use crate::ir::{CFrame, CPlan, Check, Expr, Interface, Module, Op, Scalar, walk_exprs};
 
 pub fn plan(module: &Module) -> CPlan {
     let frames = module.functions.values().zip(storage::stack_bytes(module)).map(|(function, stack_bytes)| CFrame {
@@ -15,21 +15,34 @@ pub fn plan(module: &Module) -> CPlan {
         static_locals: storage::static_locals(function, module),
         for_loops: for_loops::find(&function.body),
     });
+    let scalars = module.paths.values().filter_map(|path| path.ty.scalar());
     CPlan {
         needs_library: needs_library(module),
+        buffer_granule: watches(Check::BufferRace, module).then(|| scalars.map(Scalar::bytes).fold(4, u32::min)),
+        watches_images: watches(Check::ImageRace, module),
         constants: flat_constants(module),
         frames: frames.collect(),
         static_invocations: module.interfaces.iter().map(|it| storage::has_static_invocation(it, module)).collect(),
     }
 }
 
-/// The library has images, the scheduler of group operations, and the record of unset workgroup memory.
+/// The checks on workgroup memory, buffers and images alike.
+const ON_ALL_MEMORY: [Check; 3] = [Check::AtomicRace, Check::AtomicOrder, Check::MemorySemantics];
+
+/// Whether the accesses that this race check is for must be recorded.
+fn watches(race: Check, module: &Module) -> bool {
+    module.checks.iter().any(|check| *check == race || ON_ALL_MEMORY.contains(check))
+}
+
+/// The library has images, the scheduler of group operations, the record of unset workgroup memory, and the
+/// memory model.
 fn needs_library(module: &Module) -> bool {
     let can_run = |interface: &&Interface| {
         interface.entry.as_ref().is_some_and(|entry| module.functions[entry.function].left_out.is_none())
     };
     let mut is_needed = module.checks.contains(&Check::Uninitialized)
         && module.interfaces.iter().filter(can_run).any(|interface| interface.workgroup.bytes > 0);
+    is_needed |= module.checks.iter().any(|check| ON_ALL_MEMORY.contains(check));
     for function in module.functions.values() {
         walk_exprs(&function.body, &mut |expr| is_needed |= is_in_library(&expr.op));
     }
@@ -43,9 +56,9 @@ fn is_in_library(op: &Op) -> bool {
         Op::Literal(_) | Op::Zero | Op::Constant(_) | Op::Local(_) | Op::Global(_) | Op::LoopLimit(_) => false,
         Op::Part(_) | Op::Index { .. } | Op::Swizzle(_) | Op::Construct | Op::Splat | Op::Extend => false,
         Op::Negate | Op::Not | Op::Binary(_) | Op::Select | Op::Conditional | Op::Convert | Op::Bitcast => false,
-        Op::Builtin(_) | Op::Call(_) | Op::Combine | Op::ImageOf | Op::CancellationPoint | Op::Lanes(_) => false,
-        Op::Memory { .. } | Op::Workgroup | Op::Device | Op::MemoryBarrier | Op::Stage(..) => false,
-        Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } | Op::Cover(_) => false,
+        Op::Builtin(_) | Op::Call(..) | Op::Combine | Op::ImageOf | Op::CancellationPoint | Op::Lanes(_) => false,
+        Op::Memory { .. } | Op::Workgroup | Op::Device | Op::MemoryBarrier(_) | Op::Stage(..) => false,
+        Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } | Op::Cover(_) | Op::Checked(_) => false,
     }
 }
 

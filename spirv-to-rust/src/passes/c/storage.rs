@@ -35,7 +35,7 @@ pub fn stack_bytes(module: &Module) -> Vec<u64> {
         let mut bytes = on_stack.fold(0_u64, |sum, bytes| sum.saturating_add(bytes + PER_VALUE));
         walk_exprs(&function.body, &mut |expr| {
             // An inlined helper brings variables of its own, and an argument is copied.
-            let copies = if matches!(expr.op, Op::Call(_)) { &expr.args[..] } else { &[] };
+            let copies = if matches!(expr.op, Op::Call(..)) { &expr.args[..] } else { &[] };
             let own = if expr.is_place() { 0 } else { 4 * types.bytes(expr.ty) + 8 * PER_VALUE };
             bytes = bytes.saturating_add(own + copies.iter().map(|arg| 2 * types.bytes(arg.ty)).sum::<u64>());
         });

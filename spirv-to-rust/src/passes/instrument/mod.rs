@@ -6,13 +6,16 @@
 //! - Order: before the passes that add statements of their own, which need no checks and have no
 //!   lines to cover.
 
+mod atomic_order;
 mod coverage;
 mod loop_limit;
 mod non_finite;
 mod operations;
 mod relaxed;
+mod shadows;
 mod undefined;
-mod uninitialized;
+mod uniform_index;
+mod variation;
 
 pub use loop_limit::is_array_copy;
 
@@ -25,6 +28,9 @@ use std::collections::BTreeSet;
 #[derive(Clone, Debug, Default)]
 pub struct Instruments {
     pub checks: BTreeSet<Check>,
+    pub allowed: Vec<(Check, String)>,
+    /// What `pedantic` does besides switching checks on.
+    pub is_pedantic: bool,
     pub loop_limit: u64,
     pub relaxed_precision: bool,
     pub coverage: bool,
@@ -42,18 +48,31 @@ pub fn run(module: &mut Module, instruments: &Instruments) -> Result<()> {
     if is_on(Check::LoopLimit) {
         on_functions(module, "loop_limit", |function, _| loop_limit::run(function, instruments.loop_limit));
     }
-    if is_on(Check::Uninitialized) {
-        on_module(module, "uninitialized", uninitialized::run);
+    if is_on(Check::AtomicOrder) {
+        on_functions(module, "atomic_order", atomic_order::run);
+    }
+    if is_on(Check::NonUniformIndex) {
+        on_module(module, "uniform_index", uniform_index::run);
+    }
+    for origin in shadows::Origin::ALL.into_iter().filter(|origin| is_on(origin.check())) {
+        on_module(module, "shadows", |module| shadows::run(module, origin));
         on_module(module, "summarize", summarize::run);
     }
     // Before the checks on operations, so that they see what happens at 16 bits.
     if instruments.relaxed_precision {
         on_functions(module, "relaxed", relaxed::run);
     }
-    if is_on(Check::Undefined) || is_on(Check::Nan) {
-        on_functions(module, "operations", operations::run);
-    }
     Ok(())
+}
+
+/// Adds the checks on arithmetic. It comes after every pass that copies a function, since each operation
+/// records the function that it is in.
+pub fn check_operations(module: &mut Module, instruments: &Instruments) {
+    module.outline.varies_arithmetic = instruments.is_pedantic;
+    let checks = [Check::Undefined, Check::Nan, Check::NanFromInfinity, Check::NegativeRemainder];
+    if checks.iter().any(|check| instruments.checks.contains(check)) {
+        on_module(module, "operations", |module| operations::run(module, instruments.is_pedantic));
+    }
 }
 
 /// A statement that faults. Each `{}` in `message` stands for one of `values`.

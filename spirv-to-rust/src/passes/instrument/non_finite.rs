@@ -1,7 +1,7 @@
 //! Which operations can make a NaN or an infinity from finite operands.
 
 use super::columns;
-use crate::ir::{Binary, Builtin, Expr, Op, Range, Scalar, Type};
+use crate::ir::{Binary, Builtin, Expr, Op, Range, Scalar};
 
 #[deny(clippy::wildcard_enum_match_arm)]
 pub fn can_make(operation: &Expr) -> bool {
@@ -15,29 +15,46 @@ pub fn can_make(operation: &Expr) -> bool {
             _ => kind.max_exponent() <= 64,
         },
         // These only pass on a value or its bits.
-        Op::Literal(_) | Op::Zero | Op::Constant(_) | Op::Local(_) | Op::Global(_) | Op::Call(_) => false,
+        Op::Literal(_) | Op::Zero | Op::Constant(_) | Op::Local(_) | Op::Global(_) | Op::Call(..) => false,
         Op::Part(_) | Op::Index { .. } | Op::Swizzle(_) | Op::Construct | Op::Splat | Op::Extend => false,
         Op::Negate | Op::Select | Op::Conditional | Op::Bitcast => false,
         // The operands of these are not all at hand to be tested.
         Op::Memory { .. } | Op::Image(_) | Op::Group(_) | Op::Lanes(_) => false,
         // These give no float.
-        Op::Not | Op::Workgroup | Op::Device | Op::MemoryBarrier | Op::Combine | Op::ImageOf | Op::Stage(..) => false,
+        Op::Not | Op::Workgroup | Op::Device | Op::MemoryBarrier(_) | Op::Combine | Op::ImageOf | Op::Stage(..) => {
+            false
+        }
         Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } => false,
-        Op::Cover(_) | Op::LoopLimit(_) | Op::CancellationPoint => false,
+        Op::Checked(_) | Op::Cover(_) | Op::LoopLimit(_) | Op::CancellationPoint => false,
     }
+}
+
+/// Whether it can make a NaN from operands of which one is an infinity.
+pub fn can_make_nan(operation: &Expr) -> bool {
+    let is_periodic = matches!(operation.op, Op::Builtin(Builtin::Sin | Builtin::Cos | Builtin::Fract));
+    is_periodic || operation.op != Op::Convert && can_make(operation)
+}
+
+fn has_nan(values: &[Expr]) -> Expr {
+    let floats = values.iter().filter(|value| value.ty.is_float()).flat_map(columns);
+    let is_nan = |value: Expr| Expr::builtin(Builtin::IsNan, vec![value.clone()], value.ty.with_scalar(Scalar::Bool));
+    let each = floats.map(|value| is_nan(value).reduce(Builtin::Any));
+    each.reduce(|any, next| any.binary(Binary::Or, next)).unwrap_or(Expr::bool(false))
+}
+
+/// Whether the result has the first NaN, and an operand has an infinity.
+pub fn is_nan_from_infinity(operands: &[Expr], result: &Expr) -> Expr {
+    let has_infinity = has_nan(operands).not().binary(Binary::And, are_finite(operands).not());
+    has_nan(std::slice::from_ref(result)).binary(Binary::And, has_infinity)
 }
 
 /// Whether no component of the values is a NaN or an infinity.
 pub fn are_finite(values: &[Expr]) -> Expr {
-    let floats = values.iter().filter(|value| value.ty.is_float() && !is_finite_literal(value)).flat_map(columns);
+    let floats = values.iter().filter(|value| value.ty.is_float()).flat_map(columns);
     floats
         .map(|value| {
             value.apply(Builtin::Abs).compare(Binary::Lt, Expr::float(value.ty, f64::INFINITY)).reduce(Builtin::All)
         })
         .reduce(|all, next| all.binary(Binary::And, next))
         .unwrap_or(Expr::bool(true))
-}
-
-fn is_finite_literal(value: &Expr) -> bool {
-    matches!((&value.op, value.ty), (&Op::Literal(bits), Type::Scalar(Scalar::Float(kind))) if kind.decode(bits).is_finite())
 }

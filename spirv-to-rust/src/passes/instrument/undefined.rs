@@ -1,13 +1,36 @@
 //! The operands for which SPIR-V and GLSL.std.450 leave an operation's result undefined.
 
 use crate::ir::Binary::{self, *};
-use crate::ir::{Builtin, Domain, Expr, FloatKind, Op, Scalar, Type};
+use crate::ir::{Builtin, Check, Domain, Expr, FloatKind, Op, Scalar, Type};
 
-/// A `bool` or a vector of them, and what to say of the operation if any is true.
-type Hazard = (Expr, &'static str);
+/// Operands for which the result is undefined.
+pub struct Hazard {
+    pub check: Check,
+    /// A `bool`, or a vector of them of which any may be true.
+    pub condition: Expr,
+    /// What to say of the operation.
+    pub reason: &'static str,
+}
+
+/// The condition and the reason of a [`Hazard`].
+type Case = (Expr, &'static str);
+
+pub fn hazards(operation: &Expr) -> Vec<Hazard> {
+    let undefined = undefined(operation).into_iter().map(|case| (Check::Undefined, case));
+    let all = undefined.chain(negative_remainder(operation).map(|case| (Check::NegativeRemainder, case)));
+    all.map(|(check, (condition, reason))| Hazard { check, condition, reason }).collect()
+}
+
+/// Vulkan, "Precision of Individual Operations": without `maintenance8`, `OpSRem` and `OpSMod` give poison then.
+fn negative_remainder(operation: &Expr) -> Option<Case> {
+    let is_remainder = matches!(operation.op, Op::Binary(Rem) | Op::Builtin(Builtin::Rem | Builtin::Modulo));
+    let is_signed = matches!(operation.ty.scalar(), Some(Scalar::Int(_)));
+    let [x, y] = &operation.args[..] else { return None };
+    (is_remainder && is_signed).then(|| (is(x, Lt, 0).binary(Or, is(y, Lt, 0)), "has a negative operand"))
+}
 
 #[deny(clippy::wildcard_enum_match_arm)]
-pub fn hazards(operation: &Expr) -> Vec<Hazard> {
+fn undefined(operation: &Expr) -> Vec<Case> {
     let operands = &operation.args[..];
     match &operation.op {
         Op::Builtin(builtin) => outside(builtin.properties().domain, operands),
@@ -16,10 +39,10 @@ pub fn hazards(operation: &Expr) -> Vec<Hazard> {
         }
         // These are defined for all operands. An operator that isn't has been lowered to a builtin.
         Op::Literal(_) | Op::Zero | Op::Constant(_) | Op::Local(_) | Op::Global(_) | Op::LoopLimit(_) => vec![],
-        Op::Part(_) | Op::Swizzle(_) | Op::Construct | Op::Splat | Op::Extend | Op::Call(_) => vec![],
+        Op::Part(_) | Op::Swizzle(_) | Op::Construct | Op::Splat | Op::Extend | Op::Call(..) => vec![],
         Op::Negate | Op::Not | Op::Binary(_) | Op::Select | Op::Conditional | Op::Convert | Op::Bitcast => vec![],
-        Op::Workgroup | Op::Device | Op::MemoryBarrier | Op::Combine | Op::ImageOf | Op::CancellationPoint => vec![],
-        Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } | Op::Cover(_) => vec![],
+        Op::Workgroup | Op::Device | Op::MemoryBarrier(_) | Op::Combine | Op::ImageOf | Op::CancellationPoint => vec![],
+        Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } | Op::Cover(_) | Op::Checked(_) => vec![],
         // What is checked of these, the runtime checks.
         Op::Index { .. } | Op::Memory { .. } | Op::Image(_) | Op::Group(_) | Op::Stage(..) | Op::Lanes(_) => vec![],
     }
@@ -27,7 +50,7 @@ pub fn hazards(operation: &Expr) -> Vec<Hazard> {
 
 /// The ways in which the operands can lie outside the domain.
 #[deny(clippy::wildcard_enum_match_arm)]
-fn outside(domain: Domain, operands: &[Expr]) -> Vec<Hazard> {
+fn outside(domain: Domain, operands: &[Expr]) -> Vec<Case> {
     let (x, last) = (&operands[0], &operands[operands.len() - 1]);
     let hazard = match domain {
         Domain::Everywhere => return vec![],
@@ -89,7 +112,7 @@ fn unsigned(value: &Expr) -> Expr {
     value.clone().convert(Scalar::Uint(width(value) as u8))
 }
 
-fn division_overflow(x: &Expr, y: &Expr) -> Option<Hazard> {
+fn division_overflow(x: &Expr, y: &Expr) -> Option<Case> {
     let (scalar @ Scalar::Int(bits), components) = x.ty.shape()? else { return None };
     let least = Expr::literal(scalar, 1 << (bits - 1)).splat(components);
     Some((x.clone().compare(Eq, least).binary(And, is(y, Eq, -1)), "overflows"))

@@ -26,7 +26,7 @@ pub fn of_operation(expr: &Expr) -> usize {
         Op::Binary(_) | Op::Negate | Op::Not | Op::Select | Op::Conditional | Op::Convert | Op::Bitcast => width(),
         Op::Builtin(builtin) if builtin.properties().lanes == LaneSupport::Cheap => width(),
         Op::Builtin(_) => CALL * width(),
-        Op::Index { .. } | Op::Call(_) | Op::Memory { .. } | Op::Image(_) | Op::Group(_) => 2 * CALL,
+        Op::Index { .. } | Op::Call(..) | Op::Memory { .. } | Op::Image(_) | Op::Group(_) => 2 * CALL,
         Op::Lanes(Broadcast | CurrentLane | Outlined) => 0,
         Op::Lanes(Blend) => width(),
         Op::Lanes(Any | FirstActive | AssumeUniform | Extract | Insert | DivByLiteral | RemByLiteral) => 1,
@@ -34,7 +34,8 @@ pub fn of_operation(expr: &Expr) -> usize {
         Op::Lanes(EachLane | Access { .. }) => 2 * CALL,
         Op::Literal(_) | Op::Zero | Op::Constant(_) | Op::Local(_) | Op::Global(_) | Op::LoopLimit(_) => 0,
         Op::Part(_) | Op::Swizzle(_) | Op::Construct | Op::Splat | Op::Extend => 0,
-        Op::Workgroup | Op::Device | Op::MemoryBarrier | Op::Combine | Op::ImageOf | Op::Stage(..) => 0,
+        Op::Workgroup | Op::Device | Op::MemoryBarrier(_) | Op::Combine | Op::ImageOf | Op::Stage(..) => 0,
+        Op::Checked(_) => 0,
         Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } | Op::Cover(_) | Op::CancellationPoint => 0,
     }
 }

@@ -51,7 +51,7 @@ fn outline(callees_first: &[Id<Function>], module: &mut Module) {
         for &id in callees_first.iter().rev() {
             let outside = loops_around.get(&id).copied().unwrap_or(0);
             each_expr_with_loops(&mut module.functions[id].body, outside, &mut |expr, loops| {
-                if let Op::Call(callee) = expr.op {
+                if let Op::Call(callee, _) = expr.op {
                     loops_around.entry(callee).and_modify(|most| *most = loops.max(*most)).or_insert(loops);
                 }
                 if loops.min(MOST_LOOPS) == wanted {
@@ -95,7 +95,7 @@ fn add_block_breaks(body: &mut Body) {
         }
         straight = match stmt.exprs().last() {
             _ if !stmt.bodies().is_empty() => 0,
-            Some(Expr { op: Op::Call(_), .. }) => straight + COST_BETWEEN_BREAKS / 2,
+            Some(Expr { op: Op::Call(..), .. }) => straight + COST_BETWEEN_BREAKS / 2,
             _ => straight + cost::of_body(std::slice::from_ref(&stmt)),
         };
         body.push(stmt);
@@ -115,7 +115,7 @@ fn choose_functions(callees_first: &[Id<Function>], module: &mut Module) {
     let callees = |function: &Function| {
         let mut callees = Vec::new();
         walk_exprs(&function.body, &mut |expr| match expr.op {
-            Op::Call(callee) if module.functions[callee].lanes.is_some() => callees.push(callee),
+            Op::Call(callee, _) if module.functions[callee].lanes.is_some() => callees.push(callee),
             _ => {}
         });
         callees

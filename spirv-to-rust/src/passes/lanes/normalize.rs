@@ -73,8 +73,8 @@ impl Splitter<'_> {
     fn statement(&mut self, mut stmt: Stmt) {
         let mut after = Body::new();
         match &mut stmt.kind {
-            StmtKind::Let(_, call @ Expr { op: Op::Call(_), .. })
-            | StmtKind::Eval(call @ Expr { op: Op::Call(_), .. }) => {
+            StmtKind::Let(_, call @ Expr { op: Op::Call(..), .. })
+            | StmtKind::Eval(call @ Expr { op: Op::Call(..), .. }) => {
                 call.args.iter_mut().for_each(|arg| self.hoist_calls(arg));
                 after = self.copy_indexed_references(call);
             }
@@ -116,7 +116,7 @@ impl Splitter<'_> {
 
     fn hoist_calls(&mut self, expr: &mut Expr) {
         expr.rewrite(&mut |part| {
-            if let Op::Call(_) = part.op {
+            if let Op::Call(..) = part.op {
                 let mut copies_back = self.copy_indexed_references(part);
                 self.hoist(part);
                 self.out.append(&mut copies_back);
@@ -126,7 +126,7 @@ impl Splitter<'_> {
 
     /// Passes a copy in place of each element, and gives the statements that copy it back.
     fn copy_indexed_references(&mut self, call: &mut Expr) -> Body {
-        let Op::Call(callee) = call.op else { return Body::new() };
+        let Op::Call(callee, _) = call.op else { return Body::new() };
         let mut copies_back = Body::new();
         for (arg, by_ref) in call.args.iter_mut().zip(self.module.functions[callee].by_ref()) {
             if by_ref && arg.is_indexed() {

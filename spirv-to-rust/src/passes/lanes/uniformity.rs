@@ -98,7 +98,7 @@ impl<'a> Facts<'a> {
             Op::Local(local) => self.local_varies(*local),
             Op::Global(global) => self.all.global_varies(*global),
             Op::Part(_) if self.is_shared_coordinate(expr) => false,
-            Op::Call(callee) => {
+            Op::Call(callee, _) => {
                 !self.is_scalar_call(expr) && self.all.functions.get(callee).is_some_and(|callee| callee.result_varies)
             }
             op => self.module().effects(op).is_per_invocation || expr.args.iter().any(|arg| self.varies(arg)),
@@ -121,7 +121,7 @@ impl<'a> Facts<'a> {
 
     /// Whether one call of the scalar function can stand in for those of all lanes.
     pub fn is_scalar_call(self, call: &Expr) -> bool {
-        let Op::Call(callee) = call.op else { return false };
+        let Op::Call(callee, _) = call.op else { return false };
         let summary = &self.module().functions[callee].summary;
         !(summary.is_method || summary.effects.writes || summary.effects.is_per_invocation)
             && self.all.module.passed_by_ref(call).next().is_none()
@@ -259,7 +259,7 @@ impl Walker<'_, '_> {
     }
 
     fn call(&mut self, call: &Expr) {
-        let Op::Call(id) = call.op else { return };
+        let Op::Call(id, _) = call.op else { return };
         if self.facts().is_scalar_call(call) {
             return;
         }

@@ -110,7 +110,7 @@ impl Widener<'_> {
                 }
                 with_args(expr, args, varies)
             }
-            Op::Call(callee) => self.call(expr, *callee),
+            Op::Call(callee, at) => self.call(expr, *callee, *at),
             Op::Memory { op, .. } => self.memory(expr, *op),
             Op::Image(image) if varies => self.image(expr, image),
             Op::Image(_) => self.once_for_all(expr),
@@ -157,10 +157,11 @@ impl Widener<'_> {
             | Op::Bitcast
             | Op::Workgroup
             | Op::Device
-            | Op::MemoryBarrier => self.for_all_lanes(expr.op.clone(), expr, args.len()),
+            | Op::MemoryBarrier(_) => self.for_all_lanes(expr.op.clone(), expr, args.len()),
             Op::Combine
             | Op::ImageOf
             | Op::Report { .. }
+            | Op::Checked(_)
             | Op::WriteToReadOnly { .. }
             | Op::Print { .. }
             | Op::Cover(_) => self.lane_by_lane(expr),
@@ -188,7 +189,7 @@ impl Widener<'_> {
         }
     }
 
-    fn call(&mut self, call: &Expr, callee: Id<Function>) -> Expr {
+    fn call(&mut self, call: &Expr, callee: Id<Function>, at: Location) -> Expr {
         let facts = self.facts;
         if facts.is_scalar_call(call) {
             return match facts.module().effects(&call.op).may_fault {
@@ -199,7 +200,7 @@ impl Widener<'_> {
         let args = call.args.iter().enumerate();
         let mut args: Vec<_> = args.map(|(at, arg)| self.value_as(arg, facts.parameter_varies(callee, at))).collect();
         args.push(self.mask.clone());
-        Expr { op: Op::Call(self.widened[&callee]), args, ty: call.ty, is_varying: facts.varies(call) }
+        Expr { op: Op::Call(self.widened[&callee], at), args, ty: call.ty, is_varying: facts.varies(call) }
     }
 
     fn memory(&mut self, expr: &Expr, op: MemoryOp) -> Expr {

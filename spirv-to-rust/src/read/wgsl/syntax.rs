@@ -1,6 +1,6 @@
 //! As much of WGSL's grammar as it takes to find statements and to read what a `let` computes.
 
-use super::tokens::{Position, Token};
+use crate::tokens::{Position, Token};
 use std::collections::{HashMap, HashSet};
 
 /// Deeper expressions are not read, which bounds the recursion.

@@ -106,7 +106,9 @@ impl<'a> Driver<'a> {
         for (index, binding) in case.bindings.iter().enumerate() {
             self.bind(&format!("bound{index}"), binding, &mut lines, &mut afterwards);
         }
-        lines.push(format!("sr_options options = {{.subgroup_size = {}}};", case.subgroup_size.unwrap_or(0)));
+        // C stops at a fault, so a translation with more checks is run with the default ones alone.
+        let (size, opt_in) = (case.subgroup_size.unwrap_or(0), "~(SR_CHECK(SR_ASSERTION + 1) - 1)");
+        lines.push(format!("sr_options options = {{.subgroup_size = {size}, .disable = {opt_in}}};"));
         if let Some([x, y, z]) = case.compute.as_ref().map(|compute| compute.workgroups) {
             lines.push(format!("RUN({prefix}_dispatch(&shader, {x}, {y}, {z}, &options));"));
         }

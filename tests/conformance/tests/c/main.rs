@@ -10,6 +10,16 @@ use spirv_to_rust::Translator;
 
 use program::{Program, cpp_compiler, in_package};
 
+/// A fault's message, with the tool's way to allow it.
+fn as_in_c(fault: &Fault) -> String {
+    let text = fault.to_string();
+    let Some(((start, _), place)) = text.split_once("Options::new()").zip(fault.place()) else { return text };
+    let words = format!("{:?}", fault.check());
+    let name: String =
+        words.chars().flat_map(|c| c.is_uppercase().then_some('_').into_iter().chain(c.to_lowercase())).collect();
+    format!("{start}--allow {}={place}", &name[1..])
+}
+
 /// A module's path, and a function that does in Rust what dispatch.c does.
 macro_rules! in_rust {
     ($path:literal $(, $($options:tt)+)?) => {{
@@ -19,8 +29,8 @@ macro_rules! in_rust {
         let dispatch: fn(u32, &[u8]) -> (String, Vec<u8>) = |groups, bytes| {
             let (mut shader, data) = (shader::Shader::default(), Buffer::<[u8]>::from_bytes(bytes));
             shader.bind(0, 0, 0, &data);
-            let outcome = catch(|| shader.dispatch_with([groups, 1, 1], &Options::new().disable(Check::BufferRace)));
-            (outcome.err().map_or(String::new(), |fault| fault.to_string()), data.to_bytes())
+            let outcome = catch(|| shader.dispatch([groups, 1, 1]));
+            (outcome.err().map_or(String::new(), |fault| as_in_c(&fault)), data.to_bytes())
         };
         ($path, dispatch)
     }};

@@ -95,7 +95,12 @@ macro_rules! layouts {
 
 fn layouts() -> Vec<Layout> {
     layouts! {
-        sr_options = COptions { subgroup_size, base_workgroup, enable, disable, loop_limit };
+        sr_options = COptions { subgroup_size, base_workgroup, enable, disable, loop_limit, shuffle, allowed,
+            allowed_count, robust_buffers };
+        sr_allowed = CAllowed { check, place };
+        sr_fault = CFault { site, variable, is_of_running_invocation };
+        sr_outline = COutline { names, lines, allowed, allowed_count };
+        sr_site_details = CSiteDetails { function, depth, discarded, is_in_buffer, needs_barrier };
         sr_buffer = CBuffer { data, size };
         sr_sampled_image = CSampledImage { image, sampler };
         sr_image_info = CImageInfo { r#type, format, width, height, depth, layers, levels, samples };
@@ -103,13 +108,13 @@ fn layouts() -> Vec<Layout> {
         sr_sampler_info = CSamplerInfo { mag_filter, min_filter, mip_filter, address, lod_bias, min_lod, max_lod,
             max_anisotropy, compare_op, border_color, reduction, compare, unnormalized };
         sr_workgroup = CWorkgroup { bytes, settled, epoch, tracker };
-        sr_source = CSource { name, checks, cache };
-        sr_site = CSite { source, position, function, cache };
+        sr_source = CSource { name, checks, cache } then outline;
+        sr_site = CSite { source, position, function, cache } then details;
         sr_type = CType { number, bytes, rows, columns };
         sr_image_use = CImageUse { name, set, binding, dim, texel, has_binding, arrayed, multisampled, cache }
             then unbound_hint;
         sr_lookup = CLookup { texture, r#use, site, action, atomic, r#type, room, operands, values };
-        sr_step = CStep { depth, order, site, cache };
+        sr_step = CStep { depth, order, site, cache } then semantics;
         sr_exchange = CExchange { action, fold, r#type, numbers, value };
         sr_program_info = CProgramInfo { name, source, local_size, workgroup_bytes, workgroup_granule, initialized,
             initialized_count, stack_bytes, together, subgroup_barriers, derivative_quads, cache };
@@ -148,6 +153,6 @@ fn every_struct_that_the_functions_reach_is_compared() {
         let names = identifiers(text).filter(|name| name.starts_with("sr_"));
         pending.extend(names.filter_map(|name| headers.struct_body(name).filter(|_| reached.insert(name))));
     }
-    // The library never follows `CPath::dimensions`.
-    assert_same(reached, layouts().iter().map(|layout| layout.c_name).chain(["sr_dimension"]).collect());
+    // The library never follows `CPath::dimensions` or `COutline::lines`.
+    assert_same(reached, layouts().iter().map(|layout| layout.c_name).chain(["sr_dimension", "sr_lines"]).collect());
 }

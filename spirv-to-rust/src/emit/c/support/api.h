@@ -91,7 +91,7 @@ static inline sr_f16 sr_f32_to_f16(float value) {
 
 /* ---- Results and options ---- */
 
-/* How a call ended. Those from SR_BOUNDS to SR_LOOP_LIMIT are faults: each names a check. */
+/* How a call ended. Those between SR_OK and SR_INVALID are faults: each names a check. */
 typedef enum sr_status {
     SR_OK,
     SR_BOUNDS,
@@ -107,6 +107,20 @@ typedef enum sr_status {
     SR_UNDEFINED,
     SR_NAN,
     SR_LOOP_LIMIT,
+    SR_BUFFER_RACE,
+    SR_ATOMIC_RACE,
+    SR_ATOMIC_ORDER,
+    SR_IMAGE_RACE,
+    SR_MEMORY_SEMANTICS,
+    SR_NON_UNIFORM_BARRIER,
+    SR_INACTIVE_LANE,
+    SR_DIVERGENT_DERIVATIVE,
+    SR_NON_UNIFORM_INDEX,
+    SR_UNINITIALIZED_GLOBAL,
+    SR_UNINITIALIZED_IN_LOOP,
+    SR_NAN_FROM_INFINITY,
+    SR_NEGATIVE_REMAINDER,
+    SR_BINDING_CONFLICT,
     /* The caller's arguments make no sense, or memory ran out. */
     SR_INVALID = 32,
     /* The shader has nothing at this set and binding. */
@@ -118,16 +132,29 @@ typedef enum sr_status {
 /* A check's bit in `sr_options`. */
 #define SR_CHECK(status) (1u << (status))
 
+/* A place where a check's faults are allowed: "FILE:LINE", or a variable or a function by its name in the source. */
+typedef struct sr_allowed {
+    sr_status check;
+    const char *place;
+} sr_allowed;
+
 /* How a shader is run. All zeros are the defaults. */
 typedef struct sr_options {
     /* A power of two up to 128; 0 means 32. */
     uint32_t subgroup_size;
     /* The first workgroup's id, as in vkCmdDispatchBase. */
     sr_uvec3 base_workgroup;
-    /* Checks to switch on and off. Without SR_CHECK(SR_BOUNDS), buffer access is robust. */
+    /* Checks to switch on and off. */
     uint32_t enable, disable;
     /* Replaces the limit of `--loop-limit`, unless it is 0. */
     uint64_t loop_limit;
+    /* Unless it is 0, a seed that picks the order of the workgroups and of their invocations. */
+    uint64_t shuffle;
+    /* The list is not copied. A run is refused if its shader lacks one of the places. */
+    const sr_allowed *allowed;
+    size_t allowed_count;
+    /* As the device feature robustBufferAccess: an access outside a buffer is no fault. */
+    bool robust_buffers;
 } sr_options;
 
 /* With `--coverage`: how often a line of the shader has run. */
@@ -216,7 +243,7 @@ typedef struct sr_thread_state {
     bool tracks_atomics;
     /* Stands in for memory that an unchecked access misses. */
     uint64_t nowhere[4];
-    char message[1024];
+    char message[4096];
 } sr_thread_state;
 
 SR_ONE_PER_PROGRAM SR_THREAD_LOCAL sr_thread_state sr_thread;

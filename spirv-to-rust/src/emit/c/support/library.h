@@ -58,14 +58,33 @@ typedef struct sr_lookup {
 
 const char *sr_library_version(void);
 sr_status sr_library_lookup(sr_lookup *lookup);
+void sr_library_set_options(const sr_options *options);
+/* Only version 0.1.0 of this header calls these two. */
 void sr_library_set_checks(uint32_t enable, uint32_t disable);
+void sr_library_memory_barrier(void);
+
+/* What the library knows of its latest fault, besides the start of the message. */
+typedef struct sr_fault {
+    const sr_site *site;
+    const char *variable; /* NULL if no `allow` can help */
+    bool is_of_running_invocation;
+} sr_fault;
+
+void sr_library_fault(sr_fault *fault);
 
 /* ---- Invocations that run together ---- */
+
+/* The bits of a barrier's memory semantics and scope. */
+typedef enum sr_semantics {
+    SR_ACQUIRE = 1, SR_RELEASE = 2, SR_ACQUIRE_RELEASE = 3, SR_WORKGROUP_MEMORY = 4, SR_BUFFERS = 8, SR_IMAGES = 16,
+    SR_SUBGROUP_SCOPE = 0, SR_WORKGROUP_SCOPE = 32, SR_DEVICE_SCOPE = 64
+} sr_semantics;
 
 typedef struct sr_step {
     uint32_t depth, order;
     sr_site *site;
     void *cache;
+    uint64_t semantics; /* of a barrier */
 } sr_step;
 
 typedef enum sr_fold { SR_FOLD_ADD, SR_FOLD_MUL, SR_FOLD_MIN, SR_FOLD_MAX, SR_FOLD_AND, SR_FOLD_OR, SR_FOLD_XOR } sr_fold;
@@ -77,7 +96,7 @@ typedef enum sr_group_action {
     SR_SUBGROUP_ROTATE, SR_QUAD_BROADCAST, SR_QUAD_SWAP, SR_SUBGROUP_REDUCE, SR_SUBGROUP_INCLUSIVE,
     SR_SUBGROUP_EXCLUSIVE, SR_SUBGROUP_CLUSTERED, SR_WORKGROUP_REDUCE, SR_WORKGROUP_INCLUSIVE,
     SR_WORKGROUP_EXCLUSIVE, SR_WORKGROUP_BROADCAST, SR_DPDX, SR_DPDY, SR_FWIDTH, SR_DPDX_COARSE,
-    SR_DPDY_COARSE, SR_FWIDTH_COARSE
+    SR_DPDY_COARSE, SR_FWIDTH_COARSE, SR_DRAW_ALL_EQUAL
 } sr_group_action;
 
 typedef struct sr_exchange {
@@ -121,9 +140,10 @@ sr_status sr_library_run(const sr_launch *launch);
 sr_status sr_library_wait(sr_exchange *exchange, sr_step *step);
 sr_status sr_library_barrier(sr_step *step);
 sr_status sr_library_progress(sr_step *step);
-void sr_library_memory_barrier(void);
+void sr_library_fence(uint32_t semantics);
+void sr_library_demote(bool is_killed);
 
-/* ---- Workgroup memory ---- */
+/* ---- The race checks ---- */
 
 typedef struct sr_dimension {
     uint32_t length; /* 0 for a runtime array */
@@ -153,23 +173,33 @@ typedef struct sr_access {
 bool sr_library_admit_load(const sr_workgroup *workgroup, size_t offset, size_t size, sr_site *site);
 bool sr_library_admit_store(const sr_workgroup *workgroup, size_t offset, size_t size, bool changes, sr_site *site);
 sr_status sr_library_track(const sr_workgroup *workgroup, const sr_access *access, size_t offset);
+sr_status sr_library_track_buffer(const sr_access *access, const void *bytes);
+
+/* These have the race checks watch a resource, for the run that is starting. */
+void sr_library_may_write(const sr_buffer *buffer);
+void sr_library_may_write_image(sr_image image);
 
 /* ---- The calls. Without optimisation, even an unused one would have to link. ---- */
 #ifdef SR_USE_LIBRARY
 
-/* The library's message already names the invocation if the library's scheduler runs it. */
-SR_COLD _Noreturn void sr_library_failed(sr_status status) {
+/* Takes the library's message, adds `hint` to its first line, and for a fault adds what only this side knows. */
+SR_COLD _Noreturn void sr_library_failed_with(sr_status status, const char *hint) {
+    sr_fault fault = {NULL, NULL, false};
     if (status != SR_CANCELLED) sr_library_message(sr_thread.message, sizeof sr_thread.message);
-    if (sr_thread.frame->is_scheduled) sr_jump(status);
-    sr_end_fault(status);
+    if (status < SR_INVALID) sr_library_fault(&fault);
+    if (!fault.site) sr_jump(status);
+    if (hint) sr_thread.message[strcspn(sr_thread.message, "\n")] = 0, sr_say("%s", hint);
+    /* The message already names an invocation that the library's scheduler runs. */
+    if (hint || (fault.is_of_running_invocation && !sr_thread.frame->is_scheduled)) sr_say_invocation("\n  in ");
+    sr_say_calls(fault.site, fault.is_of_running_invocation ? sr_thread.frame : NULL);
+    sr_say_advice(status, fault.variable, fault.site);
+    sr_jump(status);
 }
 
-/* Says of an image that is unbound what `hint` adds, before the line that names the invocation. */
-SR_COLD _Noreturn void sr_image_is_unbound(const char *hint) {
-    sr_library_message(sr_thread.message, sizeof sr_thread.message);
-    sr_thread.message[strcspn(sr_thread.message, "\n")] = 0;
-    sr_say("%s", hint);
-    sr_end_fault(SR_UNBOUND);
+SR_COLD _Noreturn void sr_library_failed(sr_status status) { sr_library_failed_with(status, NULL); }
+
+SR_FUNCTION void sr_may_write_images(const sr_image *images, size_t count) {
+    for (size_t i = 0; i < count; i++) sr_library_may_write_image(images[i]);
 }
 
 /* Clears in pieces, since for the whole gcc picks a string instruction that is slow to start. */
@@ -185,8 +215,7 @@ SR_INLINE void sr_begin_lookup(sr_lookup *lookup, sr_sampled_image texture, sr_i
 SR_INLINE void sr_look_up(sr_lookup *lookup) {
     sr_status status = sr_library_lookup(lookup);
     if (SR_LIKELY(status == SR_OK) || (sr_thread.frame->is_helper_invocation && status < SR_INVALID)) return;
-    if (status == SR_UNBOUND && !lookup->texture.image && lookup->use->unbound_hint) sr_image_is_unbound(lookup->use->unbound_hint);
-    sr_library_failed(status);
+    sr_library_failed_with(status, status == SR_UNBOUND && !lookup->texture.image ? lookup->use->unbound_hint : NULL);
 }
 
 /* Other invocations run during the call, each with a frame of its own. */
@@ -199,6 +228,11 @@ SR_INLINE void sr_look_up(sr_lookup *lookup) {
 SR_INLINE void sr_wait(sr_exchange *exchange, sr_step *step) { SR_WAIT(sr_library_wait(exchange, step)); }
 SR_INLINE void sr_barrier(sr_step *step) { SR_WAIT(sr_library_barrier(step)); }
 SR_INLINE void sr_progress(sr_step *step) { SR_WAIT(sr_library_progress(step)); }
-SR_INLINE void sr_subgroup_barrier(sr_step *step) { sr_wait(&(sr_exchange){.action = SR_SUBGROUP_BARRIER}, step); }
+
+SR_INLINE void sr_subgroup_barrier(sr_step *step) {
+    /* With a wider memory scope it is a memory barrier too. */
+    if (step->semantics & (SR_WORKGROUP_SCOPE | SR_DEVICE_SCOPE)) sr_thread.tracks_atomics = true;
+    sr_wait(&(sr_exchange){.action = SR_SUBGROUP_BARRIER}, step);
+}
 
 #endif

@@ -11,23 +11,15 @@
 /* What the fast path knows of an access. */
 #define SR_ACCESS sr_access_kind kind, const sr_path *path, const void *stored, sr_site *site
 
-/* `lights[3].color` */
-SR_COLD void sr_say_place(const sr_access *access) {
-    const char *rest = access->path->name, *gap;
-    for (uint32_t i = 0; i < access->path->dimension_count && (gap = strstr(rest, "[]")); i++, rest = gap + 2)
-        sr_say("%.*s[%" PRId32 "]", (int)(gap - rest), rest, (int32_t)access->indices[i]);
-    sr_say("%s", rest);
-}
-
 /* Faults if the check is on. The message is `before`, the place, and then the rest. */
 #define SR_REPORT_ACCESS(check, access, before, ...) \
     do { \
-        if (!sr_is_on(check, (access)->site->source)) break; \
+        if (!sr_is_fault(check, (access)->path->name, (access)->site)) break; \
         sr_begin_fault(check, (access)->path->name, (access)->site); \
         sr_say(": %s`", before); \
         sr_say_place(access); \
         sr_say("`" __VA_ARGS__); \
-        sr_end_fault(check); \
+        sr_end_fault(check, (access)->path->name, (access)->site); \
     } while (0)
 
 SR_COLD unsigned char *sr_nowhere(void) { return memset(sr_thread.nowhere, 0, sizeof sr_thread.nowhere); }
@@ -79,8 +71,17 @@ SR_FUNCTION uint64_t sr_displace(uint64_t address, const sr_access *access) {
 
 /* ---- Buffers ---- */
 
+/* Whether the race checks must hear of an access to a buffer. An atomic may order workgroup memory. */
+SR_INLINE bool sr_is_tracked(sr_access_kind kind) {
+#ifdef SR_WATCH_BUFFERS
+    return true;
+#else
+    return kind != SR_LOAD && kind != SR_STORE && sr_thread.tracks_atomics;
+#endif
+}
+
 SR_INLINE bool sr_buffer_is_ready(const sr_buffer *memory, uint64_t offset, SR_ACCESS) {
-    return offset + path->scalar_bytes * path->scalars <= memory->size && memory->data;
+    return offset + path->scalar_bytes * path->scalars <= memory->size && memory->data && !sr_is_tracked(kind);
 }
 
 SR_INLINE unsigned char *sr_buffer_start(const sr_buffer *memory) { return memory->data; }
@@ -92,7 +93,11 @@ SR_FUNCTION bool sr_is_bound(const sr_buffer *memory, const sr_access *access) {
 }
 
 SR_COLD unsigned char *sr_buffer_checked(const sr_buffer *memory, const sr_access *access, uint64_t offset) {
-    return sr_is_bound(memory, access) ? sr_report_outside(access, offset, memory->size) : sr_nowhere();
+    if (!sr_is_bound(memory, access)) return sr_nowhere();
+    if (offset + access->path->scalar_bytes * access->path->scalars > memory->size)
+        return sr_thread.options.robust_buffers ? sr_nowhere() : sr_report_outside(access, offset, memory->size);
+    sr_track_buffer(access, sr_buffer_start(memory) + offset);
+    return sr_buffer_start(memory) + offset;
 }
 
 SR_FUNCTION uint64_t sr_buffer_size(const sr_buffer *memory, const sr_access *access) {
@@ -123,7 +128,8 @@ SR_INLINE bool sr_workgroup_is_ready(const sr_workgroup *memory, uint64_t offset
     bool settled = memory->settled[(offset + size - 1) / 4] == *memory->epoch;
     for (size_t passed = 0; size > 1 && passed + (size == 4 ? 4 : 1) < size; passed += 4)
         settled &= memory->settled[(offset + passed) / 4] == *memory->epoch;
-    return SR_LIKELY(settled) || sr_library_admit_load(memory, (size_t)offset, size, site);
+    /* The library takes what it is given here for one scalar, so a read that is partly discarded goes the long way. */
+    return SR_LIKELY(settled) || (!site->details.discarded && sr_library_admit_load(memory, (size_t)offset, size, site));
 #else
     return true;
 #endif
@@ -148,12 +154,15 @@ SR_FUNCTION uint64_t sr_workgroup_address(const sr_workgroup *memory, const sr_a
     return (uint64_t)SR_WORKGROUP_HANDLE << 32;
 }
 
-SR_INLINE void sr_memory_barrier(void) {
-#ifdef SR_USE_LIBRARY
+SR_INLINE void sr_fence(uint32_t semantics) {
     sr_thread.tracks_atomics = true;
-    sr_library_memory_barrier();
+#ifdef SR_USE_LIBRARY
+    sr_library_fence(semantics);
 #endif
 }
+
+/* For code from version 0.1.0. */
+#define sr_memory_barrier() sr_fence(SR_ACQUIRE_RELEASE | SR_WORKGROUP_MEMORY | SR_BUFFERS | SR_IMAGES | SR_DEVICE_SCOPE)
 
 /* ---- Device addresses ---- */
 
@@ -198,6 +207,7 @@ SR_APART unsigned char *sr_device_checked(uint64_t memory, const sr_access *acce
     if (offset & (alignment - 1))
         SR_REPORT_ACCESS(SR_DEVICE_ADDRESS, access, "", " is at byte %" PRIu64 " of its buffer, which is no multiple of %" PRIu32, offset, alignment);
     if (found == &sr_thread.workgroup.bytes) return sr_workgroup_checked(&sr_thread.workgroup, access, offset);
+    if (sr_is_tracked(access->kind)) sr_track_buffer(access, (unsigned char *)found->data + offset);
     return (unsigned char *)found->data + offset;
 }
 

@@ -62,7 +62,7 @@ SR_COLD void sr_say_value(const sr_value *value) {
 
 /* Faults, unless the check is off. Each {} in the message stands for a value. */
 SR_COLD void sr_report(sr_status check, const char *variable, const char *message, const sr_value *values, const sr_site *site) {
-    if (!sr_is_on(check, site->source)) return;
+    if (!sr_is_fault(check, variable, site)) return;
     sr_begin_fault(check, variable, site);
     if (message[0]) sr_say(": ");
     for (const char *gap; values && (gap = strstr(message, "{}")); message = gap + 2) {
@@ -70,7 +70,7 @@ SR_COLD void sr_report(sr_status check, const char *variable, const char *messag
         sr_say_value(values++);
     }
     sr_say("%s", message);
-    sr_end_fault(check);
+    sr_end_fault(check, variable, site);
 }
 
 SR_FUNCTION int sr_take_count(const char **text) {

@@ -24,6 +24,7 @@ typedef struct sr_run {
     uint32_t counted_by;
     sr_status status;
     sr_frame *own_frame;
+    bool has_begun;
     void *exception; /* that a callback has thrown */
 } sr_run;
 
@@ -35,6 +36,8 @@ typedef struct sr_program {
     void (*end_group)(sr_run *run);
     /* Calls sr_take_turns, where the compiler can see `invoke`. NULL if invocations wait. */
     void (*take_turns)(void *run);
+    /* Says which resources a run may write, and checks those that share a binding. It may be NULL. */
+    void (*declare_resources)(sr_run *run);
 } sr_program;
 
 /* Calls `body`, which calls the user's callback. If that throws, the run has the status SR_CANCELLED. */
@@ -86,8 +89,14 @@ SR_INLINE size_t sr_fragment_index(const sr_run *run, const sr_ids *ids) {
     return (size_t)(ids->workgroup_id.y + ids->index / 2) * run->size.x + ids->workgroup_id.x + ids->index % 2;
 }
 
+SR_FUNCTION void sr_declare_resources(void *context) {
+    sr_run *run = context;
+    if (run->program->declare_resources) run->program->declare_resources(run);
+}
+
 SR_INLINE void sr_take_turns(sr_run *run, void (*invoke)(sr_run *, const sr_ids *)) {
     sr_uvec3 size = run->ids.local_size;
+    sr_declare_resources(run);
     for (uint64_t number = 0, count = sr_group_count(run); number < count; number++) {
         uint32_t index = 0;
         sr_begin_group(run, number);
@@ -126,6 +135,12 @@ __attribute__((no_sanitize_address)) SR_APART void sr_swap_stack(sr_buffer *stac
 SR_APART sr_status sr_invoke(void *context, uint32_t index, const sr_uvec3 *local_id) {
     sr_run *run = context;
     if (run->exception) return SR_CANCELLED;
+    if (!run->has_begun) {
+        /* The library's race checks exist only now. */
+        run->has_begun = true;
+        if ((run->status = sr_catch(sr_declare_resources, run, NULL)) != SR_OK) return run->status;
+    }
+    if (sr_is_padding(run, index)) sr_library_demote(false);
     sr_ids ids = run->ids;
     ids.index = index;
     ids.local_invocation_id = *local_id;
@@ -135,23 +150,27 @@ SR_APART sr_status sr_invoke(void *context, uint32_t index, const sr_uvec3 *loca
     return sr_thread.status;
 }
 
+#define SR_RACE_CHECKS \
+    (SR_CHECK(SR_BUFFER_RACE) | SR_CHECK(SR_ATOMIC_RACE) | SR_CHECK(SR_ATOMIC_ORDER) | SR_CHECK(SR_IMAGE_RACE) | SR_CHECK(SR_MEMORY_SEMANTICS))
+
 SR_FUNCTION void sr_schedule(void *context) {
     sr_run *run = context;
     sr_launch launch = {run->program->info, run->group, run->size, &sr_thread.options, run->ids.subgroup_size, &run->workgroup, run, sr_begin_group, sr_invoke, sr_end_group, sr_swap_stack};
     run->own_frame = sr_thread.frame;
     bool outer_tracks = run->own_frame->outer && sr_thread.tracks_atomics;
-    sr_thread.tracks_atomics = outer_tracks || sr_is_on(SR_UNINITIALIZED, launch.info->source);
+    sr_thread.tracks_atomics = outer_tracks || (sr_checks_on(launch.info->source) & (SR_CHECK(SR_UNINITIALIZED) | SR_RACE_CHECKS));
     sr_status status = sr_library_run(&launch);
     sr_thread.frame = run->own_frame;
     if (run->status != SR_OK) sr_jump(run->status);
-    if (status != SR_OK) {
-        sr_library_message(sr_thread.message, sizeof sr_thread.message);
-        sr_jump(status);
-    }
+    if (status != SR_OK) sr_library_failed(status);
 }
 
-/* Races on workgroup memory are the library's to find. */
-#define sr_chosen_loop(program) ((program)->take_turns && !(program)->info->workgroup_bytes ? (program)->take_turns : sr_schedule)
+/* Races are the library's to find, and shuffles are its to make. */
+SR_FUNCTION bool sr_needs_scheduler(const sr_program_info *info) {
+    return info->workgroup_bytes || sr_thread.options.shuffle || (sr_checks_on(info->source) & SR_RACE_CHECKS);
+}
+
+#define sr_chosen_loop(program) ((program)->take_turns && !sr_needs_scheduler((program)->info) ? (program)->take_turns : sr_schedule)
 #else
 #define sr_chosen_loop(program) (program)->take_turns
 #endif
@@ -159,7 +178,7 @@ SR_FUNCTION void sr_schedule(void *context) {
 /* The library makes some of the checks, so it must know which are on. */
 SR_FUNCTION void sr_share_options(void) {
 #ifdef SR_USE_LIBRARY
-    sr_library_set_checks(sr_thread.options.enable, sr_thread.options.disable);
+    sr_library_set_options(&sr_thread.options);
 #endif
 }
 
@@ -176,9 +195,27 @@ SR_FUNCTION sr_status sr_check_options(const sr_source *source) {
         return SR_REFUSE("%s needs version " SR_VERSION " of the library shader_runtime_c, but %s is linked", source->name, sr_library_version());
 #endif
     if (size > 128 || (size & (size - 1)) != 0) return SR_REFUSE("the subgroup size must be a power of two from 1 to 128, not %" PRIu32, size);
+    for (size_t i = 0; i < sr_thread.options.allowed_count; i++) {
+        const sr_allowed *allowed = sr_thread.options.allowed ? &sr_thread.options.allowed[i] : NULL;
+        if (!allowed || !allowed->place || allowed->check == SR_OK || allowed->check >= sizeof sr_checks / sizeof *sr_checks)
+            return SR_REFUSE("entry %zu of the options' `allowed` needs a check and a place", i);
+    }
+    for (sr_status check = SR_BUFFER_RACE; check < sizeof sr_checks / sizeof *sr_checks; check++)
+        if (asked & ~source->checks & SR_CHECK(check))
+            return SR_REFUSE("the options ask for %s, but %s was translated without --checks %s", sr_checks[check].name, source->name, sr_checks[check].name);
     for (size_t i = 0; i < sizeof instrumented / sizeof *instrumented; i++)
         if (asked & ~source->checks & SR_CHECK(instrumented[i].check))
             return SR_REFUSE("the options ask for %s, but %s was translated without %s", instrumented[i].name, source->name, instrumented[i].flag);
+    return SR_OK;
+}
+
+/* Refuses a place that the shader lacks. Only a run does, since a thread's helpers may be of many shaders. */
+SR_FUNCTION sr_status sr_check_places(const sr_source *source) {
+    for (size_t i = 0; i < sr_thread.options.allowed_count; i++) {
+        const char *place = sr_thread.options.allowed[i].place;
+        if (source->outline && !sr_has_place(source->outline, place))
+            return SR_REFUSE("the options allow a fault at \"%s\", which names nothing in %s", place, source->name);
+    }
     return SR_OK;
 }
 
@@ -188,6 +225,10 @@ SR_FUNCTION sr_status sr_execute_with_current_options(sr_run *run) {
     const sr_program_info *info = run->program->info;
     sr_uvec3 base = sr_thread.options.base_workgroup, size = run->size, local = info->local_size;
     if (sr_check_options(info->source) != SR_OK) return SR_INVALID;
+    if (sr_check_places(info->source) != SR_OK) return SR_INVALID;
+#ifndef SR_USE_LIBRARY
+    if (sr_thread.options.shuffle) return SR_REFUSE("a shuffle needs the library shader_runtime_c: compile %s with -DSR_USE_LIBRARY", info->source->name);
+#endif
     if (!run->shader) return SR_REFUSE("the shader is NULL");
     if (run->group == SR_WORKGROUP) {
         bool fit = sr_ids_fit(base.x, size.x, local.x) && sr_ids_fit(base.y, size.y, local.y) && sr_ids_fit(base.z, size.z, local.z);
@@ -208,6 +249,7 @@ SR_FUNCTION sr_status sr_execute_with_current_options(sr_run *run) {
     sr_share_options();
     sr_status status = sr_catch(sr_chosen_loop(run->program), run, &run->ids);
     sr_thread.workgroup.bytes.data = NULL;
+    sr_forget_buffers();
     free(memory);
     return status;
 }
@@ -232,8 +274,7 @@ SR_INLINE bool sr_lacks_checks(const sr_source *source) {
 /* Calls a helper that may fault. */
 SR_FUNCTION void sr_call_helper(void (*body)(void *), void *call, const sr_source *source) {
     sr_status status = sr_check_options(source);
-    sr_share_options();
-    if (status == SR_OK) status = sr_catch(body, call, NULL);
+    if (status == SR_OK) sr_share_options(), status = sr_catch(body, call, NULL);
     if (status != SR_OK) sr_thread.helper_status = status;
     if (!sr_thread.frame) sr_thread.workgroup.bytes.data = NULL;
 }
@@ -248,7 +289,11 @@ SR_INLINE void sr_discard(sr_state *state) { state->is_discarded = state->is_ter
 
 SR_INLINE void sr_demote(sr_state *state) {
     state->is_discarded = state->is_helper = true;
-    if (state->run) sr_thread.frame->is_helper_invocation = true;
+    if (!state->run) return;
+    sr_thread.frame->is_helper_invocation = true;
+#ifdef SR_USE_LIBRARY
+    if (sr_thread.frame->is_scheduled) sr_library_demote(state->is_killed);
+#endif
 }
 
 /* A pixel without a quad has no neighbour to help. */
@@ -276,7 +321,7 @@ SR_FUNCTION void sr_deliver_vertex(void *context) {
 
 SR_FUNCTION void sr_emit_vertex(sr_state *state, uint32_t stream, const void *output, uint32_t max_vertices, bool is_point, const sr_site *site) {
     if (state->vertices >= max_vertices) {
-        if (sr_is_on(SR_BOUNDS, site->source)) SR_RAISE(SR_BOUNDS, "", site, "the shader emits more than its %" PRIu32 " vertices", max_vertices);
+        SR_REPORT(SR_BOUNDS, "", site, "the shader emits more than its %" PRIu32 " vertices", max_vertices);
         return;
     }
     bool starts_strip = is_point || !(state->open_streams >> stream % 32 & 1);
@@ -297,8 +342,7 @@ SR_FUNCTION void sr_set_counts(sr_state *state, sr_uvec3 counts) {
 }
 
 SR_FUNCTION uint32_t sr_mesh_count(uint32_t count, uint32_t limit, const char *what, const sr_site *site) {
-    if (count > limit && sr_is_on(SR_BOUNDS, site->source))
-        SR_RAISE(SR_BOUNDS, "", site, "the mesh has %" PRIu32 " %s, but the shader declares %" PRIu32, count, what, limit);
+    if (count > limit) SR_REPORT(SR_BOUNDS, "", site, "the mesh has %" PRIu32 " %s, but the shader declares %" PRIu32, count, what, limit);
     return count > limit ? limit : count;
 }
 

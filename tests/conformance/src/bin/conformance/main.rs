@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use conformance::{Result, process};
+use spirv_to_rust::Translator;
 
 use crate::report::Report;
 
@@ -20,6 +21,7 @@ Runs each case (*.json) under the paths. A module (*.spv) that no case names mus
   --via macro     compile every module through include_shader!, as is the default for cases
   --via file      compile every module from the tool's output, as is the default for the rest: warnings count
   --options TEXT  more options for include_shader!, such as 'coverage, loop_limit = 100000'
+  --pedantic      translate with `pedantic`. The values must be the same; for Rust, the faults are listed
   --timeout N     the seconds that one case may take (default 120)
 
 The target c reads these variables:
@@ -42,16 +44,22 @@ struct Settings {
     target: String,
     via: Option<Via>,
     macro_options: String,
+    is_pedantic: bool,
     timeout_seconds: u64,
     paths: Vec<PathBuf>,
 }
 
 impl Settings {
+    fn applied_to(&self, translator: Translator) -> Translator {
+        if self.is_pedantic { translator.pedantic() } else { translator }
+    }
+
     fn parse(mut arguments: impl Iterator<Item = std::ffi::OsString>) -> Result<Self> {
         let mut settings = Self {
             target: "rust".into(),
             via: None,
             macro_options: String::new(),
+            is_pedantic: false,
             timeout_seconds: 120,
             paths: vec![],
         };
@@ -70,6 +78,7 @@ impl Settings {
                     other => return Err(format!("--via is `macro` or `file`, not `{other}`")),
                 },
                 "--options" => settings.macro_options = value()?,
+                "--pedantic" => settings.is_pedantic = true,
                 "--timeout" => settings.timeout_seconds = value()?.parse().map_err(|_| "--timeout needs a number")?,
                 _ => return Err(format!("unknown option {option}")),
             }

@@ -12,7 +12,7 @@ fn a_fault_has_a_file_a_line_a_variable_values_and_an_invocation() {
     assert_eq!(fault.variable(), Some("data.values"));
     assert!(matches!(fault.invocation(), Some(InvocationId::Compute { local: [7, 0, 0], .. })));
     assert_eq!(
-        fault.to_string(),
+        fault.summary(),
         "buffer_bounds.comp:8: index out of bounds in `data.values`: the index is 8 but the length is 8, at \
          `data.values[8]`\n  in invocation (7, 0, 0) of workgroup (0, 0, 0), global (7, 0, 0)"
     );

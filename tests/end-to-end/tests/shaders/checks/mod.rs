@@ -32,12 +32,12 @@ macro_rules! twins {
 }
 use twins;
 
-/// The report of the fault that ends `run`, which must come from `check`.
+/// The summary of the fault that ends `run`, which must come from `check`.
 #[track_caller]
 fn report<T>(check: Check, run: impl FnOnce() -> T) -> String {
     let fault = catch(run).map(drop).expect_err("a fault");
     assert_eq!(fault.check(), check, "{fault}");
-    fault.to_string()
+    fault.summary()
 }
 
 const ONE_GROUP: [u32; 3] = [1, 1, 1];

@@ -36,7 +36,7 @@ struct Runner<'a> {
 impl Runner<'_> {
     /// An error means that nothing of the unit has been reported.
     fn run_unit(&self, unit: &Unit, folder: &Scratch) -> Result {
-        let translation = unit.translate(Translator::new())?;
+        let translation = unit.translate(self.settings.applied_to(Translator::new()))?;
         let source = std::panic::catch_unwind(|| translation.c(None)).map_err(|_| "the C emitter panicked")?;
         let source = source.and_then(|source| source.write(&folder.0).map(|()| source));
         let source = source.map_err(|error| error.to_string())?;

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use conformance::rustc::{Profile, Rustc};
-use conformance::{Case, Result, driver};
+use conformance::{Case, Result, driver, harness};
 use spirv_to_rust::{EntryPoint, Translator};
 
 use crate::process::{self, Scratch};
@@ -83,7 +83,7 @@ struct Written<'a> {
 
 impl Runner<'_> {
     fn write<'a>(&self, unit: &'a Unit) -> Result<Written<'a>> {
-        let translation = unit.translate((self.flavor.translator)())?;
+        let translation = unit.translate(self.settings.applied_to((self.flavor.translator)()))?;
         let mut files = Vec::new();
         let mut text = match self.settings.via.unwrap_or(if unit.cases.is_empty() { Via::File } else { Via::Macro }) {
             Via::File => {
@@ -96,6 +96,7 @@ impl Runner<'_> {
                 let options = [
                     &format!("enable(all), spec_bits({spec})"),
                     self.flavor.macro_options,
+                    if self.settings.is_pedantic { "pedantic" } else { "" },
                     &self.settings.macro_options,
                 ];
                 let options: Vec<_> = options.into_iter().filter(|option| !option.is_empty()).collect();
@@ -172,8 +173,14 @@ impl Runner<'_> {
             self.report.add(&written.unit.module, &Ok(()));
         }
         for ((path, _), driver) in written.unit.cases.iter().zip(&written.drivers) {
-            let run =
-                |driver| process::run_case(Command::new(program).arg(driver).arg(path), self.settings.timeout_seconds);
+            let run = |driver| {
+                let mut command = Command::new(program);
+                command.arg(driver).arg(path).args(self.settings.is_pedantic.then_some(harness::LIST_FAULTS));
+                let printed = process::run_case(&mut command, self.settings.timeout_seconds)?;
+                let faults = printed.lines().filter_map(|line| line.strip_prefix(harness::FAULT));
+                faults.for_each(|fault| println!("FAULT {}: {fault}", path.display()));
+                Ok(())
+            };
             self.report.add(path, &driver.clone().and_then(run));
         }
     }

@@ -1,4 +1,4 @@
-//! Splits WGSL into tokens.
+//! Splits a shader's source into tokens. The rules are WGSL's, which also serve for the languages like C.
 
 /// A line and a column in bytes, both from 1, as naga puts them in `OpLine`.
 pub type Position = (u32, u32);

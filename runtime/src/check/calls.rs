@@ -1,0 +1,144 @@
+//! The shader's calls that are under way, for a fault to list.
+//!
+//! Generated code notes only the calls of functions that may fault, as `called_at(SITE).returns(f(x))`.
+
+use std::cell::Cell;
+use std::fmt;
+
+use super::Site;
+
+/// A call on the way to a fault, as [`Fault::callers`](super::Fault::callers) lists it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Caller(&'static Site);
+
+impl Caller {
+    /// The source file that has the call, or the module's file if it has no line information.
+    pub fn file(&self) -> &str {
+        self.0.source.name
+    }
+
+    /// The line of the call, if the module has line information.
+    pub fn line(&self) -> Option<u32> {
+        self.0.line_number()
+    }
+
+    /// The function that makes the call.
+    pub fn function(&self) -> &str {
+        self.0.function
+    }
+}
+
+impl fmt::Display for Caller {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line() {
+            Some(_) => write!(f, "{}, in `{}`", self.0, self.function()),
+            None => self.0.fmt(f),
+        }
+    }
+}
+
+impl fmt::Debug for Caller {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// A fault below more calls than this lists none.
+const CAPACITY: usize = 128;
+
+struct Stack {
+    depth: Cell<usize>,
+    sites: [Cell<Option<&'static Site>>; CAPACITY],
+}
+
+thread_local! {
+    static STACK: Stack = const { Stack { depth: Cell::new(0), sites: [const { Cell::new(None) }; CAPACITY] } };
+}
+
+/// A call that is under way, and how many were before it.
+pub struct Call(usize);
+
+/// Notes a call that is about to be made.
+#[inline]
+pub fn called_at(site: &'static Site) -> Call {
+    STACK.with(|stack| {
+        let depth = stack.depth.get();
+        if depth < CAPACITY {
+            stack.sites[depth].set(Some(site));
+        }
+        stack.depth.set(depth + 1);
+        Call(depth)
+    })
+}
+
+impl Call {
+    #[inline]
+    pub fn returns<T>(self, result: T) -> T {
+        set_depth(self.0);
+        result
+    }
+}
+
+#[inline]
+fn set_depth(depth: usize) {
+    STACK.with(|stack| stack.depth.set(depth));
+}
+
+/// Forgets the calls that a fault is about to unwind.
+pub(super) fn clear() {
+    set_depth(0);
+}
+
+/// The calls that have led to the running function, which has `site`, innermost first.
+pub(super) fn leading_to(site: &Site) -> Vec<Caller> {
+    let (mut callers, mut function) = (Vec::new(), site.function_id);
+    STACK.with(|stack| {
+        for call in stack.sites.get(..stack.depth.get()).unwrap_or_default().iter().rev().filter_map(Cell::get) {
+            // Nothing recurses. So a call in the function itself hasn't begun: its arguments are being computed.
+            if call.function_id != function {
+                callers.push(Caller(call));
+                function = call.function_id;
+            }
+        }
+    });
+    callers
+}
+
+/// The calls of an invocation that waits while others run.
+#[derive(Clone, Default)]
+pub(crate) struct Parked {
+    depth: usize,
+    sites: Vec<Option<&'static Site>>,
+}
+
+impl Parked {
+    /// Takes the thread's calls.
+    #[inline(always)]
+    pub(crate) fn park(&mut self) {
+        self.depth = STACK.with(|stack| stack.depth.get());
+        if self.depth != 0 {
+            self.copy_from_thread();
+        }
+    }
+
+    /// Gives them back.
+    #[inline(always)]
+    pub(crate) fn resume(&self) {
+        if self.depth != 0 {
+            self.copy_to_thread();
+        }
+    }
+
+    #[inline(never)]
+    fn copy_from_thread(&mut self) {
+        self.sites.clear();
+        STACK.with(|stack| self.sites.extend(stack.sites.iter().take(self.depth).map(Cell::get)));
+        clear();
+    }
+
+    #[inline(never)]
+    fn copy_to_thread(&self) {
+        STACK.with(|stack| stack.sites.iter().zip(&self.sites).for_each(|(slot, &site)| slot.set(site)));
+        set_depth(self.depth);
+    }
+}
