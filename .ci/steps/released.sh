@@ -39,6 +39,12 @@ mapfile -t fixtures < <(find "$work/then" examples tests/end-to-end -name '*.spv
 echo "--- the released examples and tests, on the working tree"
 packages=(examples/{bugs,pbr,prefix-sum,scene} tests/{end-to-end,lanes})
 git archive "$RELEASE" "${packages[@]}" | tar -x -C "$work/now"
+# A fault's message now goes on after the release's text, with the calls and how to allow it.
+# These tests compare whole messages, so they get the part that was there.
+sed -i 's/fault\.to_string()/fault.summary()/' "$work"/now/examples/bugs/tests/bugs.rs \
+    "$work"/now/tests/end-to-end/tests/shaders/checks/{mod,defaults}.rs
+sed -i 's/std::string(sr_message()) ==/std::string(sr_message(), std::strcspn(sr_message(), "\\n")) ==/; 1i #include <cstring>' \
+    "$work/then/examples/cmake/tests/shader_tests.cpp"
 # Rust that the released tool wrote, and that a user has kept.
 mkdir -p "$work/now/kept"
 printf '[package]\nname = "kept"\nedition = "2024"\n[lib]\npath = "lib.rs"\n[dependencies]\n%s\n' \

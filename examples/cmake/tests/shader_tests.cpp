@@ -65,7 +65,8 @@ static void fault() {
     CHECK(tonemap_run(&shader, &input, &output, nullptr) == SR_BOUNDS);
     CHECK(std::string(sr_message()) ==
           "tonemap.frag:18: index out of bounds in `camera.tints`: the index is 2 but the length is 2\n"
-          "  in `main`\n"
+          "  in `exposed`\n"
+          "  called from tonemap.frag:23, in `main`\n"
           "  to allow it: --allow bounds=tonemap.frag:18");
 }
 

@@ -93,7 +93,7 @@ impl Runner<'_> {
             Via::Macro => {
                 let path = std::path::absolute(&unit.module).map_err(|error| error.to_string())?;
                 let spec: String = unit.spec.iter().map(|(id, bits)| format!("{id} = {bits},")).collect();
-                let options = [
+                let options: [&str; _] = [
                     &format!("enable(all), spec_bits({spec})"),
                     self.flavor.macro_options,
                     if self.settings.is_pedantic { "pedantic" } else { "" },
