@@ -2,7 +2,7 @@
 //!
 //! glslang loads a whole vector to take `.xyz`, and WGSL guards an index with `select`, which evaluates both
 //! sides. So the parts of a read that nothing uses are not checked. Nor are those that only reach one side of a
-//! select: they are read a second time, checked, if that side is chosen.
+//! select, or of a branch that only computes: they are read a second time, checked, if that side is chosen.
 //!
 //! - Needs: each statement to be one instruction of the module, and summaries.
 //! - Leaves: `SiteFacts::discarded` on such reads, and the second reads.
@@ -15,7 +15,7 @@ mod leaves;
 use super::dead_code::count_reads;
 use crate::ir::{
     Binary, Body, Builtin, Expr, Function, Id, ImageAction, Local, Location, MemoryOp, Module, Op, SiteFacts, Space,
-    Stmt, StmtKind, Type,
+    Stmt, StmtKind, Type, walk_exprs,
 };
 use definitions::Definitions;
 use leaves::{ALL, Leaves};
@@ -28,7 +28,7 @@ const MOST_CONDITIONS: usize = 3;
 /// With `is_pedantic`, only a swizzle spares a read.
 pub fn run(function: &mut Function, module: &Module, is_pedantic: bool) {
     let mut has_reads = false;
-    crate::ir::walk_exprs(&function.body, &mut |expr| has_reads |= is_read(expr, module));
+    walk_exprs(&function.body, &mut |expr| has_reads |= is_read(expr, module));
     if !has_reads {
         return;
     }
@@ -112,7 +112,11 @@ struct Pass<'a> {
 impl Pass<'_> {
     fn body(&mut self, body: &mut Body) {
         for stmt in body.iter_mut().rev() {
-            stmt.bodies_mut().into_iter().rev().for_each(|inner| self.body(inner));
+            let is_choice = self.is_choice(stmt);
+            match &mut stmt.kind {
+                StmtKind::If { condition, then, otherwise } if is_choice => self.arms(condition, then, otherwise),
+                _ => stmt.bodies_mut().into_iter().rev().for_each(|inner| self.body(inner)),
+            }
             self.number -= 1;
             let (at, assigned) = (stmt.at, stmt.assigned());
             let StmtKind::Assign(place, value) = &mut stmt.kind else {
@@ -132,6 +136,30 @@ impl Pass<'_> {
                     .into_iter()
                     .for_each(|local| drop(self.needs.insert(local, always(ALL))));
             });
+        }
+    }
+
+    /// Whether it is a branch that only computes values, as glslang's `?:` is unless both sides are trivial.
+    fn is_choice(&self, stmt: &Stmt) -> bool {
+        let StmtKind::If { condition, .. } = &stmt.kind else { return false };
+        let mut only_computes = self.follows_selects && self.module.is_speculatable(condition);
+        walk_exprs(std::slice::from_ref(stmt), &mut |expr| only_computes &= !self.module.effects(&expr.op).writes);
+        only_computes
+    }
+
+    /// What an arm needs from before the branch, it needs only if it is taken.
+    fn arms(&mut self, condition: &Expr, then: &mut Body, otherwise: &mut Body) {
+        let after = std::mem::take(&mut self.needs);
+        let arms = [(otherwise, false), (then, true)].map(|(arm, value)| {
+            self.body(arm);
+            (std::mem::take(&mut self.needs), value)
+        });
+        self.needs = after;
+        for (needs, value) in arms {
+            for (local, need) in needs.into_iter().flat_map(|(local, all)| all.into_iter().map(move |it| (local, it))) {
+                let guarded = Need { conditions: vec![(condition.clone(), value)], anchor: self.number - 1, ..need };
+                add_need(self.needs.entry(local).or_default(), if need.conditions.is_empty() { guarded } else { need });
+            }
         }
     }
 

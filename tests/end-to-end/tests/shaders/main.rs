@@ -8,6 +8,7 @@ mod images;
 mod language;
 mod memory;
 mod names;
+mod portable;
 mod sizes;
 mod specialization;
 mod stages;

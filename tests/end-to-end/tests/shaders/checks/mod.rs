@@ -1,9 +1,12 @@
 //! Each check has a shader that trips it and a near twin that doesn't.
 
+mod allow;
 mod defaults;
+mod discarded_reads;
 mod ending;
 mod numbers;
 mod opt_in;
+mod pedantic;
 mod races;
 mod tools;
 
@@ -38,6 +41,11 @@ fn report<T>(check: Check, run: impl FnOnce() -> T) -> String {
     let fault = catch(run).map(drop).expect_err("a fault");
     assert_eq!(fault.check(), check, "{fault}");
     fault.summary()
+}
+
+/// The check and the line of each fault in `run`.
+fn faults<T>(run: impl FnOnce() -> T) -> Vec<(Check, u32)> {
+    shader_runtime::collect_faults(run).iter().map(|fault| (fault.check(), fault.line().unwrap())).collect()
 }
 
 const ONE_GROUP: [u32; 3] = [1, 1, 1];

@@ -91,3 +91,15 @@ mod ratio {
 fn a_scope_cannot_ask_a_helper_for_a_check_that_it_lacks() {
     Options::new().enable(Check::Nan).scope(|| ratio::ratio(0.0, 0.0));
 }
+
+#[test]
+fn an_unset_element_must_not_reach_an_output() {
+    mod bug {
+        shader_runtime::include_shader!("shaders/checks/unset_parts.vert.spv", strict, spec(BUG = true));
+    }
+    mod fine {
+        shader_runtime::include_shader!("shaders/checks/unset_parts.vert.spv", strict);
+    }
+    assert_eq!(fine::Shader::default().run(Default::default()).list, [1.0, 2.0]);
+    assert_eq!(faults(|| bug::Shader::default().run(Default::default())), [(Check::Uninitialized, 9)]);
+}

@@ -40,6 +40,8 @@ races! {
     neighbouring_bytes_are_apart: byte_race, Options::new(), "race on `bytes`";
     a_subgroup_barrier_orders_only_its_subgroup: subgroup_race, Options::new().subgroup_size(4), "race on `tile`";
     a_lock_needs_a_memory_barrier: lock, Options::new(), "race on `total`";
+    a_second_writer_of_the_value_hides_nothing: second_writer, Options::new(), "race on `total`";
+    order_passes_from_a_subgroup_barrier_through_an_atomic: elected_handover, Options::new().subgroup_size(4), "`parts`";
 }
 
 #[test]
@@ -60,4 +62,33 @@ fn a_fence_and_an_atomic_hand_data_to_another_workgroup() {
     shader.dispatch([2, 1, 1]);
     assert_eq!(shader.data.read().values[1], 20);
     assert!(report(Check::BufferRace, || bug::shader().dispatch([2, 1, 1])).contains("`data.values[2]`"));
+}
+
+#[test]
+fn order_passes_from_a_subgroup_barrier_through_a_release_and_an_acquire() {
+    twins!(relay, pedantic);
+    let options = Options::new().subgroup_size(4);
+    let shader = fine::shader();
+    shader.dispatch_with(ONE_GROUP, &options);
+    assert_eq!(shader.data.read().values[0], 10);
+    assert!(report(Check::WorkgroupRace, || bug::shader().dispatch_with(ONE_GROUP, &options)).contains("`tile[1]`"));
+}
+
+#[test]
+fn a_control_barrier_with_semantics_is_a_fence() {
+    twins!(barrier_handover, pedantic);
+    let shader = fine::shader();
+    shader.dispatch([2, 1, 1]);
+    assert_eq!(shader.data.read().values[..6], [2, 10, 1, 2, 3, 4]);
+    report(Check::BufferRace, || bug::shader().dispatch([2, 1, 1]));
+}
+
+#[test]
+fn an_image_atomic_hands_data_over() {
+    twins!(image_handover, pedantic);
+    let counter = || Image::new([1, 1], Format::R32Uint);
+    let shader = fine::Shader { finished: counter(), ..fine::shader() };
+    shader.dispatch([2, 1, 1]);
+    assert_eq!(shader.data.read().values[2], 10);
+    report(Check::BufferRace, || bug::Shader { finished: counter(), ..bug::shader() }.dispatch([2, 1, 1]));
 }
