@@ -9,6 +9,7 @@
 //! - Order: after `signatures`, which must see only the source's reads, and before `instrument`, whose checks
 //!   would count as uses.
 
+mod arguments;
 mod definitions;
 mod leaves;
 
@@ -19,7 +20,7 @@ use crate::ir::{
 };
 use definitions::Definitions;
 use leaves::{ALL, Leaves};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// With more than these, a value counts as needed whatever is chosen. That bounds the code that is added.
 const MOST_NEEDS: usize = 4;
@@ -38,7 +39,8 @@ pub fn run(function: &mut Function, module: &Module, is_pedantic: bool) {
     let mut body = function.body.clone();
     let definitions = Definitions::of(function, module);
     let (number, needs, added) = (definitions.count(), HashMap::new(), HashMap::new());
-    let mut pass = Pass { module, definitions, live, follows_selects: !is_pedantic, number, needs, added };
+    let overwritten = arguments::overwritten(function, module);
+    let mut pass = Pass { module, definitions, live, overwritten, follows_selects: !is_pedantic, number, needs, added };
     pass.body(&mut body);
     let mut added = pass.added;
     insert(&mut body, &mut 0, &mut added);
@@ -100,6 +102,7 @@ struct Pass<'a> {
     definitions: Definitions<'a>,
     /// For each local, the leaves that matter anywhere.
     live: Vec<Leaves>,
+    overwritten: HashSet<Id<Local>>,
     follows_selects: bool,
     /// Of the current statement.
     number: usize,
@@ -125,6 +128,7 @@ impl Pass<'_> {
             };
             let uses = assigned.and_then(|local| self.needs.remove(&local));
             let needs = match uses.filter(|_| assigned.is_some_and(|local| self.definitions.is_traceable(local))) {
+                _ if assigned.is_some_and(|local| self.overwritten.contains(&local)) => Vec::new(),
                 Some(uses) => uses,
                 None => always(leaves::of_place(place, &self.live, self.module)),
             };

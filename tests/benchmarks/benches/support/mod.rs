@@ -103,3 +103,25 @@ impl UserCrate {
         self.cargo("test")
     }
 }
+
+/// So many functions of fifty statements on vectors, which scalar code compiles most quickly.
+pub fn arithmetic(count: usize) -> String {
+    let statement = |n: usize| {
+        let [a, b, c] = [n, n / 2 + 1, n / 3 + 2].map(|index| ["a", "b", "c", "d"][index % 4]);
+        match n % 5 {
+            0 => format!("{a} = {a} * {b} + {c} * 0.{n};\n"),
+            1 => format!("{a} = mix({a}, {c}.yzwx, 0.{n});\n"),
+            2 => format!("{a}.x += dot({b}, max({a}, {c})) * 0.{n};\n"),
+            3 => format!("if ({b}.y > 0.{n}) {a} -= {c};\n"),
+            _ => format!("{a} = fract({a} + {b} * 0.{n});\n"),
+        }
+    };
+    let function = |n: usize| {
+        let body: String = (50 * n..50 * (n + 1)).map(statement).collect();
+        format!("vec4 step{n}(vec4 a, vec4 b) {{\nvec4 c = a + b, d = a - b;\n{body}return a + b + c + d;\n}}\n")
+    };
+    let functions: String = (0..count).map(function).collect();
+    let calls: String = (0..count).map(|n| format!("data[own] = step{n}(data[own], data[own + 1]);\n")).collect();
+    let head = "#version 450\nlayout(binding = 0) buffer Points { vec4 data[]; };\n";
+    format!("{head}{functions}void main() {{\nuint own = gl_GlobalInvocationID.x;\n{calls}}}\n")
+}

@@ -47,3 +47,10 @@ fn a_field_that_nothing_uses_may_be_unset() {
     assert_eq!(shader.data.read().values, [1, 0, 3, 2, 5, 4, 7, 6]);
     report(Check::Uninitialized, || bug::shader().dispatch(ONE_GROUP));
 }
+
+#[test]
+fn an_inout_argument_that_the_callee_only_sets_may_be_unset() {
+    twins!(copied_in, pedantic);
+    fine::shader().dispatch(ONE_GROUP);
+    assert_eq!(faults(|| bug::shader().dispatch(ONE_GROUP)), [(Check::Uninitialized, 11)]);
+}
