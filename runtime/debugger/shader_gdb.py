@@ -16,7 +16,8 @@ from gdb.FrameDecorator import FrameDecorator
 # A stand-in is the file that include_shader! writes for each source of a shader, and that the debug information
 # names in its place. This matches its folder and its name.
 STAND_IN = re.compile(r"([^\s,][^,\n]*?/shaders/[0-9a-f]{16}/stand-in)/([^,\n]+)")
-RUNTIME_FUNCTIONS = r"^<?(shader_runtime|corosensei|half|num_traits|core|alloc|std|test)::"
+# The opt-in checks of an operation are generated beside the shader's functions, but belong to the runtime.
+RUNTIME_FUNCTIONS = r"^<?(shader_runtime|corosensei|half|num_traits|core|alloc|std|test)::|^.*::translated::checked_"
 
 # The full names of stand-ins and of the files that they stand for.
 shader_files: set[str] = set()

@@ -18,6 +18,8 @@ STAND_IN = re.compile(r"[/\\]shaders[/\\][0-9a-f]{16}[/\\]stand-in$")
 # Older versions of lldb show `<` as `_$LT$`.
 CRATES = "(shader_runtime|corosensei|half|num_traits|core|alloc|std)(::|[.][.])"
 RUNTIME_FUNCTIONS = f"^(<|_[$]LT[$])?{CRATES}|^(<.* as |_[$]LT[$].*[$]u20[$]as[$]u20[$]){CRATES}|^<[a-z0-9]+>::"
+# The opt-in checks of an operation are generated beside the shader's functions, but belong to the runtime.
+RUNTIME_FUNCTIONS += "|^.*::translated::checked_"
 
 # The full names of stand-ins and of the files that they stand for, since lldb gives either.
 shader_files: set[str] = set()

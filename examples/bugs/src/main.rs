@@ -1,6 +1,6 @@
-//! Prints the reports for three planted bugs. `tests/bugs.rs` explains each, and checks its fix.
+//! Prints the reports for four planted bugs. `tests/bugs.rs` explains each, and checks its fix.
 
-use shader_runtime::prelude::*;
+use shader_runtime::{assert_portable, prelude::*};
 
 mod blur {
     shader_runtime::include_shader!("shaders/blur.comp.spv");
@@ -10,6 +10,9 @@ mod specular {
 }
 mod fog {
     shader_runtime::include_shader!("shaders/fog.frag.spv", relaxed_precision, checks(nan));
+}
+mod sprite {
+    shader_runtime::include_shader!("shaders/sprite.frag.spv", pedantic);
 }
 
 fn show<T>(title: &str, run: impl FnOnce() -> T) {
@@ -26,4 +29,8 @@ fn main() {
         shader.render([8, 8], |x, y| specular::Input { ndot_h: (x * y) as f32 / 49.0 })
     });
     show("A mediump overflow", || fog::Shader::default().run(fog::Input { to_camera: vec3(0.0, 0.0, 300.0) }));
+
+    // It panics, as a test does, and so prints the report itself.
+    println!("The floor of a quotient:");
+    _ = std::panic::catch_unwind(|| assert_portable(|| assert_eq!(sprite::sheet_cell(21.0, 7.0), vec2(0.0, 3.0))));
 }

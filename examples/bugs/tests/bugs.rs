@@ -1,6 +1,6 @@
-//! Three bugs that a desktop GPU hides. Each shader has a constant `FIXED` that mends it.
+//! Four bugs that a desktop GPU hides. Each shader has a constant `FIXED` that mends it.
 
-use shader_runtime::prelude::*;
+use shader_runtime::{assert_portable, prelude::*};
 
 /// Each invocation reads what its neighbour wrote, with no barrier between. That gives the right
 /// picture wherever the two happen to run in lockstep. The check is on by default.
@@ -58,4 +58,23 @@ fn a_mediump_overflow() {
     assert_close!(desktop::Shader::default().run(desktop::Input { to_camera }).unwrap().fog, 0.3);
     assert_close!(phone::Shader::default().run(phone::Input { to_camera }).unwrap().fog, 1.0);
     assert_close!(fixed::Shader::default().run(fixed::Input { to_camera }).unwrap().fog, 0.3, abs = 1e-3);
+}
+
+/// A GPU multiplies by a rounded reciprocal, so 21 / 7 may be 2.9999998, and the sprite comes from the
+/// wrong row. No operation is at fault, so no check finds it. Only trying other devices does.
+#[test]
+fn the_floor_of_a_quotient() {
+    mod broken {
+        shader_runtime::include_shader!("shaders/sprite.frag.spv", pedantic);
+    }
+    mod fixed {
+        shader_runtime::include_shader!("shaders/sprite.frag.spv", pedantic, spec(FIXED = true));
+    }
+    let test = || assert_eq!(broken::sheet_cell(21.0, 7.0), vec2(0.0, 3.0));
+
+    test();
+    let report = std::panic::catch_unwind(|| assert_portable(test)).unwrap_err();
+    assert!(report.downcast::<String>().unwrap().contains("at sprite.frag:7"));
+
+    assert_portable(|| assert_eq!(fixed::sheet_cell(21.0, 7.0), vec2(0.0, 3.0)));
 }

@@ -1,5 +1,6 @@
 //! The C target, compiled by `$CC` with `$CFLAGS`, against the Rust target and as users call it.
 
+mod checks;
 mod hosts;
 mod program;
 
@@ -35,6 +36,7 @@ macro_rules! in_rust {
         ($path, dispatch)
     }};
 }
+use in_rust;
 
 #[test]
 #[ignore = "needs a C compiler"]

@@ -161,7 +161,8 @@ SR_FUNCTION void sr_schedule(void *context) {
     sr_thread.tracks_atomics = outer_tracks || (sr_checks_on(launch.info->source) & (SR_CHECK(SR_UNINITIALIZED) | SR_RACE_CHECKS));
     sr_status status = sr_library_run(&launch);
     sr_thread.frame = run->own_frame;
-    if (run->status != SR_OK) sr_jump(run->status);
+    /* After a fault that the scheduler finds itself, the invocations only know that they were cancelled. */
+    if (run->status != SR_OK && run->status != SR_CANCELLED) sr_jump(run->status);
     if (status != SR_OK) sr_library_failed(status);
 }
 
