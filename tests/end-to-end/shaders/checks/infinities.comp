@@ -6,5 +6,6 @@ layout(binding = 0) buffer Data { uint values[]; } data;
 void main() {
     float lowest = BUG ? uintBitsToFloat(0xff800000u + data.values[0]) : -1e30;
     float peak = max(lowest, lowest);
-    data.values[1] = floatBitsToUint(exp(lowest - peak));
+    float weight = exp(lowest - peak);
+    data.values[1] = floatBitsToUint(weight);
 }

@@ -5,5 +5,6 @@ layout(binding = 0) buffer Data { uint values[]; } data;
 
 void main() {
     int x = int(data.values[0]), width = 5;
-    data.values[1] = (BUG ? x - 1 : x + width - 1) % width;
+    int left = (BUG ? x - 1 : x + width - 1) % width;
+    data.values[1] = left;
 }
