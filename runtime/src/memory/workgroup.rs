@@ -231,7 +231,13 @@ impl State {
     fn try_track_read(&self, offset: usize, size: usize, count: usize, site: &'static Site) -> bool {
         let mut i = 0;
         while i < count {
-            if !site.discards(i) && !self.try_track_scalar_read(offset + i * size, size, site) {
+            let at = offset + i * size;
+            let is_fine = match size == 4 && at & 3 == 0 {
+                _ if site.discards(i) => true,
+                true => self.try_track_word_read(&self.cells[at / 4], at / 4, site),
+                false => self.try_track(at, size, Kind::Read, site),
+            };
+            if !is_fine {
                 return false;
             }
             i += 1;
@@ -239,13 +245,18 @@ impl State {
         true
     }
 
-    #[inline(always)]
-    fn try_track_scalar_read(&self, offset: usize, size: usize, site: &'static Site) -> bool {
-        let (word, is_word) = (offset / 4, size == 4 && offset & 3 == 0);
-        match if is_word { self.shadow.borrow_mut().read_fast(&self.detector.clock, word, site) } else { None } {
-            Some(true) => self.cells[word].settled_in.set(self.epoch.get()),
+    /// The same for one word, which is in `cell`. It is most of what the default checks cost, so it has no loop
+    /// and no way to panic.
+    #[inline(never)]
+    fn try_track_word_read(&self, cell: &TrackedWord, word: usize, site: &'static Site) -> bool {
+        let is_settled = match self.shadow.try_borrow_mut() {
+            Ok(mut shadow) => shadow.read_fast(&self.detector.clock, word, site),
+            Err(_) => None,
+        };
+        match is_settled {
+            Some(true) => cell.settled_in.set(self.epoch.get()),
             Some(false) => {}
-            None => return self.track((offset, size), Kind::Read, site, &mut |_| false),
+            None => return self.try_track(word * 4, 4, Kind::Read, site),
         }
         true
     }
@@ -254,7 +265,12 @@ impl State {
     fn try_track_write(&self, offset: usize, size: usize, changes: bool, site: &'static Site) -> bool {
         let is_word = size == 4 && offset & 3 == 0;
         is_word && self.shadow.borrow_mut().write_fast(&self.detector.clock, offset / 4, changes, site)
-            || self.track((offset, size), Kind::of_write(changes), site, &mut |_| false)
+            || self.try_track(offset, size, Kind::of_write(changes), site)
+    }
+
+    #[inline(never)]
+    fn try_track(&self, offset: usize, size: usize, kind: Kind, site: &'static Site) -> bool {
+        self.track((offset, size), kind, site, &mut |_| false)
     }
 
     #[inline(always)]
@@ -297,7 +313,12 @@ impl Memory for Workgroup {
             settled &= cells[(offset + checked) / 4].settled_in.get() >= epoch;
             checked += 4;
         }
-        if settled || state.try_track_read(offset, T::SCALAR_BYTES, T::COUNT, site) { Some(value) } else { None }
+        let is_fine = settled
+            || match (T::COUNT, T::BYTES) {
+                (1, 4) => site.discards(0) || state.try_track_word_read(&cells[offset / 4], offset / 4, site),
+                _ => state.try_track_read(offset, T::SCALAR_BYTES, T::COUNT, site),
+            };
+        if is_fine { Some(value) } else { None }
     }
 
     #[inline(always)]

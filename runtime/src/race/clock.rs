@@ -179,8 +179,14 @@ impl Clock {
         let difference = earlier.invocation ^ later.invocation;
         match earlier.time < self.group_start.get() {
             true => 3,
-            false => u32::from(difference != 0) + u32::from(difference >> self.subgroup_shift != 0),
+            false => u32::from(difference != 0) + u32::from(self.spans_subgroups(difference)),
         }
+    }
+
+    /// Whether two invocations whose indices differ in these bits are of different subgroups.
+    #[inline(always)]
+    pub(super) fn spans_subgroups(&self, difference: u32) -> bool {
+        difference >> self.subgroup_shift != 0
     }
 
     /// Whether `earlier` happens before `later`, which is the current access to memory of `class`.

@@ -131,7 +131,8 @@ impl WorkgroupShadow {
             return Some(false);
         }
         *second = event;
-        Some(clock.distance(first, &event) >= self.settling_distance)
+        let difference = first.invocation ^ event.invocation;
+        Some(self.settling_distance == 1 || clock.spans_subgroups(difference))
     }
 
     /// The same for a write to a word that no other invocation has touched since the last barrier.
@@ -152,7 +153,7 @@ impl WorkgroupShadow {
 
     #[inline(always)]
     fn plain_history(&mut self, word: usize) -> Option<&mut [Event; PLAIN_SLOTS]> {
-        if self.has_fast_path { self.events.as_chunks_mut().0.get_mut(word) } else { None }
+        if self.has_fast_path { self.events.get_mut(word * PLAIN_SLOTS..)?.first_chunk_mut() } else { None }
     }
 
     /// Marks bytes as initialised, without a write that could race.

@@ -8,7 +8,7 @@ use conformance::rustc::Profile;
 use spirv_to_rust::Translator;
 
 const VARIANTS: [(&str, &str); 2] = [("unchecked", "options.unchecked()"), ("default", "options")];
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 15;
 
 /// `x = x * 31 + word` over the output.
 fn checksum(bytes: &[u8]) -> u32 {
