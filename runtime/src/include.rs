@@ -18,6 +18,8 @@
 /// | `enable(ray_tracing)`, `enable(all)` | gives fields to kinds of variable that otherwise get none |
 /// | `checks(nan, undefined, uninitialized, buffer_race, texel_range)` | switches opt-in [checks](crate::Check) on |
 /// | `strict` | all of those |
+/// | `pedantic` | `strict`, and what else Vulkan leaves undefined; `checks(…)` takes each of those too |
+/// | `allow(bounds = "tile", nan = "sky.frag:12")` | passes a check at a line, a variable or a function |
 /// | `loop_limit = 1_000_000` | a loop that runs longer is a fault |
 /// | `relaxed_precision` | evaluates `mediump` at 16 bits |
 /// | `coverage` | counts how often each source line runs: see [`coverage_lcov`](crate::coverage_lcov) |

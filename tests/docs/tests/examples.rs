@@ -54,6 +54,13 @@ fn checks_catching_a_fault() {
 }
 
 #[test]
+fn checks_allowing_a_fault() {
+    include_shader!("../../examples/bugs/shaders/blur.comp.spv");
+    let shader = Shader { row: Buffer::zeroed(256) };
+    example!("checks/allowing_a_fault");
+}
+
+#[test]
 fn checks_switched_for_one_run() {
     let (shader, groups) = (sums_of_ones(), [4, 1, 1]);
     example!("checks/switching_checks_for_one_run");

@@ -25,7 +25,9 @@ fn pedantic_has_the_same_messages_as_in_rust() {
         "../end-to-end/shaders/checks/unset_in_loop.comp.spv"
     ) {
         let groups = if path.contains("handover") { 2 } else { 1 };
-        let run = |bug| Program::dispatcher(path, Translator::new().pedantic().spec("BUG", bug), &[]).dispatch(groups, &[0; 32]);
+        let run = |bug| {
+            Program::dispatcher(path, Translator::new().pedantic().spec("BUG", bug), &[]).dispatch(groups, &[0; 32])
+        };
         let expected = rust(groups, &[0; 32]);
         assert_ne!(expected.0, "", "{path}");
         assert_eq!(run(true), expected, "{path}");
@@ -41,7 +43,9 @@ fn buffer_races_are_found_with_the_library_and_without() {
         in_rust!("../end-to-end/shaders/checks/last_workgroup.comp.spv", strict, spec(BUG = true)),
     ] {
         for flags in [&[][..], &["-DSR_USE_LIBRARY"]] {
-            let run = |bug| Program::dispatcher(path, Translator::new().strict().spec("BUG", bug), flags).dispatch(2, &[0; 32]);
+            let run = |bug| {
+                Program::dispatcher(path, Translator::new().strict().spec("BUG", bug), flags).dispatch(2, &[0; 32])
+            };
             assert_eq!(run(true), rust(2, &[0; 32]), "{path} {flags:?}");
             assert_eq!(run(false).0, "", "{path} {flags:?}");
         }
