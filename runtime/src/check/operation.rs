@@ -135,7 +135,7 @@ impl Approximation {
     fn moved<T: Approximated>(self, result: T, operand: f64, side: Error) -> T {
         // The runtime rounds an inverse root twice, which would use up most of its margin.
         let exact = if self == Approximation::InverseRoot { operand.sqrt().recip() } else { result.widened() };
-        let is_high = side == Error::High || side == Error::Mixed && result.to_raw().count_ones() % 2 == 0;
+        let is_high = side == Error::High || side == Error::Mixed && result.to_raw().count_ones().is_multiple_of(2);
         let error = self.error(exact, operand, &T::FORMAT);
         let moved = T::nearest(if is_high { exact + error } else { exact - error });
         match moved.widened() {
@@ -190,7 +190,9 @@ mod tests {
 
     #[test]
     fn results_move_but_stay_within_the_table() {
-        let cases: [(_, fn(f32) -> f32, fn(f64) -> f64, fn(f64, f64) -> f64); 7] = [
+        /// Our function, the exact one, and the bound for an operand and its exact result.
+        type Case = (Approximation, fn(f32) -> f32, fn(f64) -> f64, fn(f64, f64) -> f64);
+        let cases: [Case; 7] = [
             (Quotient, |x| 41.0 / x, |x| 41.0 / x, |_, exact| 2.5 * ulp(exact)),
             (InverseRoot, crate::math::inverse_sqrt, |x| 1.0 / x.sqrt(), |_, exact| 2.0 * ulp(exact)),
             (Exponential, crate::math::exp, f64::exp, |x, exact| (3.0 + 2.0 * x) * ulp(exact)),

@@ -121,7 +121,7 @@ impl ResourceShadow {
                 page.refine(granule_shift);
             }
             let (granule, mut history, mut slot) =
-                (offset % PAGE_BYTES >> page.granule_shift, [Event::NONE; ALL_SLOTS], 0);
+                ((offset % PAGE_BYTES) >> page.granule_shift, [Event::NONE; ALL_SLOTS], 0);
             while slot < page.used {
                 if let Some(&bits) = page.slots[slot].get(granule) {
                     history[slot] = unpack(bits, &self.sites);

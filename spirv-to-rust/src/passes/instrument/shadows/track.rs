@@ -171,7 +171,7 @@ impl Pass<'_> {
                 shadows.push(None);
             }
         }
-        let is_computed = |position| shadows[position] != None && !copies(&value.op, position);
+        let is_computed = |position: usize| shadows[position].is_some() && !copies(&value.op, position);
         if self.context.origin == Origin::InactiveLane
             && (inactive_lanes::reads_one_lane(&value.op) || (0..shadows.len()).any(is_computed))
         {

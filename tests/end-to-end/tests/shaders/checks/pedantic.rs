@@ -85,7 +85,7 @@ fn a_descriptor_index_that_differs_and_is_not_marked() {
     mod shader {
         shader_runtime::include_shader!("shaders/checks/materials.frag.spv", pedantic);
     }
-    let shader = shader::Shader { materials: [texture(), texture()].into() };
+    let shader = shader::Shader { materials: [texture(), texture()] };
     let with = |mistake, material: fn(u32) -> i32| {
         faults(|| shader.render([8, 2], |x, _| shader::Input { mistake, material: material(x), ..Default::default() }))
     };
