@@ -191,7 +191,7 @@ mod tests {
     #[test]
     fn results_move_but_stay_within_the_table() {
         /// Our function, the exact one, and the bound for an operand and its exact result.
-        type Case = (Approximation, fn(f32) -> f32, fn(f64) -> f64, fn(f64, f64) -> f64);
+        type Case = (super::Approximation, fn(f32) -> f32, fn(f64) -> f64, fn(f64, f64) -> f64);
         let cases: [Case; 7] = [
             (Quotient, |x| 41.0 / x, |x| 41.0 / x, |_, exact| 2.5 * ulp(exact)),
             (InverseRoot, crate::math::inverse_sqrt, |x| 1.0 / x.sqrt(), |_, exact| 2.0 * ulp(exact)),

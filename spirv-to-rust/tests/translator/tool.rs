@@ -28,6 +28,7 @@ fn it_prints_what_it_would_write() {
     assert!(printed.contains("pub const MAX_STEPS: i32 = 7;"));
     assert_eq!(tool(folder.path(), &[MODULE, "--spec", "0=7", "-o", "out.rs"]), (0, String::new(), String::new()));
     assert_eq!(std::fs::read_to_string(folder.path().join("out.rs")).unwrap(), printed);
+    assert!(tool(folder.path(), &[MODULE, "--allow", "nan=distanceTo"]).1.contains("Check::Nan, \"distanceTo\")"));
     assert!(tool(folder.path(), &["--list", MODULE]).1.contains("fn distance_to(sphere: Vec4, p: Vec3) -> f32"));
 }
 
@@ -56,10 +57,13 @@ fn the_output_never_replaces_the_input() {
 #[test]
 fn a_wrong_call_is_status_2() {
     let folder = folder();
-    let calls: [(&[&str], &str); 5] = [
+    let calls: [(&[&str], &str); 8] = [
         (&[], "<IN.spv>"),
         (&[MODULE, "--fast"], "--fast"),
         (&[MODULE, "--enable", "rays"], "ray_tracing"),
+        (&[MODULE, "--allow", "bounds"], "CHECK=PLACE"),
+        (&[MODULE, "--allow", "overflow=main"], "workgroup_race"),
+        (&[MODULE, "--allow", "bounds=nowhere"], "names nothing"),
         (&[MODULE, "--spec", "STEPS=1"], "the module has MAX_STEPS (0)"),
         (&[MODULE, "--spec", "MAX_STEPS=1.5"], "takes an integer"),
     ];

@@ -60,7 +60,7 @@ pub fn translate(module: &[u8], variant: u64) -> Result<Translation, Error> {
         0 => Translator::new().strict().coverage(true).relaxed_precision(true),
         1 => Translator::new().lanes(true),
         2 => Translator::new().step_through_source(true),
-        _ => Translator::new(),
+        _ => Translator::new().pedantic(),
     };
     let translation = translator.validate_ir().translate("mutant.spv", module)?;
     std::hint::black_box((translation.rust(), translation.list(), translation.c(None)?));
