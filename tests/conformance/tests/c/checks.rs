@@ -74,3 +74,18 @@ fn options_allow_and_shuffle() {
     let program = Program::build("options.c", &shaders, &["-DSR_USE_LIBRARY"]);
     assert_eq!(program.output(&mut conformance::c::launcher(&program.path)), "");
 }
+
+#[test]
+#[ignore = "needs a C compiler"]
+fn pedantic_watches_images_pixels_and_bindings() {
+    let pedantic = || Translator::new().pedantic();
+    let shaders = [
+        ("bug", "../end-to-end/shaders/checks/image_race.comp.spv", pedantic().spec("BUG", true)),
+        ("derivatives", "../end-to-end/shaders/checks/derivatives.frag.spv", pedantic()),
+        ("fine", "../end-to-end/shaders/checks/image_race.comp.spv", pedantic()),
+        ("materials", "../end-to-end/shaders/checks/materials.frag.spv", pedantic()),
+        ("twice", "../end-to-end/shaders/checks/one_binding.comp.spv", pedantic()),
+    ];
+    let program = Program::build("resources.c", &shaders, &[]);
+    assert_eq!(program.output(&mut conformance::c::launcher(&program.path)), "");
+}
