@@ -130,9 +130,11 @@ impl Failure {
                 let start = end.saturating_sub(count);
                 let lines = [&self.lines[..start], &self.lines[end..]].concat();
                 let device = Device { lines: Some(lines.clone()), ..self.device.clone() };
-                self = Failure::on(device, test)
-                    .filter(|_| !lines.is_empty())
-                    .map_or(self, |fewer| Failure { lines, ..fewer });
+                if !lines.is_empty()
+                    && let Some(fewer) = Failure::on(device, test)
+                {
+                    self = Failure { lines, ..fewer };
+                }
                 end = start;
             }
         }

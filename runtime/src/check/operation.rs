@@ -7,7 +7,7 @@ use half::f16;
 
 use super::device::{self, Error, Setting};
 use super::{Check, Site, report};
-use crate::math::convert::{Components, Scalar};
+use crate::math::convert::{Components, FromNumber, Scalar};
 
 /// Where an operation stands, and the variable that its result goes into.
 pub struct Operation(pub Site, pub &'static str);
@@ -41,10 +41,8 @@ pub struct Format {
     arctangent_error: f64,
 }
 
-pub trait Approximated: Scalar {
+pub trait Approximated: Scalar + FromNumber + Into<f64> {
     const FORMAT: Format;
-    fn widened(self) -> f64;
-    fn nearest(value: f64) -> Self;
 }
 
 impl Approximated for f16 {
@@ -56,14 +54,6 @@ impl Approximated for f16 {
         exponential_error: 1.0,
         arctangent_error: 5.0,
     };
-
-    fn widened(self) -> f64 {
-        self.into()
-    }
-
-    fn nearest(value: f64) -> Self {
-        f16::from_f64(value)
-    }
 }
 
 impl Approximated for f32 {
@@ -75,27 +65,11 @@ impl Approximated for f32 {
         exponential_error: 3.0,
         arctangent_error: 4096.0,
     };
-
-    fn widened(self) -> f64 {
-        self.into()
-    }
-
-    fn nearest(value: f64) -> Self {
-        value as f32
-    }
 }
 
 impl Approximated for f64 {
     /// Vulkan promises only single precision, but no device is that far off.
     const FORMAT: Format = Format { bits: 52, min_exponent: -1022, ..f32::FORMAT };
-
-    fn widened(self) -> f64 {
-        self
-    }
-
-    fn nearest(value: f64) -> Self {
-        value
-    }
 }
 
 /// `value`, with a zero of the same sign for each subnormal if the device flushes them.
@@ -104,8 +78,8 @@ pub fn flushed<T: Components<Scalar: Approximated>>(value: T) -> T {
         return value;
     }
     let least = f64::from(T::Scalar::FORMAT.min_exponent).exp2();
-    T::from_fn(|i| match value.component(i).widened() {
-        wide if wide.abs() < least => T::Scalar::nearest(wide * 0.0),
+    T::from_fn(|i| match Into::<f64>::into(value.component(i)) {
+        wide if wide.abs() < least => T::Scalar::from_double(wide * 0.0),
         _ => value.component(i),
     })
 }
@@ -129,18 +103,18 @@ impl Approximation {
     pub fn of<T: Components<Scalar: Approximated>>(self, result: T, operand: T) -> T {
         let side = device::setting(|setting| if let Setting::Precision(side) = setting { Some(side) } else { None });
         let Some(side) = side else { return result };
-        T::from_fn(|i| self.moved(result.component(i), operand.component(i).widened(), side))
+        T::from_fn(|i| self.moved(result.component(i), operand.component(i).into(), side))
     }
 
     fn moved<T: Approximated>(self, result: T, operand: f64, side: Error) -> T {
         // The runtime rounds an inverse root twice, which would use up most of its margin.
-        let exact = if self == Approximation::InverseRoot { operand.sqrt().recip() } else { result.widened() };
+        let exact = if self == Approximation::InverseRoot { operand.sqrt().recip() } else { result.into() };
         let is_high = side == Error::High || side == Error::Mixed && result.to_raw().count_ones().is_multiple_of(2);
         let error = self.error(exact, operand, &T::FORMAT);
-        let moved = T::nearest(if is_high { exact + error } else { exact - error });
-        match moved.widened() {
+        let moved = T::from_double(if is_high { exact + error } else { exact - error });
+        match Into::<f64>::into(moved) {
             wide if !wide.is_finite() || error == 0.0 => result,
-            wide if self == Approximation::Sine => T::nearest(wide.clamp(-1.0, 1.0)),
+            wide if self == Approximation::Sine => T::from_double(wide.clamp(-1.0, 1.0)),
             // No error in ULP turns a subnormal's sign.
             wide if self != Approximation::Logarithm && wide * exact.signum() < 0.0 => result,
             _ => moved,

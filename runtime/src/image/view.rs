@@ -100,9 +100,10 @@ impl View {
 
     /// Whether [`Self::write`] would change the texel.
     pub(crate) fn would_change(&self, texel: usize, value: &Value) -> bool {
-        let mut words = self.store.load(texel);
-        self.codec.encode(value, &mut words);
-        words != self.store.load(texel)
+        let old = self.store.load(texel);
+        let mut new = old;
+        self.codec.encode(value, &mut new);
+        new != old
     }
 
     #[inline(always)]

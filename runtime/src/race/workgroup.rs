@@ -44,7 +44,7 @@ impl WorkgroupShadow {
         let uninitialized = detector.finds_uninitialized;
         let slots = if detector.records_atomics { ALL_SLOTS } else { PLAIN_SLOTS };
         let length = if races || uninitialized { bytes.next_multiple_of(4) >> granule_shift } else { 0 };
-        let is_plain = !detector.records_atomics && !detector.clock.is_exact();
+        let is_plain = !detector.records_atomics;
         let has_exempt_sites = races && is_plain && allow::is_allowed_somewhere(Check::WorkgroupRace, source);
         Self {
             events: vec![Event::NONE; length * slots].into(),

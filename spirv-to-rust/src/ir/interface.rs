@@ -1,6 +1,6 @@
 //! Globals, and the entry points that they belong to.
 
-use super::{Expr, Function, Id, ImageShape, Layout, Type};
+use super::{Expr, Function, Id, ImageShape, Layout, Module, Type};
 pub use rspirv::spirv::BuiltIn;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -174,6 +174,12 @@ pub struct Interface {
     pub stack_bytes: u64,
     pub workgroup: WorkgroupMemory,
     pub resources: Resources,
+}
+
+impl Interface {
+    pub fn has_shadows(&self, module: &Module) -> bool {
+        self.globals.iter().any(|(id, _)| module.globals[*id].space == Space::Shadow)
+    }
 }
 
 /// What the checks are told of an entry point's buffers and images before a run.

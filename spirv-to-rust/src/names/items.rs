@@ -166,7 +166,7 @@ fn constants(module: &mut Module, scope: &mut Scope) {
 }
 
 fn globals(module: &mut Module) {
-    // The fields of `Shader`, `Input`, `Output` the private state and the shadows; then the workgroup's variables.
+    // The fields of `Shader`, `Input`, `Output`, the private state and the shadows; then the workgroup's variables.
     let owner = |space: Space| match space {
         _ if space.is_bound() => 0,
         Space::Input => 1,

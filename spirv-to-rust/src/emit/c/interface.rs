@@ -85,7 +85,7 @@ impl<'m> Emitter<'m> {
     fn structs(&mut self, interface: &'m Interface) {
         let prefix = self.interface.prefix.clone();
         self.interface.fields.clear();
-        let has_shadows = interface.globals.iter().any(|(id, _)| self.module.globals[*id].space == Space::Shadow);
+        let has_shadows = interface.has_shadows(self.module);
         for name in ["Shader", "Input", "Output", "Private"].into_iter().chain(has_shadows.then_some("Shadows")) {
             let mut scope = Scope::default();
             let results = results(interface.entry.as_ref().map(|entry| entry.stage).filter(|_| name == "Output"));

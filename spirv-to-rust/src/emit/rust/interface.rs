@@ -88,10 +88,6 @@ impl Printer<'_> {
         self.gang_module(out, interface, private);
     }
 
-    fn has_shadows(&self, interface: &Interface) -> bool {
-        interface.globals.iter().any(|(id, _)| self.module.globals[*id].space == Space::Shadow)
-    }
-
     fn bind(&self, out: &mut Writer, interface: &Interface) {
         let mut slots: BTreeMap<(u32, u32), Vec<Code>> = BTreeMap::new();
         for (id, name) in &interface.globals {
@@ -163,7 +159,7 @@ impl Printer<'_> {
         out.line("pub input: Input,");
         out.line("pub output: Output,");
         out.line(format!("pub private: {private},"));
-        if self.has_shadows(interface) {
+        if interface.has_shadows(self.module) {
             out.line("shadows: shadows::Shadows,");
         }
         out.line(format!("shader: {}<Shader>,", self.rt("Rc")));
@@ -214,7 +210,7 @@ impl Printer<'_> {
             "workgroup",
             "state",
         ];
-        let shadows = self.has_shadows(interface).then_some("shadows: shadows::Shadows::default()");
+        let shadows = interface.has_shadows(self.module).then_some("shadows: shadows::Shadows::default()");
         out.line(code!["Self ", Code::list("{ ", fields.into_iter().chain(shadows).map(Code::from).collect(), " }")]);
         out.close("}");
         out.blank();

@@ -22,7 +22,7 @@ fn sets_first(callee: &Function, param: Id<Local>) -> bool {
         let mut may_keep_it = false;
         walk_stmts(std::slice::from_ref(stmt), &mut |inner| {
             may_keep_it |= matches!(inner.kind, StmtKind::Return(_))
-                || inner.read_exprs().into_iter().any(|expr| expr.any(&|part| part.as_local() == Some(param)));
+                || inner.read_exprs().into_iter().any(|expr| expr.mentions(param));
         });
         if may_keep_it || stmt.assigned() == Some(param) {
             return !may_keep_it;
