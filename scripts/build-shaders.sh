@@ -53,7 +53,10 @@ build() {
 if [ $# -eq 0 ]; then
     cd "$(dirname "$0")/.."
     mapfile -t sources < <(git ls-files '*.spvasm' '*.'{vert,tesc,tese,geom,frag,comp,task,mesh,rgen,rchit,hlsl,slang,wgsl})
-    set -- "${sources[@]}"
+    # Source that goes straight into the macro has no module beside it.
+    for source in "${sources[@]}"; do
+        [ ! -e "${source%.spvasm}.spv" ] || set -- "$@" "$source"
+    done
 fi
 for source in "$@"; do
     (build "$source")

@@ -3,7 +3,7 @@
 set -euo pipefail
 source .ci/lib.sh
 
-apt_install gcc g++ clang cmake make gdb
+apt_install gcc g++ clang cmake make gdb glslang-tools
 sanitized='-O0 -fsanitize=address,undefined -fno-sanitize-recover=all'
 target=$(realpath -m "${CARGO_TARGET_DIR:-target}")
 

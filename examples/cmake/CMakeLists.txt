@@ -1,4 +1,4 @@
-# Unit-tests shaders from C++:
+# Unit-tests shaders from C++. It needs glslang or glslc:
 #
 #     cargo build --release -p spirv-to-rust -p shader-runtime-c
 #     cmake -S examples/cmake -B target/cmake -DCMAKE_PREFIX_PATH="$PWD/target/release"
@@ -17,14 +17,16 @@ find_program(SPIRV_TO_RUST spirv-to-rust REQUIRED)
 find_library(SHADER_RUNTIME shader_runtime_c REQUIRED)
 find_package(Threads REQUIRED)
 
-# Makes the library NAME from a module. Further arguments go to the tool, such as --spec BLOCK=64.
-function(add_shader name module)
+# Makes the library NAME from source or a module. Further arguments go to the tool, such as --spec BLOCK=64.
+# The depfile makes an edit to an included file rebuild it.
+function(add_shader name shader)
     set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}")
-    get_filename_component(module "${module}" ABSOLUTE)
+    get_filename_component(shader "${shader}" ABSOLUTE)
     add_custom_command(
         OUTPUT "${folder}/${name}.c" "${folder}/${name}.h" "${folder}/shader_runtime.h"
-        COMMAND "${SPIRV_TO_RUST}" "${module}" --emit c --prefix ${name} -o "${folder}" ${ARGN}
-        DEPENDS "${module}" "${SPIRV_TO_RUST}"
+        COMMAND "${SPIRV_TO_RUST}" "${shader}" --emit c --prefix ${name} -o "${folder}" --depfile "${folder}.d" ${ARGN}
+        DEPENDS "${shader}" "${SPIRV_TO_RUST}"
+        DEPFILE "${folder}.d"
         VERBATIM)
     add_library(${name} STATIC "${folder}/${name}.c")
     target_include_directories(${name} PUBLIC "${folder}")
@@ -33,7 +35,7 @@ function(add_shader name module)
     endif()
 endfunction()
 
-add_shader(tonemap shaders/tonemap.frag.spv)
+add_shader(tonemap shaders/tonemap.frag)
 add_shader(luminance shaders/luminance.comp.spv)
 target_link_libraries(luminance PUBLIC "${SHADER_RUNTIME}" Threads::Threads ${CMAKE_DL_LIBS})
 

@@ -1,11 +1,15 @@
 //! The macro that users call.
 
-/// Translates a SPIR-V module to Rust items, where it stands.
+/// Translates a shader to Rust items, where it stands.
 ///
 /// ```ignore
-/// mod pbr { shader_runtime::include_shader!("shaders/pbr.frag.spv"); }
+/// mod blur { shader_runtime::include_shader!("shaders/blur.wgsl"); }
+/// mod water { shader_runtime::include_shader!("shaders/water.frag", define(WAVES = 4)); }
 /// mod reduce { shader_runtime::include_shader!("shaders/reduce.comp.spv", spec(BLOCK = 64), strict); }
 /// ```
+///
+/// It takes a SPIR-V module, or source: WGSL and WESL with the features `wgsl` and `wesl`, and GLSL, HLSL and
+/// Slang through the compiler that you have installed.
 ///
 /// The path is relative to the package's `Cargo.toml`, and may use `concat!` and `env!`. A helper
 /// that uses no globals becomes a free function. An entry point gets `Shader`, `Input`, `Output`
@@ -13,7 +17,7 @@
 ///
 /// | option | effect |
 /// | --- | --- |
-/// | `spec(NAME = 64, 3 = -2.5)` | sets specialization constants, by name or SpecId |
+/// | `spec(NAME = 64, 3 = -2.5)` | sets specialization constants and WGSL's overrides, by name or SpecId |
 /// | `spec_bits(3 = 0x3fc00000)` | the same, by bit pattern |
 /// | `enable(ray_tracing)`, `enable(all)` | gives fields to kinds of variable that otherwise get none |
 /// | `checks(nan, undefined, uninitialized, buffer_race, texel_range)` | switches opt-in [checks](crate::Check) on |
@@ -25,6 +29,14 @@
 /// | `coverage` | counts how often each source line runs: see [`coverage_lcov`](crate::coverage_lcov) |
 /// | `lanes` | runs many invocations at once, with the cargo feature `lanes` |
 /// | `step = rust` | a debugger steps through the generated Rust, not the shader's source |
+///
+/// | option for source | effect |
+/// | --- | --- |
+/// | `define(WAVES = 4, FOG)` | defines macros, or WESL's features and `constants::` |
+/// | `include("shaders/lib")` | folders of includes and imports; in WESL, `package::` |
+/// | `package(noise = "../noise/src")` | the folders of WESL's other packages |
+/// | `entry = "PSMain"`, `stage = fragment` | the entry point to compile |
+/// | `language = glsl` | for a file whose extension doesn't say it |
 #[macro_export]
 // Otherwise a debugger would put all the code on the line of the call.
 #[collapse_debuginfo(no)]

@@ -53,7 +53,7 @@ pub use bind::Resource;
 pub use check::{
     Caller, Check, Fault, InvocationId, Options, Printout, capture_printf, catch, collect_faults, coverage_lcov,
 };
-pub use exec::{Frame, Mesh, Strip, Task};
+pub use exec::{ComputeShader, Frame, Mesh, Strip, Task};
 pub use image::public::*;
 pub use memory::Buffer;
 pub use portable::assert_portable;
@@ -69,13 +69,14 @@ pub mod prelude {
 /// What generated code calls. It is not for users.
 #[doc(hidden)]
 pub mod generated {
-    pub use std::prelude::rust_2024::{AsRef, Box, Clone, Default, Fn, Into, Option, Sync, Vec};
+    pub use std::prelude::rust_2024::{AsRef, Box, Clone, Default, Fn, Into, Option, Sized, Sync, Vec};
     pub use std::rc::Rc;
     pub use std::sync::LazyLock;
 
     #[cfg(feature = "macro")]
     pub use shader_macros::{place, translate};
 
+    pub use crate::__compared as compared;
     pub use crate::__repeat as repeat;
     pub use crate::__requires_runtime_version as requires_runtime_version;
     pub use crate::__requires_test_stack as requires_test_stack;
@@ -86,7 +87,8 @@ pub mod generated {
     pub use crate::image::support::*;
     #[cfg(feature = "lanes")]
     pub use crate::lanes::support as lanes;
-    pub use crate::math::{close::Tolerance, *};
+    pub use crate::math::close::{Compared, Floats, Shape, Structs, Tolerance};
+    pub use crate::math::*;
     pub use crate::memory::support::*;
     pub use crate::race::support::*;
     pub use crate::test_stack::raise_stack_size;

@@ -1,15 +1,19 @@
 //! The arguments of `include_shader!`.
 
-use proc_macro2::{Literal, Span};
-use spirv_to_rust::{Check, Extension, Translator};
+use std::path::PathBuf;
+
+use proc_macro2::{Literal, Span, TokenStream, TokenTree};
+use spirv_to_rust::{Check, Extension, Language, Stage, Translator};
 use syn::parse::{Parse, ParseStream};
 use syn::{Error, Lit, LitInt, LitStr, Result, Token};
 
+use crate::files;
 use crate::strings::string;
 use crate::syntax::{brackets, comma_or_end, list, name, next_span};
 
 const OPTIONS: &str = "`spec(NAME = value)`, `spec_bits(ID = bits)`, `enable(…)`, `strict`, `pedantic`, `checks(…)`, \
-                       `allow(…)`, `loop_limit = N`, `relaxed_precision`, `coverage`, `lanes` and `step = rust`";
+                       `allow(…)`, `loop_limit = N`, `relaxed_precision`, `coverage`, `lanes`, `step = rust`, and for source \
+                       `define(…)`, `include(…)`, `package(…)`, `entry = \"name\"`, `stage = …` and `language = …`";
 
 pub struct Arguments {
     pub path: String,
@@ -61,6 +65,10 @@ impl Arguments {
         self.translator = option(self.translator.clone());
     }
 
+    fn folder(&mut self, input: ParseStream) -> Result<PathBuf> {
+        Ok(files::resolve(&package_folder(), &string(input, &mut self.variables)?))
+    }
+
     fn parse_option(&mut self, input: ParseStream) -> Result<()> {
         let span = next_span(input);
         let usage = |example: &str| Error::new(span, format!("expected `{example}`"));
@@ -69,6 +77,39 @@ impl Arguments {
             Some("spec") => self.specializations.extend(list(&items("spec(NAME = value, …)")?, specialization)?),
             Some("spec_bits") => {
                 self.specializations.extend(list(&items("spec_bits(ID = bits, …)")?, specialization_by_bits)?);
+            }
+            Some("define") => {
+                for (name, value) in list(&items("define(NAME = value, NAME, …)")?, definition)? {
+                    self.set(|translator| translator.define(name, value));
+                }
+            }
+            Some("include") => {
+                let folders = list(&items("include(\"folder\", …)")?, |input| self.folder(input))?;
+                self.set(|translator| folders.into_iter().fold(translator, Translator::include));
+            }
+            Some("package") => {
+                let example = "package(name = \"folder\", …)";
+                let package = |input: ParseStream| match (name(input), input.parse::<Token![=]>()) {
+                    (Some(package), Ok(_)) => Ok((package, self.folder(input)?)),
+                    _ => Err(usage(example)),
+                };
+                for (package, folder) in list(&items(example)?, package)? {
+                    self.set(|translator| translator.package(package, folder));
+                }
+            }
+            Some("entry") => {
+                let entry = after_equals(input, name_or_string).ok_or_else(|| usage("entry = \"main\""))?;
+                self.set(|translator| translator.entry(entry));
+            }
+            Some("stage") => {
+                let word = after_equals(input, name_or_string).ok_or_else(|| usage("stage = fragment"))?;
+                let stage = Stage::named(&word).map_err(|error| Error::new(span, error))?;
+                self.set(|translator| translator.stage(stage));
+            }
+            Some("language") => {
+                let word = after_equals(input, name_or_string).ok_or_else(|| usage("language = glsl"))?;
+                let language = Language::named(&word).map_err(|error| Error::new(span, error))?;
+                self.set(|translator| translator.language(language));
             }
             Some("enable") => {
                 let extensions = list(&items("enable(ray_tracing, …)")?, extensions)?;
@@ -106,6 +147,34 @@ impl Arguments {
         }
         Ok(())
     }
+}
+
+/// What paths are relative to. It can't be the calling file, since an editor doesn't say which file that is.
+pub fn package_folder() -> PathBuf {
+    std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default().into()
+}
+
+/// `NAME`, `NAME = tokens` or `NAME = "any text"`.
+fn definition(input: ParseStream) -> Result<(String, String)> {
+    let span = next_span(input);
+    let expected = || Error::new(span, "expected `NAME` or `NAME = value`");
+    let name = name_or_string(input).ok_or_else(expected)?;
+    if input.parse::<Token![=]>().is_err() {
+        return Ok((name, "1".into()));
+    }
+    let mut value = TokenStream::new();
+    while !input.is_empty() && !input.peek(Token![,]) {
+        value.extend([input.parse::<TokenTree>()?]);
+    }
+    match syn::parse2::<LitStr>(value.clone()) {
+        Ok(text) => Ok((name, text.value())),
+        Err(_) if value.is_empty() => Err(expected()),
+        Err(_) => Ok((name, value.to_string())),
+    }
+}
+
+fn name_or_string(input: ParseStream) -> Option<String> {
+    name(input).or_else(|| Some(input.parse::<LitStr>().ok()?.value()))
 }
 
 fn extensions(input: ParseStream) -> Result<Vec<Extension>> {

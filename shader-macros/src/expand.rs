@@ -1,15 +1,15 @@
 //! From the macro's arguments to its expansion.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path};
 
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::quote_spanned;
-use spirv_to_rust::Translation;
+use spirv_to_rust::{ErrorKind, Translation};
 use syn::parse::{Parse, ParseStream};
 use syn::{Error, LitStr, Result};
 
-use crate::arguments::Arguments;
+use crate::arguments::{Arguments, package_folder};
 use crate::debug_info::DebugInfo;
 use crate::spans::{self, RUNTIME};
 use crate::stand_in::{self, StandIn};
@@ -35,9 +35,7 @@ impl Parse for Input {
 
 pub fn expand(Input { runtime, hygiene, arguments }: Input) -> Result<TokenStream> {
     let span = hygiene.located_at(arguments.path_span);
-    // The path can't be relative to the calling file, since an editor doesn't say which file that is.
-    let package = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
-    let path = files::resolve(&package, &arguments.path);
+    let path = files::resolve(&package_folder(), &arguments.path);
     let translation = translate(&path, &arguments)?;
 
     let debug_info = DebugInfo::new(&translation, &path, arguments.steps_through_rust);
@@ -50,9 +48,12 @@ pub fn expand(Input { runtime, hygiene, arguments }: Input) -> Result<TokenStrea
         None => spans::respan(quote_spanned!(span=> #runtime { #code }).into())?.into(),
     };
 
-    // Naming the module and the variables makes cargo rebuild when one of them changes.
-    let tracked_path = LitStr::new(&path.to_string_lossy(), span);
-    let tracked_variables = arguments.variables.iter().map(|variable| LitStr::new(variable, span));
+    // Naming the files and the variables makes cargo rebuild when one of them changes.
+    let tracked_paths =
+        translation.dependencies().into_iter().filter_map(|path| Some(LitStr::new(path.to_str()?, span)));
+    let variables = arguments.variables.iter().map(String::as_str).chain(translation.variables().iter().copied());
+    let tracked_variables = variables.map(|variable| LitStr::new(variable, span));
+    let warnings = translation.warnings().into_iter().map(|text| warning(&text, arguments.path_span));
     // The inner module keeps the stand-in macros of two shaders apart. Its path has no `self`,
     // because inside a function `self` means the module around that function.
     let module = Ident::new(&module_name(&path), span);
@@ -62,8 +63,9 @@ pub fn expand(Input { runtime, hygiene, arguments }: Input) -> Result<TokenStrea
         #[allow(dead_code)]
         mod #module {
             #items
-            const _: &[u8] = ::std::include_bytes!(#tracked_path);
-            #(const _: &str = ::std::env!(#tracked_variables);)*
+            #(const _: &[u8] = ::std::include_bytes!(#tracked_paths);)*
+            #(const _: ::std::option::Option<&str> = ::std::option_env!(#tracked_variables);)*
+            #(#warnings)*
         }
     })
 }
@@ -84,6 +86,7 @@ fn translate(path: &Path, arguments: &Arguments) -> Result<Translation> {
     })?;
     let attempt = |specializations| {
         let translator = arguments.translator(specializations).runtime_path(RUNTIME);
+        let translator = translator.cache_folder(Path::new(env!("OUT_DIR")).join("compiled"));
         let translator = translator.step_through_source(!arguments.steps_through_rust);
         catch_unwind(AssertUnwindSafe(|| translator.translate_file(path))).map_err(|payload| {
             let message =
@@ -93,13 +96,37 @@ fn translate(path: &Path, arguments: &Arguments) -> Result<Translation> {
     };
     let error = match attempt(arguments.specializations.len())? {
         Ok(translation) => return Ok(translation),
+        Err(error) if error.kind() == ErrorKind::Compiler => {
+            return Err(Error::new(arguments.path_span, from_package(&error.to_string())));
+        }
         Err(error) => error.to_string(),
     };
     // To find the argument at fault, add the constants one by one until the same error appears.
     let gives_same_error = |&count: &usize| matches!(attempt(count), Ok(Err(other)) if other.to_string() == error);
     let count = (0..arguments.specializations.len()).find(gives_same_error).unwrap_or(arguments.specializations.len());
     let span = count.checked_sub(1).map_or(arguments.path_span, |last| arguments.specializations[last].span);
-    Err(Error::new(span, error.replace(&*path.to_string_lossy(), &arguments.path)))
+    Err(Error::new(span, from_package(&error.replace(&*path.to_string_lossy(), &arguments.path))))
+}
+
+/// The message with its paths as the user writes them: from the package's folder.
+fn from_package(message: &str) -> String {
+    let folder = package_folder();
+    if folder.parent().is_none() {
+        return message.into();
+    }
+    message.replace(&format!("{}{MAIN_SEPARATOR}", folder.display()), "")
+}
+
+/// On stable Rust, the only way for a macro to warn is to use something that is deprecated.
+fn warning(text: &str, span: Span) -> TokenStream {
+    let text = LitStr::new(&from_package(text), span);
+    quote_spanned! {span=>
+        const _: () = {
+            #[deprecated(note = #text)]
+            const SHADER: () = ();
+            SHADER
+        };
+    }
 }
 
 fn internal_error(arguments: &Arguments, cause: &dyn std::fmt::Display) -> Error {
@@ -125,7 +152,8 @@ fn through_stand_ins(code: TokenStream, stand_ins: &[StandIn], runtime: &Ident, 
 
 /// The name of the inner module, such as `water_frag_spv`. Backtraces show it.
 fn module_name(path: &Path) -> String {
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let stem = name.strip_suffix(".spv").unwrap_or(&name);
     let words: Vec<_> = stem.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let prefix = if words.first().is_none_or(|word| word.starts_with(|c: char| c.is_ascii_digit())) { "_" } else { "" };
     format!("{prefix}{}_spv", words.join("_"))

@@ -7,7 +7,7 @@ use syn::{Error, LitStr, Macro, Result};
 
 use crate::syntax::{list, name, next_span};
 
-const EXPECTED: &str = "expected the path of a `.spv` file: a string literal, `concat!(…)` or `env!(…)`";
+const EXPECTED: &str = "expected a path: a string literal, `concat!(…)` or `env!(…)`";
 
 /// Reads one string. The names of the environment variables that it uses are added to `variables`.
 pub fn string(input: ParseStream, variables: &mut Vec<String>) -> Result<String> {

@@ -1,6 +1,7 @@
 //! What can go wrong in a translation.
 
 use crate::ir::{Location, SourceFile};
+use crate::text::printable;
 use std::fmt;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -12,6 +13,8 @@ const INVALID: &str = "invalid SPIR-V: ";
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    /// The lines that follow the message, such as a compiler's own.
+    details: String,
     at: Option<Location>,
 }
 
@@ -29,11 +32,13 @@ pub enum ErrorKind {
     Limit,
     /// An option doesn't fit the module.
     Option,
+    /// The source's compiler refuses it, or is missing.
+    Compiler,
 }
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Error {
-        Error { kind, message: message.into(), at: None }
+        Error { kind, message: message.into(), details: String::new(), at: None }
     }
 
     pub(crate) fn invalid(problem: impl fmt::Display) -> Error {
@@ -57,6 +62,10 @@ impl Error {
     pub(crate) fn followed_by(mut self, text: impl fmt::Display) -> Error {
         self.message = format!("{}{text}", self.message);
         self
+    }
+
+    pub(crate) fn with_details(self, details: String) -> Error {
+        Error { details, ..self }
     }
 
     /// Says which variable it is about, if that has a name.
@@ -98,7 +107,8 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&crate::text::printable(&self.message))
+        f.write_str(&printable(&self.message))?;
+        self.details.lines().try_for_each(|line| write!(f, "\n{}", printable(&line.replace('\t', " "))))
     }
 }
 

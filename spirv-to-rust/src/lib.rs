@@ -1,4 +1,4 @@
-//! Translates SPIR-V shaders to readable Rust and C that run on the CPU.
+//! Translates shaders, as SPIR-V or as source, to readable Rust and C that run on the CPU.
 //!
 //! Most users want `shader_runtime::include_shader!`, which calls this crate. Use the crate itself
 //! from a build script, to keep the generated code in a file:
@@ -20,6 +20,7 @@
 //!
 //! With the feature `c`, `Translation::c` gives the same module as C11.
 
+mod compile;
 mod emit;
 mod error;
 mod extension;
@@ -34,11 +35,15 @@ mod passes;
 mod read;
 mod reflect;
 mod sources;
+mod specialization;
 mod text;
 mod tokens;
 mod translation;
 mod translator;
 
+#[cfg(feature = "wgsl")]
+pub use compile::wgsl::SourceMap;
+pub use compile::{Language, Stage};
 #[cfg(feature = "c")]
 pub use emit::c::CSource;
 pub use error::{Error, ErrorKind};

@@ -9,6 +9,9 @@ pub struct Limit {
 }
 
 pub const MODULE_BYTES: Limit = Limit { what: "the module's size in bytes", most: 64 << 20 };
+pub const SOURCE_BYTES: Limit = Limit { what: "the size of a source file in bytes", most: 16 << 20 };
+/// Only a link to a folder above itself leads to more.
+pub const SOURCE_FILES: Limit = Limit { what: "the number of included files", most: 4096 };
 /// From the specification's universal limits (2.17).
 pub const ID_BOUND: Limit = Limit { what: "the id bound", most: 4_194_303 };
 /// rustc overflows its stack before the 1,023 levels that SPIR-V allows.

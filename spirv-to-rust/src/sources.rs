@@ -1,11 +1,10 @@
 //! The files of a shader's source: what messages call them, and where they are on disk.
 
+use crate::limits;
 use crate::text::printable;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Component, MAIN_SEPARATOR_STR, Path, PathBuf, Prefix};
 
-/// A larger file is no shader.
-const MOST_BYTES: u64 = 16 << 20;
 /// How many folders, from the module's upwards, a recorded path is tried in.
 const FOLDERS_UP: usize = 4;
 
@@ -34,12 +33,31 @@ pub fn parts(path: &str) -> Vec<&str> {
     parts
 }
 
+/// The absolute path, without `.` and without the folders that `..` leaves again. Links aren't followed.
+pub fn normalized(path: &Path) -> PathBuf {
+    let mut result = PathBuf::new();
+    for component in std::path::absolute(path).unwrap_or(path.into()).components() {
+        match component {
+            Component::ParentDir => drop(result.pop()),
+            _ => result.push(component),
+        }
+    }
+    result
+}
+
+/// A file's text without what editors differ in: a byte order mark, and line ends.
+pub fn plain_text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+}
+
 impl SourceFile {
     /// The files of one module, from their recorded paths and their texts.
     pub(crate) fn label_all(files: Vec<(String, Option<String>)>) -> Vec<SourceFile> {
         let paths: Vec<Vec<&str>> = files.iter().map(|(name, _)| parts(name)).collect();
         let mut counts: HashMap<&[&str], usize> = HashMap::new();
-        paths.iter().flat_map(|path| endings(path)).for_each(|ending| *counts.entry(ending).or_default() += 1);
+        // Slang records an imported file twice.
+        let distinct: HashSet<&Vec<&str>> = paths.iter().collect();
+        distinct.into_iter().flat_map(|path| endings(path)).for_each(|ending| *counts.entry(ending).or_default() += 1);
         let label = |path: &Vec<&str>| endings(path).find(|ending| counts[ending] == 1).unwrap_or(path).join("/");
         let labels: Vec<String> = paths.iter().map(|path| printable(&label(path))).collect();
         files.into_iter().zip(labels).map(|((name, text), label)| SourceFile { name, label, text }).collect()
@@ -71,6 +89,13 @@ impl SourceFile {
         paths
     }
 
+    /// The file on disk that this one was compiled from, and whether it has been edited since.
+    pub(crate) fn find(&self, folder: &Path) -> Option<(PathBuf, bool)> {
+        self.candidates(folder)
+            .map(|(path, text)| (path, !self.may_have_text(&text)))
+            .min_by_key(|(_, is_edited)| *is_edited)
+    }
+
     /// Whether `text` is what the module was compiled from, as far as the module tells.
     pub fn may_have_text(&self, text: &str) -> bool {
         self.text.as_ref().is_none_or(|embedded| embedded.trim_end().lines().eq(text.trim_end().lines()))
@@ -95,8 +120,10 @@ fn is_safe_to_open(path: &Path, folder: &Path) -> bool {
 
 /// The path keeps its file name, even if that is a link's.
 fn read(path: &Path) -> Option<(PathBuf, String)> {
-    std::fs::metadata(path).ok().filter(|metadata| metadata.is_file() && metadata.len() <= MOST_BYTES)?;
-    let text = String::from_utf8_lossy(&std::fs::read(path).ok()?).trim_start_matches('\u{feff}').into();
+    std::fs::metadata(path)
+        .ok()
+        .filter(|metadata| metadata.is_file() && metadata.len() <= limits::SOURCE_BYTES.most)?;
+    let text = plain_text(&std::fs::read(path).ok()?);
     // On Windows a canonical path starts with `\\?\`, which is not what editors and debuggers call the file.
     let folder = if cfg!(windows) { std::path::absolute(path.parent()?) } else { path.parent()?.canonicalize() };
     Some((folder.ok()?.join(path.file_name()?), text))

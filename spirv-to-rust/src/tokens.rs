@@ -1,4 +1,4 @@
-//! Splits a shader's source into tokens. The rules are WGSL's, which also serve for the languages like C.
+//! Splits a shader's source into tokens and declarations. The rules are WGSL's, which also serve for the languages like C.
 
 /// A line and a column in bytes, both from 1, as naga puts them in `OpLine`.
 pub type Position = (u32, u32);
@@ -17,9 +17,15 @@ impl Token<'_> {
 
 const PAIRS: [&str; 8] = ["<<", ">>", "<=", ">=", "==", "!=", "&&", "||"];
 
-pub fn tokens(source: &str) -> Vec<Token<'_>> {
+/// Block comments nest in WGSL ("Comments"), and in no other language.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Comments {
+    Nested,
+    Flat,
+}
+
+pub fn tokens(source: &str, comments: Comments) -> Vec<Token<'_>> {
     let mut tokens = Vec::new();
-    // Block comments nest (WGSL, "Comments").
     let mut open_comments = 0_u32;
     for (line, number) in source.lines().zip(1..) {
         let mut rest = line.trim_start();
@@ -28,7 +34,7 @@ pub fn tokens(source: &str) -> Vec<Token<'_>> {
             let in_comment = open_comments > 0 || pair == "/*";
             let length = match pair {
                 "//" if !in_comment => break,
-                "/*" => {
+                "/*" if comments == Comments::Nested || open_comments == 0 => {
                     open_comments += 1;
                     2
                 }
@@ -53,6 +59,54 @@ pub fn tokens(source: &str) -> Vec<Token<'_>> {
     tokens
 }
 
+/// What stands outside all braces, in pieces that each end with a `;` or a `}`.
+pub fn declarations<'a, 'b>(tokens: &'a [Token<'b>]) -> impl Iterator<Item = &'a [Token<'b>]> {
+    let mut depth = 0;
+    tokens.split_inclusive(move |token| {
+        depth += i32::from(token.text == "{") - i32::from(token.text == "}");
+        depth == 0 && matches!(token.text, ";" | "}")
+    })
+}
+
+/// The items of a list with commas.
+pub fn split_outside_brackets<'a, 'b>(tokens: &'a [Token<'b>]) -> impl Iterator<Item = &'a [Token<'b>]> {
+    let mut depth = 0;
+    tokens.split(move |token| {
+        depth +=
+            token.text.matches(['(', '[', '<']).count() as i32 - token.text.matches([')', ']', '>']).count() as i32;
+        depth == 0 && token.text == ","
+    })
+}
+
+/// The byte offset of a token in the source that it is from.
+pub fn start_of(token: &Token, source: &str) -> usize {
+    token.text.as_ptr().addr() - source.as_ptr().addr()
+}
+
+pub fn end_of(token: &Token, source: &str) -> usize {
+    start_of(token, source) + token.text.len()
+}
+
+/// The source from the first token to the last.
+pub fn text_of<'a>(tokens: &[Token], source: &'a str) -> &'a str {
+    tokens.first().zip(tokens.last()).map_or("", |(first, last)| &source[start_of(first, source)..end_of(last, source)])
+}
+
+/// Replaces ranges of bytes, which come in order, with texts that have no more lines. No other line moves.
+#[cfg(feature = "wgsl")]
+pub fn replace_keeping_lines(
+    source: &str,
+    edits: impl IntoIterator<Item = (std::ops::Range<usize>, String)>,
+) -> String {
+    let (mut result, mut copied) = (String::new(), 0);
+    for (range, new) in edits {
+        let lost_lines = source[range.clone()].matches('\n').count() - new.matches('\n').count();
+        result.extend([&source[copied..range.start], " ", &"\n".repeat(lost_lines), &new]);
+        copied = range.end;
+    }
+    result + &source[copied..]
+}
+
 fn is_word(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
@@ -65,11 +119,11 @@ fn number_length(text: &str) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use super::tokens;
+    use super::{Comments, tokens};
 
     #[test]
     fn comments_are_skipped_and_numbers_stay_whole() {
-        let found = tokens("a.x<=1.5e-3f /* b /* c */\n d */ -0xe-.5 // e");
+        let found = tokens("a.x<=1.5e-3f /* b /* c */\n d */ -0xe-.5 // e", Comments::Nested);
         let texts: Vec<_> = found.iter().map(|token| token.text).collect();
         assert_eq!(texts, ["a", ".", "x", "<=", "1.5e-3f", "-", "0xe", "-", ".5"]);
         assert_eq!(found[5].at, (2, 7));

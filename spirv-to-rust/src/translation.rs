@@ -3,11 +3,11 @@
 use crate::emit::code::{self, Line};
 use crate::emit::{listing, rust};
 use crate::error::Result;
-use crate::files::write_whole;
+use crate::files::{for_make, write_whole};
 use crate::ir::{Lanes, Level, Module, SourceFile};
 use crate::reflect::{self, EntryPoint};
 use crate::{Translator, passes};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Enough for the deepest nesting that the limits allow, in an unoptimised build.
 const STACK_BYTES: usize = 64 << 20;
@@ -17,16 +17,25 @@ const STACK_BYTES: usize = 64 << 20;
 pub struct Translation {
     module: Module,
     lanes: Option<Lanes>,
+    inputs: Inputs,
     options: Translator,
 }
 
+/// What a translation was made from.
+#[derive(Debug)]
+pub(crate) struct Inputs {
+    pub files: Vec<PathBuf>,
+    pub variables: Vec<&'static str>,
+    pub is_source: bool,
+}
+
 impl Translation {
-    pub(crate) fn new(mut module: Module, options: &Translator) -> Translation {
+    pub(crate) fn new(mut module: Module, inputs: Inputs, options: &Translator) -> Translation {
         // Only scalar code has the checks that `pedantic` adds.
         let has_lanes = options.lanes && module.checks.iter().all(|check| check.level() != Level::Pedantic);
         let lanes = has_lanes.then(|| passes::lanes::run(&module));
         passes::raise(&mut module);
-        Translation { module, lanes, options: options.clone() }
+        Translation { module, lanes, inputs, options: options.clone() }
     }
 
     /// Formatted Rust, to be a module's file or to be `include!`d in one.
@@ -57,6 +66,44 @@ impl Translation {
     /// Each function that is left out because it needs something unsupported, with the reason.
     pub fn left_out(&self) -> Vec<String> {
         listing::left_out(&self.module)
+    }
+
+    /// What a user should be told: that a module's source has been edited since it was compiled.
+    pub fn warnings(&self) -> Vec<String> {
+        let edited = self.sources_on_disk().filter(|(_, is_edited)| *is_edited);
+        let warning = |path: PathBuf| {
+            let (module, path) = (&self.module.name, path.display());
+            format!(
+                "{module} is out of date: {path} differs from the source that it embeds. Compile it again, or give that source in its place"
+            )
+        };
+        edited.map(|(path, _)| crate::text::printable(&warning(path))).collect()
+    }
+
+    /// The files after whose change it should be made again: the module or the source, and all that this includes
+    /// and imports. A module's own source is among them, for the sake of the [`warnings`](Self::warnings).
+    pub fn dependencies(&self) -> Vec<PathBuf> {
+        self.inputs.files.iter().cloned().chain(self.sources_on_disk().map(|(path, _)| path)).collect()
+    }
+
+    /// Writes a rule for Make or Ninja, by which `target` depends on the [`dependencies`](Self::dependencies).
+    pub fn write_depfile(&self, path: impl AsRef<Path>, target: impl AsRef<Path>) -> Result<()> {
+        let rule = format!("{}: {}\n", for_make(&[target.as_ref().into()])?, for_make(&self.dependencies())?);
+        write_whole(&[(path.as_ref(), rule)])
+    }
+
+    /// Each file whose text a compiled module embeds, and whether it has another text by now.
+    fn sources_on_disk(&self) -> impl Iterator<Item = (PathBuf, bool)> {
+        let folder = self.module.folder.as_deref().filter(|_| !self.inputs.is_source);
+        let embedded =
+            self.module.sources.iter().filter(|source| source.text.as_ref().is_some_and(|text| !text.is_empty()));
+        embedded.filter_map(move |source| source.find(folder?))
+    }
+
+    /// The environment variables that chose the compiler.
+    #[doc(hidden)]
+    pub fn variables(&self) -> &[&'static str] {
+        &self.inputs.variables
     }
 
     #[doc(hidden)]

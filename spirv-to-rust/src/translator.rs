@@ -1,13 +1,13 @@
 //! The options of a translation, and the pipeline that they steer.
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::compile::{self, Compiled, Language, Request, SourceOptions, Stage};
+use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::ir::{Check, Level};
-use crate::lower::{self, Specialization, SpecializedValue};
-use crate::translation::Translation;
-use crate::{Extension, limits, passes, read};
+use crate::specialization::{Specialization, SpecializedValue};
+use crate::translation::{Inputs, Translation, with_deep_stack};
+use crate::{Extension, files, limits, lower, passes, read};
 use std::collections::BTreeSet;
 use std::fmt::Display;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 /// How many iterations `strict` allows a loop.
@@ -18,6 +18,8 @@ const STRICT_LOOP_LIMIT: u64 = 10_000_000;
 #[must_use]
 pub struct Translator {
     specializations: Vec<Specialization>,
+    source: SourceOptions,
+    cache: Option<PathBuf>,
     extensions: BTreeSet<Extension>,
     instruments: passes::Instruments,
     pub(crate) lanes: bool,
@@ -30,6 +32,8 @@ impl Default for Translator {
     fn default() -> Self {
         Translator {
             specializations: Vec::new(),
+            source: SourceOptions::default(),
+            cache: None,
             extensions: BTreeSet::new(),
             instruments: passes::Instruments { loop_limit: STRICT_LOOP_LIMIT, ..Default::default() },
             lanes: false,
@@ -58,6 +62,51 @@ impl Translator {
     pub fn spec_bits(mut self, spec_id: u32, bits: u64) -> Translator {
         self.specializations
             .push(Specialization { constant: spec_id.to_string(), value: SpecializedValue::Bits(bits) });
+        self
+    }
+
+    /// Defines a macro for the source's preprocessor. In WESL it is a constant of the package `constants`, and a
+    /// feature that is on, unless the value is `false` or 0.
+    pub fn define(mut self, name: impl Into<String>, value: impl Display) -> Translator {
+        let name = name.into();
+        self.source.defines.retain(|(earlier, _)| *earlier != name);
+        self.source.defines.push((name, value.to_string()));
+        self
+    }
+
+    /// Adds a folder in which includes and imports are looked for. In WESL it is `package::`.
+    pub fn include(mut self, folder: impl Into<PathBuf>) -> Translator {
+        self.source.includes.push(folder.into());
+        self
+    }
+
+    /// Says in which folder a WESL package has its modules.
+    pub fn package(mut self, name: impl Into<String>, folder: impl Into<PathBuf>) -> Translator {
+        self.source.packages.push((name.into(), folder.into()));
+        self
+    }
+
+    /// Names the entry point to compile.
+    pub fn entry(mut self, name: impl Into<String>) -> Translator {
+        self.source.entry = Some(name.into());
+        self
+    }
+
+    /// Sets the stage to compile for, where neither the file's name nor its text says it.
+    pub fn stage(mut self, stage: Stage) -> Translator {
+        self.source.stage = Some(stage);
+        self
+    }
+
+    /// Sets the source's language, where the file's extension doesn't say it.
+    pub fn language(mut self, language: Language) -> Translator {
+        self.source.language = Some(language);
+        self
+    }
+
+    /// Keeps what compilers give in a folder, so that the same source isn't compiled twice.
+    pub fn cache_folder(mut self, folder: impl Into<PathBuf>) -> Translator {
+        self.cache = Some(folder.into());
         self
     }
 
@@ -149,35 +198,73 @@ impl Translator {
         self
     }
 
-    /// Reads a `.spv` file and translates it.
+    /// Reads a file and translates it: a SPIR-V module, or source, whose extension tells its language.
     pub fn translate_file(&self, path: impl AsRef<Path>) -> Result<Translation> {
-        let path = path.as_ref();
-        let mut bytes = Vec::new();
-        // One byte past the limit is enough to refuse the file.
-        let read =
-            std::fs::File::open(path).and_then(|file| file.take(limits::MODULE_BYTES.most + 1).read_to_end(&mut bytes));
-        read.map_err(|error| Error::new(ErrorKind::Io, format!("can't read {}: {error}", path.display())))?;
-        let folder = std::path::absolute(path).ok().and_then(|path| Some(path.parent()?.into()));
-        self.run(&path.file_name().unwrap_or_default().to_string_lossy(), &bytes, folder)
+        let bytes = files::read_at_most(path.as_ref(), limits::MODULE_BYTES)?;
+        let path = std::path::absolute(&path).unwrap_or(path.as_ref().into());
+        let (name, folder) = (path.file_name().unwrap_or_default().to_string_lossy(), path.parent());
+        match self.source.language.or(Language::of_file(&path)).filter(|_| !read::has_magic_number(&bytes)) {
+            Some(language) => self.run(&name, folder, || compile::compile(&path, language, &self.request())),
+            None => self.run(&name, folder, || self.module(bytes, vec![path.clone()])),
+        }
     }
 
     /// Translates a module's bytes. Messages and docs call it `name`.
     pub fn translate(&self, name: &str, bytes: &[u8]) -> Result<Translation> {
-        self.run(name, bytes, None)
+        self.run(name, None, || self.module(bytes.into(), Vec::new()))
     }
 
-    fn run(&self, name: &str, bytes: &[u8], folder: Option<PathBuf>) -> Result<Translation> {
+    /// Translates the WGSL that a preprocessor of your own has made. Errors, faults and coverage name the files and
+    /// lines that `map` gives, and `name` for the lines before its first.
+    #[cfg(feature = "wgsl")]
+    pub fn translate_wgsl(&self, name: &str, wgsl: &str, map: &crate::SourceMap) -> Result<Translation> {
+        let text = crate::sources::plain_text(wgsl.as_bytes());
+        self.run(name, Some(".".as_ref()), || compile::wgsl::compile(name.as_ref(), text, map, &self.request()))
+    }
+
+    fn request(&self) -> Request<'_> {
+        Request { options: &self.source, specializations: &self.specializations, cache: self.cache.as_deref() }
+    }
+
+    /// A module that needs no compiler.
+    fn module(&self, bytes: Vec<u8>, dependencies: Vec<PathBuf>) -> Result<Compiled> {
+        if self.source != SourceOptions::default() && read::has_magic_number(&bytes) {
+            let options = "`define`, `include`, `package`, `entry`, `stage` and `language`";
+            return Err(Error::new(
+                ErrorKind::Option,
+                format!("{options} are for source, and this is compiled already"),
+            ));
+        }
+        Ok(Compiled { bytes, dependencies, specializations: self.specializations.clone(), ..Compiled::default() })
+    }
+
+    fn run(
+        &self,
+        name: &str,
+        folder: Option<&Path>,
+        compile: impl FnOnce() -> Result<Compiled> + Send,
+    ) -> Result<Translation> {
         let pipeline = || {
-            let words = read::words(bytes)?;
-            let mut module = lower::lower(&read::parse(&words)?, name, &self.specializations, &self.extensions)?;
-            module.folder = folder;
+            let compiled = compile()?;
+            let words = read::words(&compiled.bytes)?;
+            let mut spirv = read::parse(&words)?;
+            spirv.is_from_source = compiled.restore.is_some();
+            compiled.restore.iter().for_each(|restore| restore(&mut spirv));
+            ensure!(
+                spirv.is_from_source || !spirv.functions.is_empty(),
+                "the file is truncated or empty: it has no function"
+            );
+            let mut module = lower::lower(&spirv, name, &compiled.specializations, &self.extensions)?;
+            module.folder = folder.map(PathBuf::from);
             #[cfg(feature = "validate-ir")]
             {
                 module.is_validated = self.validates_ir;
             }
             passes::prepare(&mut module, &self.instruments)?;
-            Ok(Translation::new(module, self))
+            let inputs =
+                Inputs { files: compiled.dependencies, variables: compiled.variables, is_source: spirv.is_from_source };
+            Ok(Translation::new(module, inputs, self))
         };
-        crate::translation::with_deep_stack(pipeline).map_err(|error: Error| error.in_file(name))
+        with_deep_stack(pipeline).map_err(|error: Error| error.in_file(name))
     }
 }

@@ -6,6 +6,7 @@
 
 #[doc(hidden)]
 mod ballot;
+mod compute;
 #[doc(hidden)]
 pub(crate) mod derivative;
 mod focus;
@@ -27,6 +28,7 @@ pub(crate) mod stages;
 pub(crate) mod state;
 pub(crate) mod worker;
 
+pub use compute::ComputeShader;
 pub use fragment::Frame;
 pub(crate) use info::Info;
 pub use stages::{Mesh, Task};
@@ -35,6 +37,7 @@ pub use state::Strip;
 /// What generated code calls.
 pub(crate) mod support {
     pub use super::ballot::*;
+    pub use super::compute::{ComputeShader, indirect_groups};
     pub use super::derivative::*;
     pub use super::focus::returned;
     pub use super::fold::Fold;
@@ -46,4 +49,5 @@ pub(crate) mod support {
     pub use super::scheduler::{Step, progress};
     pub use super::stages::{Mesh, Task, dispatch, dispatch_mesh, dispatch_task, run, run_geometry, run_patch};
     pub use super::state::{State, Strip};
+    pub use crate::__compute_shader as compute_shader;
 }

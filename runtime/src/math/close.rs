@@ -7,8 +7,8 @@ use half::f16;
 use super::convert::Scalar;
 use super::{Matrix2, Matrix3, Matrix4, Vector2, Vector3, Vector4};
 
-/// Asserts that two floats are nearly equal, or two vectors, matrices, arrays, slices or `Vec`s of
-/// them.
+/// Asserts that two floats are nearly equal, or two vectors, matrices, arrays, slices, `Vec`s or `Option`s of
+/// them. It also compares a shader's structs, whose integers and `bool`s must be equal.
 ///
 /// | tolerance | a component passes if it is within |
 /// | --- | --- |
@@ -69,21 +69,21 @@ impl Tolerance {
 
     /// Panics with `heading` and the first components that are too far apart.
     #[track_caller]
-    pub fn assert<F: CloseFloat, A, E>(self, actual: &A, expected: &E, heading: fmt::Arguments)
+    pub fn assert<F, A, E>(self, actual: &A, expected: &E, heading: fmt::Arguments)
     where
         A: Floats<F> + ?Sized,
         E: Floats<F> + ?Sized,
     {
-        let tolerance = if self == Self::default() { F::DEFAULT } else { self };
-        let mut comparison = Comparison { tolerance, path: Vec::new(), failures: 0, report: String::new() };
+        let mut comparison = Comparison { given: (self != Self::default()).then_some(self), ..Default::default() };
         comparison.parts(actual.shape(), expected.shape());
-        let Comparison { failures, mut report, .. } = comparison;
+        let Comparison { failures, mut report, given, missed, .. } = comparison;
+        let tolerance = given.or(missed).map_or(String::new(), |tolerance| format!("\n tolerance: {tolerance}"));
         if failures > SHOWN {
             _ = write!(report, "\n  and {} more", failures - SHOWN);
         }
         assert!(
             failures == 0,
-            "{heading}\n    actual: {}\n  expected: {}\n tolerance: {tolerance}{report}",
+            "{heading}\n    actual: {}\n  expected: {}{tolerance}{report}",
             abridged(actual),
             abridged(expected),
         );
@@ -113,25 +113,44 @@ fn abridged(value: &(impl Debug + ?Sized)) -> String {
 /// How many differences a message lists.
 const SHOWN: usize = 8;
 
+#[derive(Default)]
 struct Comparison {
-    tolerance: Tolerance,
-    path: Vec<usize>,
+    /// Without one, each type of float has its own.
+    given: Option<Tolerance>,
+    /// The first tolerance that a float has missed.
+    missed: Option<Tolerance>,
+    path: Vec<Step>,
     failures: usize,
     report: String,
 }
 
+enum Step {
+    Index(usize),
+    Field(&'static str),
+}
+
 impl Comparison {
-    fn parts<F: CloseFloat>(&mut self, actual: Shape<F>, expected: Shape<F>) {
+    fn parts(&mut self, actual: Shape, expected: Shape) {
         match (actual, expected) {
-            (Shape::Float(actual), Shape::Float(expected)) => self.floats(actual, expected),
+            (Shape::F16(actual), Shape::F16(expected)) => self.floats(actual, expected),
+            (Shape::F32(actual), Shape::F32(expected)) => self.floats(actual, expected),
+            (Shape::F64(actual), Shape::F64(expected)) => self.floats(actual, expected),
+            (Shape::Exact(actual), Shape::Exact(expected)) if actual == expected => {}
             (Shape::List(actual), Shape::List(expected)) if actual.len() == expected.len() => {
-                for (index, (actual, expected)) in actual.into_iter().zip(expected).enumerate() {
-                    self.path.push(index);
-                    self.parts(actual, expected);
-                    self.path.pop();
-                }
+                self.each((0..).map(Step::Index), actual, expected);
+            }
+            (Shape::Struct(names, actual), Shape::Struct(others, expected)) if names == others => {
+                self.each(names.iter().copied().map(Step::Field), actual, expected);
             }
             (actual, expected) => self.fail(format_args!("{actual} instead of {expected}")),
+        }
+    }
+
+    fn each(&mut self, steps: impl Iterator<Item = Step>, actual: Vec<Shape>, expected: Vec<Shape>) {
+        for ((actual, expected), step) in actual.into_iter().zip(expected).zip(steps) {
+            self.path.push(step);
+            self.parts(actual, expected);
+            self.path.pop();
         }
     }
 
@@ -140,15 +159,18 @@ impl Comparison {
         if a == e || a.is_nan() && e.is_nan() {
             return;
         }
+        let tolerance = self.given.unwrap_or(F::DEFAULT);
         if !a.is_finite() || !e.is_finite() {
+            self.missed.get_or_insert(tolerance);
             return self.fail(format_args!("{actual:?} instead of {expected:?}"));
         }
         let (distance, ulps) = ((a - e).abs(), rank(actual).abs_diff(rank(expected)));
-        let close = self.tolerance.abs.is_some_and(|abs| distance <= abs)
-            || self.tolerance.rel.is_some_and(|rel| distance <= rel * e.abs())
-            || self.tolerance.ulps.is_some_and(|most| ulps <= most);
+        let close = tolerance.abs.is_some_and(|abs| distance <= abs)
+            || tolerance.rel.is_some_and(|rel| distance <= rel * e.abs())
+            || tolerance.ulps.is_some_and(|most| ulps <= most);
         if !close {
             let relative = distance / e.abs();
+            self.missed.get_or_insert(tolerance);
             self.fail(format_args!(
                 "{actual:?} instead of {expected:?}: off by abs {distance:.2e}, rel {relative:.2e}, {ulps} ulps"
             ));
@@ -158,7 +180,11 @@ impl Comparison {
     fn fail(&mut self, what: fmt::Arguments) {
         self.failures += 1;
         if self.failures <= SHOWN {
-            let path: String = self.path.iter().map(|index| format!("[{index}]")).collect();
+            let spell = |step: &Step| match step {
+                Step::Index(index) => format!("[{index}]"),
+                Step::Field(name) => format!(".{name}"),
+            };
+            let path: String = self.path.iter().map(spell).collect();
             _ = write!(self.report, "\n  {path}{}{what}", if path.is_empty() { "" } else { " is " });
         }
     }
@@ -171,80 +197,127 @@ fn rank<F: CloseFloat>(value: F) -> i64 {
 }
 
 /// A float that can be compared.
-pub trait CloseFloat: Scalar + Into<f64> {
+trait CloseFloat: Scalar + Into<f64> {
     const DEFAULT: Tolerance;
 }
 
-/// The floats of a value, nested as they are in it.
-pub enum Shape<F> {
-    Float(F),
-    List(Vec<Shape<F>>),
+/// The numbers of a value, nested as they are in it.
+pub enum Shape {
+    F16(f16),
+    F32(f32),
+    F64(f64),
+    /// What must be equal, as it is printed: an integer, a `bool` or `None`.
+    Exact(String),
+    List(Vec<Shape>),
+    Struct(&'static [&'static str], Vec<Shape>),
 }
 
-impl<F> fmt::Display for Shape<F> {
+impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Float(_) => f.write_str("a scalar"),
+            Self::F16(_) | Self::F32(_) | Self::F64(_) => f.write_str("a scalar"),
+            Self::Exact(text) => f.write_str(text),
             Self::List(parts) => write!(f, "{} elements", parts.len()),
+            Self::Struct(..) => f.write_str("a struct"),
         }
     }
+}
+
+impl Shape {
+    pub fn of_struct(names: &'static [&'static str], fields: &[&dyn Compared]) -> Shape {
+        Shape::Struct(names, fields.iter().map(|field| field.shape()).collect())
+    }
+}
+
+/// What `assert_close!` can compare as a part of a value.
+pub trait Compared: Debug {
+    fn shape(&self) -> Shape;
 }
 
 /// What `assert_close!` compares. `F` is a type parameter so that a literal infers its type from the other
 /// side.
 #[diagnostic::on_unimplemented(
-    message = "`assert_close!` compares floats of one type, alone or in vectors, matrices and arrays, but not `{Self}` as `{F}`"
+    message = "`assert_close!` compares floats of one type or a shader's structs, alone or in vectors, matrices and arrays, but not `{Self}` as `{F}`"
 )]
-pub trait Floats<F>: Debug {
-    fn shape(&self) -> Shape<F>;
+pub trait Floats<F>: Compared {}
+
+/// The `F` of structs of the type `T`, which may hold numbers of every type.
+pub struct Structs<T>(std::marker::PhantomData<T>);
+
+/// Lets `assert_close!` compare a struct with these fields.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __compared {
+    ($name:ty { $($field:ident),* $(,)? }) => {
+        impl $crate::generated::Floats<$crate::generated::Structs<Self>> for $name {}
+
+        impl $crate::generated::Compared for $name {
+            #[inline]
+            fn shape(&self) -> $crate::generated::Shape {
+                $crate::generated::Shape::of_struct(&[$(::core::stringify!($field)),*], &[$(&self.$field),*])
+            }
+        }
+    };
 }
 
 macro_rules! floats {
-    ($($float:ty: $abs:literal, $rel:literal;)+) => {$(
+    ($($float:ty, $variant:ident: $abs:literal, $rel:literal;)+) => {$(
         impl CloseFloat for $float {
             const DEFAULT: Tolerance = Tolerance { abs: Some($abs), rel: Some($rel), ulps: None };
         }
 
-        impl Floats<$float> for $float {
-            fn shape(&self) -> Shape<Self> {
-                Shape::Float(*self)
+        impl Floats<$float> for $float {}
+
+        impl Compared for $float {
+            fn shape(&self) -> Shape {
+                Shape::$variant(*self)
             }
         }
     )+};
 }
 
 floats! {
-    f16: 1e-3, 4e-3;
-    f32: 1e-6, 1e-5;
-    f64: 1e-14, 1e-12;
+    f16, F16: 1e-3, 4e-3;
+    f32, F32: 1e-6, 1e-5;
+    f64, F64: 1e-14, 1e-12;
 }
 
-impl<F, T: Floats<F>> Floats<F> for [T] {
-    fn shape(&self) -> Shape<F> {
-        Shape::List(self.iter().map(T::shape).collect())
-    }
+macro_rules! exact {
+    ($($scalar:ty),+) => {$(
+        impl Compared for $scalar {
+            fn shape(&self) -> Shape {
+                Shape::Exact(self.to_string())
+            }
+        }
+    )+};
 }
+
+exact!(bool, i8, i16, i32, i64, u8, u16, u32, u64);
 
 macro_rules! containers {
-    ($([$($generics:tt)+] $container:ty: $value:ident => $inner:expr;)+) => {$(
-        impl<F, $($generics)+> Floats<F> for $container {
-            fn shape(&self) -> Shape<F> {
+    ($([$($generics:tt)+] $container:ty: $value:ident => $shape:expr;)+) => {$(
+        impl<F, $($generics)+> Floats<F> for $container where T: Floats<F> {}
+
+        impl<$($generics)+> Compared for $container {
+            fn shape(&self) -> Shape {
                 let $value = self;
-                $inner.shape()
+                $shape
             }
         }
     )+};
 }
 
 containers! {
-    [T: Floats<F> + ?Sized] &T: value => (**value);
-    [T: Floats<F> + ?Sized] Box<T>: value => (**value);
-    [T: Floats<F>] Vec<T>: list => list[..];
-    [T: Floats<F>, const N: usize] [T; N]: list => list[..];
-    [T: Floats<F> + Copy] Vector2<T>: vector => vector.to_array();
-    [T: Floats<F> + Copy] Vector3<T>: vector => vector.to_array();
-    [T: Floats<F> + Copy] Vector4<T>: vector => vector.to_array();
-    [T: Floats<F> + Copy] Matrix2<T>: matrix => matrix.to_array();
-    [T: Floats<F> + Copy] Matrix3<T>: matrix => matrix.to_array();
-    [T: Floats<F> + Copy] Matrix4<T>: matrix => matrix.to_array();
+    [T: Compared] [T]: list => Shape::List(list.iter().map(T::shape).collect());
+    [T: Compared] Option<T>: option => option.as_ref().map_or(Shape::Exact("None".into()), T::shape);
+    [T: Compared + ?Sized] &T: value => (**value).shape();
+    [T: Compared + ?Sized] Box<T>: value => (**value).shape();
+    [T: Compared] Vec<T>: list => list[..].shape();
+    [T: Compared, const N: usize] [T; N]: list => list[..].shape();
+    [T: Compared + Copy] Vector2<T>: vector => vector.to_array().shape();
+    [T: Compared + Copy] Vector3<T>: vector => vector.to_array().shape();
+    [T: Compared + Copy] Vector4<T>: vector => vector.to_array().shape();
+    [T: Compared + Copy] Matrix2<T>: matrix => matrix.to_array().shape();
+    [T: Compared + Copy] Matrix3<T>: matrix => matrix.to_array().shape();
+    [T: Compared + Copy] Matrix4<T>: matrix => matrix.to_array().shape();
 }

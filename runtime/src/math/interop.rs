@@ -18,51 +18,50 @@ macro_rules! both_ways {
     };
 }
 
-#[cfg(feature = "glam")]
-mod with_glam {
-    use super::*;
-
-    macro_rules! vectors {
-        ($($scalar:ty: $two:ident $three:ident $four:ident;)+) => {$(
-            both_ways!([] $two, glam::$two, [$scalar; 2]; $three, glam::$three, [$scalar; 3]; $four, glam::$four, [$scalar; 4];);
-        )+};
-    }
-
-    vectors! {
-        bool: BVec2 BVec3 BVec4;
-        f32: Vec2 Vec3 Vec4;
-        f64: DVec2 DVec3 DVec4;
-        i8: I8Vec2 I8Vec3 I8Vec4;
-        i16: I16Vec2 I16Vec3 I16Vec4;
-        i32: IVec2 IVec3 IVec4;
-        i64: I64Vec2 I64Vec3 I64Vec4;
-        u8: U8Vec2 U8Vec3 U8Vec4;
-        u16: U16Vec2 U16Vec3 U16Vec4;
-        u32: UVec2 UVec3 UVec4;
-        u64: U64Vec2 U64Vec3 U64Vec4;
-    }
-    both_ways!([] Vec3, glam::Vec3A, [f32; 3];);
-
-    macro_rules! matrices {
-        ($($ours:ident $theirs:ident),+) => {$(
-            impl From<glam::$theirs> for $ours {
-                #[inline]
-                fn from(matrix: glam::$theirs) -> Self {
-                    matrix.to_cols_array_2d().into()
-                }
+/// The conversions for one version of glam.
+#[cfg(any(feature = "glam033", feature = "glam034"))]
+macro_rules! with_glam {
+    ($glam:ident) => {
+        with_glam! { @vectors $glam
+            bool: BVec2 BVec3 BVec4;
+            f32: Vec2 Vec3 Vec4;
+            f64: DVec2 DVec3 DVec4;
+            i8: I8Vec2 I8Vec3 I8Vec4;
+            i16: I16Vec2 I16Vec3 I16Vec4;
+            i32: IVec2 IVec3 IVec4;
+            i64: I64Vec2 I64Vec3 I64Vec4;
+            u8: U8Vec2 U8Vec3 U8Vec4;
+            u16: U16Vec2 U16Vec3 U16Vec4;
+            u32: UVec2 UVec3 UVec4;
+            u64: U64Vec2 U64Vec3 U64Vec4;
+        }
+        both_ways!([] Vec3, $glam::Vec3A, [f32; 3];);
+        with_glam!(@matrices $glam Mat2 Mat2, Mat3 Mat3, Mat3 Mat3A, Mat4 Mat4, DMat2 DMat2, DMat3 DMat3, DMat4 DMat4);
+    };
+    (@vectors $glam:ident $($scalar:ty: $two:ident $three:ident $four:ident;)+) => {$(
+        both_ways!([] $two, $glam::$two, [$scalar; 2]; $three, $glam::$three, [$scalar; 3]; $four, $glam::$four, [$scalar; 4];);
+    )+};
+    (@matrices $glam:ident $($ours:ident $theirs:ident),+) => {$(
+        impl From<$glam::$theirs> for $ours {
+            #[inline]
+            fn from(matrix: $glam::$theirs) -> Self {
+                matrix.to_cols_array_2d().into()
             }
+        }
 
-            impl From<$ours> for glam::$theirs {
-                #[inline]
-                fn from(matrix: $ours) -> Self {
-                    Self::from_cols_array_2d(&matrix.into())
-                }
+        impl From<$ours> for $glam::$theirs {
+            #[inline]
+            fn from(matrix: $ours) -> Self {
+                Self::from_cols_array_2d(&matrix.into())
             }
-        )+};
-    }
-
-    matrices!(Mat2 Mat2, Mat3 Mat3, Mat3 Mat3A, Mat4 Mat4, DMat2 DMat2, DMat3 DMat3, DMat4 DMat4);
+        }
+    )+};
 }
+
+#[cfg(feature = "glam033")]
+with_glam!(glam033);
+#[cfg(feature = "glam034")]
+with_glam!(glam);
 
 #[cfg(feature = "mint")]
 mod with_mint {

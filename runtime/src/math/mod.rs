@@ -12,16 +12,20 @@
 //! assert_eq!(Mat4::identity() * v, v);
 //! ```
 
+#[doc(hidden)]
 pub(crate) mod close;
+mod constants;
 pub(crate) mod convert;
 pub(crate) mod elementary;
 pub(crate) mod functions;
 mod geometry;
-#[cfg(any(feature = "glam", feature = "mint"))]
+#[cfg(any(feature = "glam033", feature = "glam034", feature = "mint"))]
 mod interop;
 mod matrix;
 mod operators;
 mod pack;
+#[cfg(feature = "bytemuck")]
+mod pod;
 pub(crate) mod scalar;
 mod swizzle;
 pub(crate) mod traits;

@@ -59,6 +59,13 @@ impl<T: ?Sized> Buffer<T> {
         buffer
     }
 
+    /// A buffer that holds the bytes of the host's own values, whatever their layout.
+    #[cfg(feature = "bytemuck")]
+    #[track_caller]
+    pub fn from_slice<P: bytemuck::NoUninit>(values: &[P]) -> Self {
+        Self::from_bytes(bytemuck::cast_slice(values))
+    }
+
     /// A buffer of `byte_len` zero bytes.
     #[track_caller]
     pub fn zeroed(byte_len: usize) -> Self {
@@ -111,6 +118,20 @@ impl<T: ?Sized> Buffer<T> {
     pub fn to_bytes(&self) -> Vec<u8> {
         let storage = self.bound();
         words::to_bytes(&storage.words, storage.length)
+    }
+
+    /// A copy of the bytes, as values of one of the host's own types.
+    ///
+    /// # Panics
+    ///
+    /// If the buffer is unbound, or doesn't hold a whole number of them.
+    #[cfg(feature = "bytemuck")]
+    #[track_caller]
+    pub fn to_vec<P: bytemuck::AnyBitPattern>(&self) -> Vec<P> {
+        let (bytes, size, name) = (self.to_bytes(), size_of::<P>(), std::any::type_name::<P>());
+        let is_whole = size > 0 && bytes.len().is_multiple_of(size);
+        assert!(is_whole, "a buffer of {} bytes is no whole number of `{name}`, which has {size}", bytes.len());
+        bytes.chunks_exact(size).map(bytemuck::pod_read_unaligned).collect()
     }
 
     /// Overwrites the bytes from `offset` on, for every handle to the buffer.

@@ -10,6 +10,8 @@ mod codec;
 #[doc(hidden)]
 pub(crate) mod device;
 #[doc(hidden)]
+mod host_layout;
+#[doc(hidden)]
 pub(crate) mod path;
 pub(crate) mod storage;
 pub(crate) mod words;
@@ -30,6 +32,7 @@ pub(crate) mod support {
     pub use super::address::read_only;
     pub use super::codec::{Block, Data, Element, Layout, Reader};
     pub use super::device::device;
+    pub use super::host_layout::{LaidOut, StructLayout, assert_layout, size_of_field};
     pub use super::path::{Dim, Path};
     pub use super::workgroup::Workgroup;
     pub use super::{Atomic, Buffer};

@@ -38,7 +38,14 @@ fn light_bends_and_bounces() {
     assert_eq!((length(-1e30_f32), normalize(-3.0), distance(vec2(3.0, 5.0), up)), (1e30, -1.0, 5.0));
 }
 
-#[cfg(feature = "glam")]
+#[cfg(feature = "glam033")]
+#[test]
+fn the_glam_that_bevy_uses_agrees() {
+    let v = vec4(1.0, 2.0, 3.0, 4.0);
+    assert_eq!(Vec4::from(glam033::Mat4::from(sample()) * glam033::Vec4::from(v)), sample() * v);
+}
+
+#[cfg(feature = "glam034")]
 #[test]
 fn glam_agrees() {
     let v = vec4(1.0, 2.0, 3.0, 4.0);

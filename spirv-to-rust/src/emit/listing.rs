@@ -1,7 +1,7 @@
 //! A summary of a module for people: its entry points, bindings and signatures.
 
 use super::rust::{Fields, FunctionPrinter, Printer};
-use crate::ir::{Function, Global, Module, Space, Type};
+use crate::ir::{Constant, Function, Global, Module, Space, Type};
 use crate::text::printable;
 
 pub fn list(module: &Module) -> String {
@@ -37,12 +37,20 @@ pub fn list(module: &Module) -> String {
         "functions".into(),
         free.map(|(_, function)| function).filter(is_public).map(|function| signature(function, false)).collect(),
     ));
-    let constants = module.constants.values().filter_map(|constant| {
-        let (ty, value) =
-            (printer.ty(constant.value.ty), constant.spec_id.map(|_| printer.constant_value(&constant.value).flat())?);
-        Some(format!("{}: {ty} = {value}  // SpecId {}", constant.name, constant.spec_id?))
-    });
-    sections.push(("specialization constants".into(), constants.collect()));
+    let describe_constant = |constant: &Constant| {
+        let start = format!("{}: {}", constant.name, printer.ty(constant.value.ty));
+        match constant.value.ty.scalar() {
+            Some(_) => format!("{start} = {}", printer.constant_value(&constant.value).flat()),
+            None => start,
+        }
+    };
+    let specialized = module
+        .constants
+        .values()
+        .filter_map(|it| Some(format!("{}  // SpecId {}", it.spec_id.map(|_| describe_constant(it))?, it.spec_id?)));
+    sections.push(("specialization constants".into(), specialized.collect()));
+    let named = module.constants.values().filter(|constant| constant.is_public() && constant.spec_id.is_none());
+    sections.push(("constants".into(), named.map(describe_constant).collect()));
     sections.push(("left out".into(), left_out(module)));
     sections.push(("notes".into(), module.advice.clone()));
 

@@ -10,7 +10,8 @@ pub struct Function {
     /// The name in generated code, set by `names::assign`.
     pub name: String,
     /// Set on a private copy of another function. These words say what it is for, such as the variables
-    /// that its calls pass pointers into, and its `name` is the original's followed by them.
+    /// that its calls pass pointers into, and its `name` is the original's followed by them. A function
+    /// that the compiler made up is private too, and has no words.
     pub specialized: Option<String>,
     pub params: Vec<Id<Local>>,
     pub result: Type,

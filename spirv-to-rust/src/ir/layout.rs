@@ -45,6 +45,29 @@ impl Layout {
         }
     }
 
+    /// The size with the padding after the last element of an array or the last column of a matrix.
+    pub fn padded_size(&self) -> u64 {
+        match *self {
+            Layout::Plain(..) => self.size(),
+            Layout::Matrix { columns, rows, stride, row_major, .. } => {
+                u64::from(if row_major { rows } else { columns }) * u64::from(stride)
+            }
+            Layout::Array { stride, length, .. } => u64::from(length.unwrap_or(0)) * u64::from(stride),
+            Layout::Struct(ref fields) => {
+                fields.iter().map(|(offset, field)| field.padded_size() + u64::from(*offset)).max().unwrap_or(0)
+            }
+        }
+    }
+
+    /// The size in bytes of the largest scalar inside.
+    pub fn alignment(&self) -> u32 {
+        match self {
+            Layout::Plain(scalar, _) | Layout::Matrix { scalar, .. } => scalar.bytes(),
+            Layout::Array { element, .. } => element.alignment(),
+            Layout::Struct(fields) => fields.iter().map(|(_, field)| field.alignment()).max().unwrap_or(1),
+        }
+    }
+
     /// The size in bytes of the smallest scalar inside.
     pub fn granule(&self) -> u32 {
         match self {
@@ -52,6 +75,25 @@ impl Layout {
             Layout::Array { element, .. } => element.granule(),
             Layout::Struct(fields) => fields.iter().map(|(_, field)| field.granule()).min().unwrap_or(4),
         }
+    }
+}
+
+/// One way in which a struct lies in bytes.
+#[derive(Clone, Debug)]
+pub struct StructLayout {
+    pub layout: Arc<Layout>,
+    /// The distance between elements, where the struct is the element of an array.
+    pub stride: Option<u32>,
+    /// Whether a storage buffer has it so.
+    #[cfg_attr(not(feature = "c"), expect(dead_code, reason = "only C has structs with a layout"))]
+    pub is_in_buffer: bool,
+}
+
+impl StructLayout {
+    /// The size with all the padding that may follow the last field. std140 aligns a struct as a vector of four.
+    pub fn padded_size(&self) -> u64 {
+        let alignment = 4 * u64::from(self.layout.alignment().max(4));
+        self.stride.map_or(self.layout.padded_size().next_multiple_of(alignment), u64::from)
     }
 }
 

@@ -1,11 +1,15 @@
 //! The whole module, and positions in its source.
 
 use super::{
-    Arena, Check, Expr, Function, Global, Id, ImageUse, Interface, Operation, Outline, Path, SiteFacts, Types,
+    Arena, Check, EntryPoint, Expr, Function, Global, Id, ImageUse, Interface, Operation, Outline, Path, SiteFacts,
+    Struct, StructLayout, Types,
 };
 pub use crate::sources::SourceFile;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+
+/// The name of the constant that has an entry point's workgroup size.
+pub const LOCAL_SIZE: &str = "LOCAL_SIZE";
 
 #[derive(Clone, Debug, Default)]
 pub struct Module {
@@ -21,7 +25,11 @@ pub struct Module {
     pub advice: Vec<String>,
     pub sources: Vec<SourceFile>,
     pub types: Types,
+    /// For each struct that lies in bytes, all the ways in which it does.
+    pub struct_layouts: BTreeMap<Id<Struct>, Vec<StructLayout>>,
     pub constants: Arena<Constant>,
+    /// Whether each pointer parameter is one that the author wrote, and so stays a reference.
+    pub has_written_pointers: bool,
     /// The built-in inputs that the scheduler sets have the runtime's types, whatever the module
     /// declares: `FragCoord` is four `f32`s, and those of `Global::scheduler_id` are made of `u32`s.
     pub globals: Arena<Global>,
@@ -68,6 +76,11 @@ impl Module {
         found
     }
 
+    /// The value of the generated `LOCAL_SIZE`. A constant of the shader's own with that name wins.
+    pub fn local_size_constant(&self, entry: &EntryPoint) -> Option<[u32; 3]> {
+        entry.declared_size.filter(|_| self.constants.values().all(|constant| constant.name != LOCAL_SIZE))
+    }
+
     pub fn is_entry_point(&self, function: Id<Function>) -> bool {
         self.interfaces.iter().flat_map(|interface| &interface.entry).any(|entry| entry.function == function)
     }
@@ -92,15 +105,23 @@ pub enum Phase {
     Raised,
 }
 
-/// A specialization constant, or a constant array or struct.
+/// A specialization constant, a constant array or struct, or any other constant that the module names.
 #[derive(Clone, Debug)]
 pub struct Constant {
     pub source_name: String,
     /// The name in generated code, set by `names::assign`.
     pub name: String,
     pub spec_id: Option<u32>,
+    /// It is only there for tests, and code has the value itself. Aliases come after all other constants.
+    pub is_alias: bool,
     /// Made of `Literal`, `Zero`, `Construct` and earlier constants.
     pub value: Expr,
+}
+
+impl Constant {
+    pub fn is_public(&self) -> bool {
+        self.spec_id.is_some() || !self.source_name.is_empty()
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -151,6 +151,8 @@ pub struct Struct {
     /// The name in generated code, set by `names::assign`.
     pub name: String,
     pub fields: Vec<Field>,
+    /// The compiler made it up, so it is no part of the API.
+    pub is_private: bool,
     facts: Facts,
 }
 
@@ -229,7 +231,7 @@ impl Types {
         }
         // An empty struct counts too, so that the size bounds the work of visiting each part.
         facts.bytes = facts.bytes.max(1);
-        self.structs.add(Struct { source_name, name: String::new(), fields, facts })
+        self.structs.add(Struct { source_name, name: String::new(), fields, is_private: false, facts })
     }
 
     fn facts(&self, ty: Type) -> Facts {

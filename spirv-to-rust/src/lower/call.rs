@@ -58,7 +58,8 @@ impl Lowering<'_> {
         for (index, function) in functions.iter().enumerate() {
             // No test could call the plain form of a function that takes a pointer into bytes.
             if !called[index] || !function.params.iter().any(|param| self.points_into_bytes(param)) {
-                self.instance(index, Binding::default(), None);
+                let purpose = self.spirv.internal.contains(&function.header.id).then(String::new);
+                self.instance(index, Binding::default(), purpose);
             }
         }
         let stages = self.stages(entries, &ranks)?;
@@ -204,7 +205,8 @@ impl Builder<'_, '_> {
                 Passing::Value(ty) | Passing::Handle(ty) | Passing::Reference(ty) => self.local_for(param, ty)?,
                 Passing::Address => self.local_for(param, Type::U64)?,
             };
-            self.function.locals[local].by_ref = matches!(passing, Passing::Reference(_));
+            self.function.locals[local].by_ref =
+                matches!(passing, Passing::Reference(_)) && !self.lowering.spirv.copied_parameters.contains(&param.id);
             self.function.params.push(local);
             let local = self.function.local(local);
             let is_place = matches!(passing, Passing::Handle(_) | Passing::Reference(_));

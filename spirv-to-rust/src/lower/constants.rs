@@ -36,10 +36,42 @@ impl Lowering<'_> {
             _ => spec_id.is_some() || inst.op == Some(Op::SpecConstantOp) && !name.is_empty(),
         };
         if is_named && value.op != ir::Op::Zero {
-            let constant = Constant { source_name: name.into(), name: String::new(), spec_id, value };
+            let constant = Constant { source_name: name.into(), name: String::new(), spec_id, is_alias: false, value };
             value = Expr::new(ir::Op::Constant(self.module.constants.add(constant)), vec![], ty.ty);
         }
         Ok(Value { ty, form: Form::Expr(value) })
+    }
+
+    /// Gives tests each name that the module has for a constant. naga writes equal constants once, under all their
+    /// names, and code that uses the same number gets that id too. So code can't refer to these names.
+    pub(super) fn add_aliases(&mut self) -> Result<()> {
+        for inst in &self.spirv.declarations {
+            let Some(Definition::Value(Value { form: Form::Expr(value), .. })) = self.definitions.get(&inst.id) else {
+                continue;
+            };
+            let (value, annotations) = (value.clone(), &self.spirv.annotations);
+            let has_own_name = matches!(value.op, ir::Op::Constant(_));
+            let names =
+                annotations.all_names(inst.id).filter(|&name| !has_own_name || name != annotations.name(inst.id));
+            for name in names.filter(|name| !name.starts_with("gl_") && inst.op != Some(Op::Undef)) {
+                let (source_name, value) = (name.into(), value.clone());
+                self.count_nodes(&value)?;
+                self.module.constants.add(Constant {
+                    source_name,
+                    name: String::new(),
+                    spec_id: None,
+                    is_alias: true,
+                    value,
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn count_nodes(&mut self, value: &Expr) -> Result<()> {
+        let mut size = 0;
+        value.walk(&mut |_| size += 1);
+        self.count_work(size)
     }
 
     fn constant_value(&mut self, inst: &Instruction, ty: &SpvType) -> Result<Expr> {
@@ -83,9 +115,7 @@ impl Lowering<'_> {
                 *part = self.module.constants[id].value.clone();
             }
         });
-        let mut size = 0;
-        value.walk(&mut |_| size += 1);
-        self.count_work(size)?;
+        self.count_nodes(&value)?;
         Ok(value)
     }
 

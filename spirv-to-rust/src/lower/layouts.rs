@@ -18,17 +18,9 @@ pub fn packed(ty: Type) -> Option<Layout> {
     }
 }
 
-pub fn alignment(layout: &Layout) -> u32 {
-    match layout {
-        Layout::Plain(scalar, _) | Layout::Matrix { scalar, .. } => scalar.bytes(),
-        Layout::Array { element, .. } => alignment(element),
-        Layout::Struct(fields) => fields.iter().map(|(_, field)| alignment(field)).max().unwrap_or(1),
-    }
-}
-
 /// The distance between elements where the module declares none.
 pub fn packed_stride(element: &Layout) -> u32 {
-    element.size().max(1).next_multiple_of(alignment(element).into()).try_into().unwrap_or(u32::MAX)
+    element.size().max(1).next_multiple_of(element.alignment().into()).try_into().unwrap_or(u32::MAX)
 }
 
 /// Applies a member's `MatrixStride` and `RowMajor`, which reach through arrays (2.18.1).

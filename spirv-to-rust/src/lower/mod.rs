@@ -38,13 +38,12 @@ mod types;
 mod workgroup_memory;
 mod wrappers;
 
-pub use specialization::{Specialization, SpecializedValue};
-
 use crate::Extension;
 use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::ir::{Global, Id, ImageUse, Module, Path};
 use crate::limits;
-use crate::read::{Instruction, Spirv};
+use crate::read::{Generator, Instruction, Spirv};
+use crate::specialization::Specialization;
 use builder::Value;
 use rspirv::spirv::Op;
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -121,8 +120,12 @@ impl Lowering<'_> {
         self.place_workgroup_memory()?;
         self.lower_functions(&entries)?;
         self.add_interfaces(&entries)?;
+        self.add_aliases()?;
+        self.module.has_written_pointers = self.spirv.is_from_source && self.spirv.generator == Generator::Naga;
         self.module.preserves_subnormals = self.widths_with_subnormals();
-        self.module.advice = advice::for_module(self.spirv);
+        if !self.spirv.is_from_source {
+            self.module.advice = advice::for_module(self.spirv);
+        }
         Ok(())
     }
 

@@ -6,7 +6,7 @@
 use super::types::{Kind, Member, SpvType};
 use super::{Lowering, layouts, source_names, wrappers};
 use crate::error::{Result, ensure};
-use crate::ir::{BuiltIn, Field, Id, Layout, Scalar, Struct, Type};
+use crate::ir::{BuiltIn, Field, Id, Layout, Scalar, Struct, StructLayout, Type};
 use crate::limits;
 use crate::read::{Instruction, Spirv};
 use rspirv::spirv::{Decoration, Op};
@@ -64,13 +64,19 @@ impl Lowering<'_> {
         };
         let (wrapper, inner) = unwrapped.unzip();
         let (ty, layout) = inner.unwrap_or_else(|| {
-            let layout =
-                fields.iter().map(|(_, offset, layout)| Some((*offset, layout.clone()?))).collect::<Option<_>>();
+            let layout: Option<Vec<_>> =
+                fields.iter().map(|(_, offset, layout)| Some((*offset, layout.clone()?))).collect();
             let key = (name.to_string(), fields.into_iter().map(|(field, ..)| field).collect());
             let add =
                 |(name, fields): &(String, Vec<Field>)| self.module.types.add_struct(name.clone(), fields.clone());
             let id = *self.structs.interned.entry(key).or_insert_with_key(add);
-            (Type::Struct(id), layout.map(|fields| Arc::new(Layout::Struct(fields))))
+            let layout = layout.map(|fields| Arc::new(Layout::Struct(fields)));
+            if self.spirv.annotations.of_member(inst.id, 0).has(Decoration::Offset) {
+                let declared = layout.clone().map(|layout| StructLayout { layout, stride: None, is_in_buffer: false });
+                declared.into_iter().for_each(|it| self.module.struct_layouts.entry(id).or_default().push(it));
+            }
+            self.module.types.structs[id].is_private |= self.spirv.internal.contains(&inst.id);
+            (Type::Struct(id), layout)
         });
         let depth = members.iter().map(|member| member.ty.depth).max().unwrap_or(0) + 1;
         let parts = members.iter().map(|member| member.ty.parts).sum::<u64>() + 1;
@@ -89,7 +95,7 @@ impl Lowering<'_> {
             limits::TYPE_PARTS.check(parts)?;
             self.count_work(ty.parts / 16)?;
             let layout = ty.layout.as_ref().map(|layout| layouts::of_member(layout, &ty, decorations));
-            let packed = end.next_multiple_of(layout.as_deref().map_or(1, layouts::alignment).into());
+            let packed = end.next_multiple_of(layout.as_deref().map_or(1, Layout::alignment).into());
             let declared = decorations.get(Decoration::Offset);
             let offset = declared.map_or(packed, u64::from);
             end = offset + layout.as_ref().map_or(0, |layout| layout.size());

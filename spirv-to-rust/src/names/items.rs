@@ -2,7 +2,7 @@
 
 use super::case::{pascal_case, snake_case, upper_case};
 use super::scope::Scope;
-use crate::ir::{Function, Module, Scalar, Space, Type, Types};
+use crate::ir::{Constant, Function, Module, Scalar, Space, Type, Types};
 use std::collections::HashMap;
 
 /// The API's types, and the modules and types that generated code names without a path.
@@ -155,10 +155,10 @@ pub fn of_constant(source_name: &str, spec_id: Option<u32>) -> String {
 }
 
 fn constants(module: &mut Module, scope: &mut Scope) {
-    // Specialization constants are public, so they choose first.
-    let (public, private): (Vec<_>, Vec<_>) =
-        module.constants.values_mut().partition(|constant| constant.spec_id.is_some());
-    for mut constants in [public, private] {
+    // Specialization constants choose first, and aliases last.
+    for rank in 0..3 {
+        let rank_of = |constant: &Constant| u8::from(constant.spec_id.is_none()) + u8::from(constant.is_alias);
+        let mut constants: Vec<_> = module.constants.values_mut().filter(|it| rank_of(it) == rank).collect();
         let wishes = constants.iter().map(|constant| of_constant(&constant.source_name, constant.spec_id));
         let names = scope.claim_all(&wishes.collect::<Vec<_>>());
         constants.iter_mut().zip(names).for_each(|(constant, name)| constant.name = name);

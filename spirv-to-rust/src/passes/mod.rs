@@ -26,6 +26,7 @@ mod resources;
 mod shared_bindings;
 mod signatures;
 mod stack_size;
+mod struct_layouts;
 mod struct_literals;
 mod summarize;
 mod terminate;
@@ -53,6 +54,7 @@ pub fn prepare(module: &mut Module, instruments: &Instruments) -> Result<()> {
     on_module(module, "interfaces", interfaces::run);
     on_module(module, "resources", resources::run);
     on_module(module, "stack_size", stack_size::run);
+    on_module(module, "struct_layouts", struct_layouts::run);
     module.phase = Phase::Prepared;
     on_module(module, "names", names::assign);
     on_module(module, "shared_bindings", shared_bindings::run);

@@ -2,6 +2,7 @@
 //!
 //! glslang passes `in`, `out` and `inout` alike, by pointer. One stays a reference if it is written,
 //! and either a caller reads it afterwards or there is no caller. The others become values.
+//! In WGSL source they all stay references.
 //!
 //! - Needs: `Phase::Lowered`, without the copies that `debug_copies` removes.
 //! - Leaves: the final `Local::by_ref` of the source's parameters.
@@ -11,6 +12,9 @@ use crate::ir::{Expr, Function, Id, Local, Module, Op, Stmt, StmtKind, walk_stmt
 use std::collections::{HashMap, HashSet};
 
 pub fn run(module: &mut Module) {
+    if module.has_written_pointers {
+        return;
+    }
     let order = module.callees_first.clone();
     for &id in &order {
         let function = &module.functions[id];

@@ -12,6 +12,8 @@ type Target = (u32, Option<u32>);
 #[derive(Default)]
 pub struct Annotations<'a> {
     names: HashMap<Target, String>,
+    /// The names that a later `OpName` has replaced.
+    earlier_names: HashMap<u32, Vec<String>>,
     decorations: HashMap<Target, Decorations<'a>>,
     none: Decorations<'a>,
 }
@@ -61,7 +63,16 @@ impl<'a> Annotations<'a> {
     }
 
     fn set_name(&mut self, target: Target, name: &str) {
-        self.names.insert(target, name.chars().take(limits::NAME_LENGTH).collect());
+        let earlier = self.names.insert(target, name.chars().take(limits::NAME_LENGTH).collect());
+        if let ((id, None), Some(earlier)) = (target, earlier) {
+            self.earlier_names.entry(id).or_default().push(earlier);
+        }
+    }
+
+    /// Lets `change` edit each name of each id.
+    pub fn rename(&mut self, mut change: impl FnMut(u32, &mut String)) {
+        self.names.iter_mut().filter(|((_, member), _)| member.is_none()).for_each(|((id, _), name)| change(*id, name));
+        self.earlier_names.iter_mut().for_each(|(id, names)| names.iter_mut().for_each(|name| change(*id, name)));
     }
 
     /// Names an id that has no name yet.
@@ -88,6 +99,12 @@ impl<'a> Annotations<'a> {
     /// The id's name, or nothing.
     pub fn name(&self, id: u32) -> &str {
         self.names.get(&(id, None)).map_or("", String::as_str)
+    }
+
+    /// Every name that the id was given, in order.
+    pub fn all_names(&self, id: u32) -> impl Iterator<Item = &str> {
+        let earlier = self.earlier_names.get(&id).into_iter().flatten().map(String::as_str);
+        earlier.chain([self.name(id)]).filter(|name| !name.is_empty())
     }
 
     pub fn member_name(&self, id: u32, member: usize) -> &str {

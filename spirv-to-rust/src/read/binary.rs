@@ -5,6 +5,10 @@ use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::limits;
 use rspirv::spirv::MAGIC_NUMBER;
 
+pub fn has_magic_number(bytes: &[u8]) -> bool {
+    [MAGIC_NUMBER.to_le_bytes(), MAGIC_NUMBER.to_be_bytes()].iter().any(|magic| bytes.starts_with(magic))
+}
+
 /// The module's words in this machine's order, with a checked header.
 pub fn words(bytes: &[u8]) -> Result<Vec<u32>> {
     limits::MODULE_BYTES.check(bytes.len() as u64)?;

@@ -158,7 +158,7 @@ impl DebugInfo {
 
 /// The text as the author's file has it, with plain line ends.
 fn clean(bytes: &[u8]) -> String {
-    let text = String::from_utf8_lossy(bytes).replace("\r\n", "\n");
+    let text = sources::plain_text(bytes);
     // For SPIR-V 1.0, glslang puts its options before the text, and then restarts the line count.
     let text = match text.split_once("#line 1\n") {
         Some((before, rest)) if before.starts_with("// OpModuleProcessed") => rest,

@@ -11,14 +11,14 @@ mod not_spirv;
 mod wgsl;
 
 pub use annotations::{Annotations, Decorations};
-pub use binary::words;
+pub use binary::{has_magic_number, words};
 pub use instruction::Instruction;
 
 use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::ir::SourceFile;
 use debug::DebugInfo;
 use rspirv::spirv::{Capability, Op};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 const HEADER_WORDS: usize = 5;
 
@@ -36,6 +36,12 @@ pub struct Spirv<'a> {
     pub declarations: Vec<Instruction<'a>>,
     pub functions: Vec<Function<'a>>,
     pub sources: Vec<SourceFile>,
+    /// Whether it was compiled for this translation. Only then are the two sets below known.
+    pub is_from_source: bool,
+    /// The functions and structs that the compiler made up.
+    pub internal: HashSet<u32>,
+    /// The pointer parameters that stand for an `in` parameter of the source.
+    pub copied_parameters: HashSet<u32>,
 }
 
 pub struct Function<'a> {
@@ -140,7 +146,6 @@ impl<'a> Reader<'a> {
     fn finish(mut self) -> Result<Spirv<'a>> {
         ensure!(self.function.is_none(), "the file is truncated: it ends inside a function");
         ensure!(self.has_memory_model, "the file is truncated or damaged: it has no OpMemoryModel");
-        ensure!(!self.module.functions.is_empty(), "the file is truncated or empty: it has no function");
         self.debug.finish(&mut self.module);
         Ok(self.module)
     }

@@ -27,15 +27,15 @@ pub fn explain(bytes: &[u8]) -> &'static str {
     } else if has(&["__kernel", "kernel void"]) {
         "this is the source of an OpenCL or Metal kernel; only compiled Vulkan shaders are supported"
     } else if has(&["@vertex", "@fragment", "@compute", "@group(", "var<"]) {
-        "this is WGSL source; compile it with `naga -g --keep-coordinate-space FILE FILE.spv`"
+        "this is WGSL source; end its name with `.wgsl`, or add `language = wgsl` or `--language wgsl`"
     } else if has(&["SV_", "[numthreads", "[shader(", "cbuffer", "float4", "float3"]) {
-        "this is HLSL or Slang source; compile it with `dxc -spirv -Od -Zi -T PROFILE FILE -Fo FILE.spv` \
-         or `slangc FILE -target spirv -O0 -g2 -o FILE.spv`"
+        "this is HLSL or Slang source; end its name with `.hlsl` or `.slang`, or name it by `language = …` or `--language`"
     } else if has(&["void main", "layout(", "vec3", "vec4"]) {
         GLSL
     } else {
-        "this is text, not SPIR-V; pass a compiled shader (for GLSL: `glslang -V -g FILE -o FILE.spv`)"
+        "this is text, not SPIR-V; if it is source, name its language by `language = …` or `--language`"
     }
 }
 
-const GLSL: &str = "this is GLSL source; compile it with `glslang -V -g FILE -o FILE.spv`";
+const GLSL: &str =
+    "this is GLSL source; end its name with a stage, as in `.frag`, or add `language = glsl` or `--language glsl`";

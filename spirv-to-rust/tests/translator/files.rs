@@ -47,7 +47,7 @@ fn what_is_no_shader_module_is_named_with_a_remedy() {
     let kernel = module(&[instruction(Op::Capability, &[Capability::Kernel as u32])], &[]);
     let files: [(&[u8], &str); 10] = [
         (b"", "the file is empty"),
-        (b"#version 450\nvoid main() {}", "GLSL source; compile it with `glslang -V -g"),
+        (b"#version 450\nvoid main() {}", "GLSL source; end its name with a stage"),
         (&utf16, "GLSL source"),
         (b"float4 main() : SV_Target { return 0; }", "HLSL or Slang source"),
         (b"@fragment fn main() {}", "WGSL source"),

@@ -1,16 +1,6 @@
 //! The command-line tool.
 
-use crate::fixture;
-use std::path::Path;
-use std::process::Command;
-
-/// The exit status, standard output and standard error.
-fn tool(folder: &Path, arguments: &[&str]) -> (i32, String, String) {
-    let output =
-        Command::new(env!("CARGO_BIN_EXE_spirv-to-rust")).current_dir(folder).args(arguments).output().unwrap();
-    let [out, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    (output.status.code().unwrap(), out, errors)
-}
+use crate::{Folder, fixture, tool};
 
 const MODULE: &str = "my shaders é.spv";
 
@@ -58,7 +48,7 @@ fn the_output_never_replaces_the_input() {
 fn a_wrong_call_is_status_2() {
     let folder = folder();
     let calls: [(&[&str], &str); 8] = [
-        (&[], "<IN.spv>"),
+        (&[], "<IN>"),
         (&[MODULE, "--fast"], "--fast"),
         (&[MODULE, "--enable", "rays"], "ray_tracing"),
         (&[MODULE, "--allow", "bounds"], "CHECK=PLACE"),
@@ -116,4 +106,17 @@ fn options_that_c_lacks_are_status_2() {
         assert!(status == 2 && errors.contains(cause), "{status}: {errors}");
     }
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn a_module_whose_source_has_been_edited_gets_a_warning() {
+    let (folder, source) = (Folder::with(&[]), std::fs::read_to_string(fixture("language/trace.comp")).unwrap());
+    folder.write("trace.spv", std::fs::read(fixture("language/trace.comp.spv")).unwrap());
+    let warnings = |text: String| {
+        folder.write("trace.comp", text);
+        folder.anonymous(&tool(&folder.path(""), &["trace.spv"]).2)
+    };
+    assert_eq!(warnings(format!("\u{feff}{}", source.replace("\r\n", "\n").replace('\n', "\r\n"))), "");
+    let edited = warnings(source.replacen('1', "2", 1));
+    assert!(edited.starts_with("warning: trace.spv is out of date: FOLDER/trace.comp differs"), "{edited}");
 }

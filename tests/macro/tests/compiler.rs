@@ -10,6 +10,36 @@ fn mistakes_get_messages_that_say_what_to_do() {
 }
 
 #[test]
+#[ignore = "needs glslang and slangc"]
+fn source_goes_through_the_users_compilers() {
+    let code = include_str!("with_compilers/runs.rs").replace(r#"env!("SHADERS")"#, &format!("{:?}", env!("SHADERS")));
+    let (ran, _, log) = User::new("compiled", &code).cargo(&["run"]);
+    assert!(ran, "{log}");
+}
+
+#[test]
+#[ignore = "needs glslang and slangc"]
+fn a_compilers_error_is_one_error_with_its_message() {
+    trybuild::TestCases::new().compile_fail("tests/with_compilers/refused.rs");
+}
+
+/// trybuild passes on the environment of its process, so the test runs itself again with another.
+#[test]
+fn a_missing_compiler_is_one_error() {
+    const MISSING: &str = "no-such-slangc";
+    if std::env::var_os("SLANGC").is_some_and(|name| name == MISSING) {
+        return trybuild::TestCases::new().compile_fail("tests/without_compilers/missing.rs");
+    }
+    let mut again = Command::new(std::env::current_exe().unwrap());
+    let output = again.args(["--exact", "a_missing_compiler_is_one_error"]).env("SLANGC", MISSING).output().unwrap();
+    assert!(
+        String::from_utf8_lossy(&output.stdout).contains("1 passed"),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+}
+
+#[test]
 fn the_macro_works_inside_a_function() {
     shader_runtime::include_shader!("shaders/two.comp.spv");
     assert_eq!(answer(), 2);
@@ -67,6 +97,56 @@ fn only_a_changed_module_causes_a_rebuild() {
             assert_eq!((log.contains("Compiling"), &*printed), (is_changed, answer), "{log}");
         }
     }
+}
+
+#[test]
+fn an_edit_to_the_source_of_a_module_gives_a_warning() {
+    let user = User::new("stale", r#"shader_runtime::include_shader!("shader.spv"); fn main() { answer(); }"#);
+    user.use_module("shaders/one.comp.spv");
+    let source = fs::read_to_string(in_package("shaders/one.comp")).unwrap();
+    for (text, is_stale) in [(source.replace('\n', "\r\n"), false), (source.replace('1', "3"), true)] {
+        fs::write(user.0.join("one.comp"), text).unwrap();
+        let (built, _, log) = user.cargo(&["build"]);
+        assert_eq!((built, log.contains("shader.spv is out of date: one.comp differs")), (true, is_stale), "{log}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs glslang"]
+fn only_changed_source_causes_a_rebuild_and_only_new_source_is_compiled() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let code = r#"shader_runtime::include_shader!("a.glsl", include("lib")); fn main() { print!("{}", answer()) }"#;
+    let user = User::new("recompiled", code);
+    let write = |name: &str, text: &str| fs::write(user.0.join(name), text).unwrap();
+    for folder in ["lib", ".cargo"] {
+        fs::create_dir_all(user.0.join(folder)).unwrap();
+    }
+    let [counter, runs] = ["counter", "runs"].map(|name| user.0.join(name));
+    write("counter", &format!("#!/bin/sh\necho >>'{}'\nexec glslangValidator \"$@\"\n", runs.display()));
+    fs::set_permissions(&counter, fs::Permissions::from_mode(0o755)).unwrap();
+    write(".cargo/config.toml", &format!("env.GLSLANG = {{ value = {counter:?}, force = true }}"));
+    write("runs", "");
+    write("a.glsl", "#include \"value.h\"\nint answer() { return VALUE; }");
+    for (file, text, expected) in [
+        ("lib/value.h", "#define VALUE 1", ("1", true, 1)),
+        ("lib/other.h", "#define VALUE 9", ("1", false, 1)),
+        ("main.rs", code, ("1", true, 1)),
+        ("lib/value.h", "#define VALUE 2", ("2", true, 2)),
+        ("lib/value.h", "#define VALUE 1", ("1", true, 2)),
+    ] {
+        write(file, text);
+        let (_, printed, log) = user.cargo(&["run"]);
+        assert_eq!((&*printed, log.contains("Compiling"), fs::read(&runs).unwrap().len()), expected, "{file}: {log}");
+    }
+}
+
+#[test]
+fn a_user_without_the_features_compiles_none_of_their_crates() {
+    let (_, crates, log) = User::new("lean", "fn main() {}").cargo(&["tree", "--prefix=none"]);
+    assert!(crates.contains("rspirv"), "{log}");
+    assert!(!["naga", "wesl", "wgsl", "glam", "bytemuck"].iter().any(|name| crates.contains(name)), "{crates}");
 }
 
 #[test]

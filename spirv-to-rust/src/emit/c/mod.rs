@@ -15,6 +15,7 @@ mod runs;
 mod source;
 mod statics;
 mod stmt;
+mod stored;
 mod system_headers;
 mod types;
 
@@ -22,7 +23,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::code::{Code, Writer, code};
 use crate::error::Result;
-use crate::ir::{CPlan, Function, Global, Id, Interface, Module, Space, Struct, Type};
+use crate::ir::{CPlan, Function, Global, Id, Interface, LOCAL_SIZE, Module, Space, Struct, Type};
 use names::{Scope, comment, string};
 pub use source::CSource;
 use source::SUPPORT_NAME;
@@ -103,7 +104,7 @@ impl Emitter<'_> {
                 self.names.scope.claim(&format!("{prefix}_{name}"));
             }
         }
-        self.constants();
+        self.constants(false);
         self.coverage();
         self.parts.declarations.blank();
         let reserved = self.reserve_interface_names(&prefixes);
@@ -111,10 +112,15 @@ impl Emitter<'_> {
             self.function(id, module.functions[id].specialized.is_none() && !module.is_entry_point(id));
         }
         reserved.iter().for_each(|name| self.names.scope.release(name));
-        for (index, prefix) in prefixes.into_iter().enumerate() {
-            self.interface.prefix = prefix;
+        for (index, prefix) in prefixes.iter().enumerate() {
+            self.interface.prefix = prefix.clone();
             self.write_interface(index);
         }
+        // These choose their names last, so that they change none of release 0.1.0.
+        self.parts.declarations.blank();
+        self.constants(true);
+        self.local_sizes(&prefixes);
+        self.stored_structs();
     }
 
     /// Keeps helpers from taking the names of the functions that every interface has.
@@ -138,8 +144,9 @@ impl Emitter<'_> {
     }
 
     /// A scalar is a macro, so that it can size an array.
-    fn constants(&mut self) {
-        for (constant, value) in self.module.constants.values().zip(&self.plan.constants) {
+    fn constants(&mut self, aliases: bool) {
+        let all = self.module.constants.values().zip(&self.plan.constants);
+        for (constant, value) in all.filter(|(constant, _)| constant.is_alias == aliases) {
             let name = self.names.scope.claim(&format!("{}_{}", self.prefix.to_uppercase(), constant.name));
             let (ty, initializer) = (self.ty(value.ty), self.initializer(value));
             if matches!(value.ty, Type::Scalar(_)) && !types::is_emulated(value.ty) {
@@ -151,6 +158,19 @@ impl Emitter<'_> {
                 self.parts.constants.line(code!(format!("const {ty} {name} = "), initializer, ";"));
             }
             self.names.constants.push(name);
+        }
+    }
+
+    fn local_sizes(&mut self, prefixes: &[String]) {
+        for (interface, prefix) in self.module.interfaces.iter().zip(prefixes) {
+            let size = interface.entry.as_ref().and_then(|entry| entry.declared_size);
+            for (axis, size) in ["X", "Y", "Z"].into_iter().zip(size.into_iter().flatten()) {
+                let wanted = format!("{}_{LOCAL_SIZE}_{axis}", prefix.to_uppercase());
+                // A constant of the shader's own with that name wins.
+                if self.names.scope.claim(&wanted) == wanted {
+                    self.parts.declarations.line(format!("#define {wanted} {size}u"));
+                }
+            }
         }
     }
 

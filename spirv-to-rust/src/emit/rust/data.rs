@@ -2,7 +2,7 @@
 
 use super::Printer;
 use crate::emit::code::{Code, Writer, code};
-use crate::ir::{Expr, Id, Layout, Space, Struct, Type};
+use crate::ir::{Expr, Id, Layout, Space, Struct, StructLayout, Type};
 use crate::text::code_span;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -45,7 +45,12 @@ impl Printer<'_> {
                 name => format!("The struct {}.", code_span(name)),
             };
             let fields: Vec<_> = fields.collect();
-            self.plain_struct(out, &doc, &item.name, &fields, types.is_copy(Type::Struct(id)));
+            let visibility = if item.is_private { "" } else { "pub " };
+            self.struct_with(visibility, out, &doc, &item.name, &fields, types.is_copy(Type::Struct(id)));
+            self.comparison(out, &item.name, &fields);
+            if let Some(layouts) = self.module.struct_layouts.get(&id) {
+                self.struct_layouts(out, item, layouts);
+            }
             if stored.contains(&id) {
                 self.codec(out, &item.name, &fields);
             }
@@ -72,6 +77,18 @@ impl Printer<'_> {
 
     /// A struct with public fields and the usual traits.
     pub(super) fn plain_struct(&self, out: &mut Writer, doc: &str, name: &str, fields: &[FieldItem], is_copy: bool) {
+        self.struct_with("pub ", out, doc, name, fields, is_copy);
+    }
+
+    fn struct_with(
+        &self,
+        visibility: &str,
+        out: &mut Writer,
+        doc: &str,
+        name: &str,
+        fields: &[FieldItem],
+        is_copy: bool,
+    ) {
         let is_derived = fields.iter().all(|field| field.initial.is_none() && self.has_default(field.ty));
         let (copy, default) = (if is_copy { "Copy, " } else { "" }, if is_derived { ", Default" } else { "" });
         let is_wide = fields.len() > MOST_DERIVED_COMPARISONS;
@@ -79,9 +96,9 @@ impl Printer<'_> {
         out.line(format!("/// {doc}"));
         out.line(format!("#[derive(Clone, {copy}Debug{default}{})]", if is_wide { "" } else { ", PartialEq" }));
         if fields.is_empty() {
-            return out.line(format!("pub struct {name} {{}}"));
+            return out.line(format!("{visibility}struct {name} {{}}"));
         }
-        out.open(format!("pub struct {name} {{"));
+        out.open(format!("{visibility}struct {name} {{"));
         for field in fields {
             out.line(format!("/// {}", field.doc));
             out.line(format!("pub {}: {},", field.name, self.ty(field.ty)));
@@ -120,12 +137,37 @@ impl Printer<'_> {
     }
 
     pub(super) fn codec(&self, out: &mut Writer, name: &str, fields: &[FieldItem]) {
+        for_fields("data", out, name, fields);
+    }
+
+    /// Lets `assert_close!` compare the struct, unless it holds a resource.
+    pub(super) fn comparison(&self, out: &mut Writer, name: &str, fields: &[FieldItem]) {
+        if !fields.iter().any(|field| self.module.types.has_handle(field.ty)) {
+            for_fields("compared", out, name, fields);
+        }
+    }
+
+    /// What `assert_layout!` compares the host's struct with.
+    fn struct_layouts(&self, out: &mut Writer, item: &Struct, layouts: &[StructLayout]) {
+        let describe = |it: &StructLayout| {
+            let Layout::Struct(placed) = &*it.layout else { unreachable!("a struct has the layout of one") };
+            let fields = item
+                .fields
+                .iter()
+                .zip(placed)
+                .map(|(field, (offset, layout))| format!("({:?}, {offset}, {})", field.name, layout.size()));
+            let facts = vec![
+                code!["fields: ", Code::table("&[", fields, "]")],
+                format!("stride: {:?}", it.stride).into(),
+                format!("padded_size: {}", it.padded_size()).into(),
+            ];
+            code!["rt::StructLayout ", Code::list("{ ", facts, " }")]
+        };
         out.blank();
-        out.line(code![
-            format!("data!({name} "),
-            Code::strict_list("{ ", fields.iter().map(|field| field.name.into()).collect(), " }"),
-            ");"
-        ]);
+        out.open(format!("impl rt::LaidOut for {} {{", item.name));
+        let all = Code::list("&[", layouts.iter().map(describe).collect(), "]");
+        out.line(code!["const LAYOUTS: &[rt::StructLayout] = ", all, ";"]);
+        out.close("}");
     }
 
     fn layout_impl(&self, out: &mut Writer, role: &str, name: &str, layout: &Layout, stride: Option<u32>) {
@@ -156,4 +198,11 @@ impl Printer<'_> {
             }
         }
     }
+}
+
+/// Calls a macro of the runtime's that implements a trait field by field.
+fn for_fields(macro_name: &str, out: &mut Writer, name: &str, fields: &[FieldItem]) {
+    out.blank();
+    let fields = Code::strict_list("{ ", fields.iter().map(|field| field.name.into()).collect(), " }");
+    out.line(code![format!("{macro_name}!({name} "), fields, ");"]);
 }

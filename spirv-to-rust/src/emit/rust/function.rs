@@ -147,7 +147,7 @@ impl<'a> FunctionPrinter<'a> {
         if function.at.line != 0 {
             text += &format!(", at {}", code_span(&function.at.describe(&self.module.sources)));
         }
-        if let Some(targets) = &function.specialized {
+        if let Some(targets) = function.specialized.as_ref().filter(|targets| !targets.is_empty()) {
             text += &format!(", specialised for {}", code_span(targets));
         }
         text

@@ -5,7 +5,7 @@ use super::function::{self, FunctionPrinter};
 use super::{Printer, call, string};
 use crate::emit::code::{Code, Writer, code};
 use crate::emit::listing;
-use crate::ir::{BuiltIn, EntryPoint, Interface, Space, Stage, Type};
+use crate::ir::{BuiltIn, EntryPoint, Interface, LOCAL_SIZE, Space, Stage, Type};
 use crate::names::Scope;
 use crate::text::code_span;
 use std::collections::BTreeMap;
@@ -18,8 +18,13 @@ impl Printer<'_> {
         for interface in &self.module.interfaces {
             let Some(entry) = &interface.entry else { return self.interface(out, interface, &private) };
             out.blank();
+            let local_size = self.module.local_size_constant(entry);
             if self.module.interfaces.len() == 1 {
-                out.line(format!("pub use self::{}::{{Input, Invocation, Output, {private}, Shader}};", entry.name));
+                let size = local_size.map_or(String::new(), |_| format!("{LOCAL_SIZE}, "));
+                out.line(format!(
+                    "pub use self::{}::{{Input, Invocation, {size}Output, {private}, Shader}};",
+                    entry.name
+                ));
                 out.blank();
             }
             out.line(format!(
@@ -29,6 +34,11 @@ impl Printer<'_> {
             ));
             out.open(format!("pub mod {} {{", entry.name));
             out.line("use super::*;");
+            if let Some(size) = local_size {
+                out.blank();
+                out.line("/// The size of a workgroup in x, y and z.");
+                out.line(format!("pub const {LOCAL_SIZE}: [u32; 3] = {size:?};"));
+            }
             self.interface(out, interface, &private);
             out.close("}");
         }
@@ -50,6 +60,9 @@ impl Printer<'_> {
         self.plain_struct(out, "All that the host binds.", "Shader", &fields(Space::is_bound), false);
         self.plain_struct(out, "The stage's inputs.", "Input", &inputs, all_copy(&inputs));
         self.plain_struct(out, "The stage's outputs.", "Output", &outputs, all_copy(&outputs));
+        if !outputs.is_empty() {
+            self.comparison(out, "Output", &outputs);
+        }
         let stage = interface.entry.as_ref().map(|entry| entry.stage);
         if matches!(stage, Some(Stage::TessellationControl | Stage::Task | Stage::Mesh)) {
             self.codec(out, "Output", &fields(|space| matches!(space, Space::SharedOutput { .. })));
@@ -83,6 +96,11 @@ impl Printer<'_> {
         self.bind(out, interface);
         self.push_constants(out, interface);
         out.close("}");
+        let can_run = |entry: &EntryPoint| self.module.functions[entry.function].left_out.is_none();
+        if stage == Some(Stage::Compute) && interface.entry.as_ref().is_some_and(can_run) {
+            out.blank();
+            out.line("compute_shader!(Shader, Invocation);");
+        }
         self.invocation(out, interface, private);
         self.program(out, interface, private);
         self.gang_module(out, interface, private);

@@ -17,7 +17,7 @@ mod tables;
 pub use function::{Fields, FunctionPrinter};
 
 use super::code::{Code, Line, Writer, code};
-use crate::ir::{Lanes, Module, Type};
+use crate::ir::{LOCAL_SIZE, Lanes, Module, Type};
 use crate::names;
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashSet};
@@ -95,8 +95,10 @@ impl<'a> Printer<'a> {
             .values()
             .filter(|function| !function.summary.is_method)
             .map(|function| function.name.as_str());
-        let values: HashSet<&str> =
-            functions.chain(module.constants.values().map(|constant| constant.name.as_str())).collect();
+        let values: HashSet<&str> = functions
+            .chain(module.constants.values().map(|constant| constant.name.as_str()))
+            .chain([LOCAL_SIZE])
+            .collect();
         let reasons: BTreeSet<&str> =
             module.functions.values().filter_map(|function| function.left_out.as_deref()).collect();
         Printer {

@@ -4,6 +4,9 @@ use super::{Printer, call};
 use crate::emit::code::{Code, Writer, code};
 use crate::ir::{EntryPoint, Stage};
 
+/// It only reads the number of workgroups, for a plain dispatch.
+const INDIRECT: &str = "indirect_groups";
+
 /// A method `name`, and a second one, `name_with`, that takes `Options`.
 struct Runner {
     name: &'static str,
@@ -41,7 +44,13 @@ impl Printer<'_> {
                 "Runs one primitive, and gives the strips that it emits.",
             )],
             Stage::Compute => {
-                vec![runner("dispatch", "dispatch", &[groups], "", "Runs so many workgroups in x, y and z.")]
+                let counts =
+                    [("counts", format!("&{}<impl ?rt::Sized>", self.rt("Buffer"))), ("offset", "usize".into())];
+                let indirect = "Runs as many workgroups as the three `u32`s at a byte offset in `counts` say.";
+                vec![
+                    runner("dispatch", "dispatch", &[groups], "", "Runs so many workgroups in x, y and z."),
+                    runner("dispatch_indirect", INDIRECT, &counts, "", indirect),
+                ]
             }
             Stage::Task => vec![runner(
                 "dispatch",
@@ -102,10 +111,11 @@ impl Printer<'_> {
             let mut start = vec!["self".into(), format!("Invocation::{}", main.name).into()];
             let in_lanes = has_lanes && matches!(runner.runtime, "dispatch" | "render");
             start.extend(in_lanes.then(|| "rt::lanes::if_optimized!(gang::start)".into()));
-            let run = call(
-                format!("rt::{}{}", if in_lanes { "lanes::" } else { "" }, runner.runtime),
-                start.into_iter().chain(names()).chain(["options".into()]).collect(),
-            );
+            let function = format!("rt::{}{}", if in_lanes { "lanes::" } else { "" }, runner.runtime);
+            let run = match runner.runtime {
+                INDIRECT => call("self.dispatch_with", vec![call(function, names().collect()), "options".into()]),
+                _ => call(function, start.into_iter().chain(names()).chain(["options".into()]).collect()),
+            };
             let variants = [
                 (runner.doc.to_string(), "", None, with_current),
                 (

@@ -257,7 +257,7 @@ impl Printer<'_> {
     pub(super) fn constants(&self, out: &mut Writer) {
         let mut used = std::mem::take(&mut self.tables.borrow_mut().constants);
         for (id, constant) in self.module.constants.iter().rev() {
-            if constant.spec_id.is_some() || used.contains(&id) {
+            if constant.is_public() || used.contains(&id) {
                 used.insert(id);
                 constant
                     .value
@@ -267,20 +267,24 @@ impl Printer<'_> {
         for constant in used.into_iter().map(|id| &self.module.constants[id]) {
             let (name, ty, value) = (&constant.name, self.ty(constant.value.ty), self.constant_value(&constant.value));
             out.blank();
-            if let Some(id) = constant.spec_id {
-                let source = if constant.source_name.is_empty() {
-                    String::new()
-                } else {
-                    code_span(&constant.source_name) + " "
-                };
-                out.line(format!("/// The specialization constant {source}with SpecId {id}."));
-                out.line(code![format!("pub const {name}: {ty} = "), value, ";"]);
-            } else if constant.value.ty.shape().is_some() {
-                out.line(code![format!("const {name}: {ty} = "), value, ";"]);
+            let source = if constant.source_name.is_empty() { String::new() } else { code_span(&constant.source_name) };
+            match constant.spec_id {
+                Some(id) if source.is_empty() => out.line(format!("/// The specialization constant with SpecId {id}.")),
+                Some(id) => out.line(format!("/// The specialization constant {source} with SpecId {id}.")),
+                None if constant.is_public() => out.line(format!("/// The constant {source}.")),
+                None => {}
+            }
+            let visibility = if constant.is_public() { "pub " } else { "" };
+            if constant.value.ty.scalar().is_some() {
+                out.line(code![format!("{visibility}const {name}: {ty} = "), value, ";"]);
             } else if self.module.types.is_copy(constant.value.ty) {
-                out.line(code![format!("static {name}: {ty} = "), value, ";"]);
+                out.line(code![format!("{visibility}static {name}: {ty} = "), value, ";"]);
             } else {
-                out.line(code![format!("static {name}: rt::LazyLock<{ty}> = rt::LazyLock::new(|| "), value, ");"]);
+                out.line(code![
+                    format!("{visibility}static {name}: rt::LazyLock<{ty}> = rt::LazyLock::new(|| "),
+                    value,
+                    ");"
+                ]);
             }
         }
     }

@@ -7,7 +7,8 @@
 mod for_loops;
 mod storage;
 
-use crate::ir::{CFrame, CPlan, Check, Expr, Interface, Module, Op, Scalar, walk_exprs};
+use crate::ir::{CFrame, CPlan, Check, Expr, Id, Interface, Layout, Module, Op, Scalar, Struct, walk_exprs};
+use std::sync::Arc;
 
 pub fn plan(module: &Module) -> CPlan {
     let frames = module.functions.values().zip(storage::stack_bytes(module)).map(|(function, stack_bytes)| CFrame {
@@ -21,6 +22,7 @@ pub fn plan(module: &Module) -> CPlan {
         buffer_granule: watches(Check::BufferRace, module).then(|| scalars.map(Scalar::bytes).fold(4, u32::min)),
         watches_images: watches(Check::ImageRace, module),
         constants: flat_constants(module),
+        stored_structs: stored_structs(module),
         frames: frames.collect(),
         static_invocations: module.interfaces.iter().map(|it| storage::has_static_invocation(it, module)).collect(),
     }
@@ -60,6 +62,13 @@ fn is_in_library(op: &Op) -> bool {
         Op::Memory { .. } | Op::Workgroup | Op::Device | Op::MemoryBarrier(_) | Op::Stage(..) => false,
         Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } | Op::Cover(_) | Op::Checked(_) => false,
     }
+}
+
+fn stored_structs(module: &Module) -> Vec<(Id<Struct>, Arc<Layout>, u32)> {
+    let all = module.struct_layouts.iter().flat_map(|(&id, layouts)| layouts.iter().map(move |it| (id, it)));
+    let elements =
+        all.filter(|(_, it)| it.is_in_buffer).filter_map(|(id, it)| Some((id, it.layout.clone(), it.stride?)));
+    elements.filter(|(_, layout, stride)| layout.fits_in_c(*stride)).collect()
 }
 
 fn flat_constants(module: &Module) -> Vec<Expr> {

@@ -1,9 +1,8 @@
 //! Counts how often each line of the source runs.
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::ir::{Body, Expr, Location, Module, Op, SourceFile, StmtKind, Type};
+use crate::ir::{Body, Expr, Location, Module, Op, StmtKind, Type};
 use std::collections::{BTreeSet, HashMap};
-use std::path::{Path, PathBuf};
 
 type Line = Option<(u32, u32)>;
 
@@ -16,15 +15,10 @@ pub fn run(module: &mut Module) -> Result<()> {
         return Err(without_lines());
     }
     let files: BTreeSet<u32> = counters.places.iter().map(|at| at.file).collect();
-    let path = |file: u32| find(&module.sources[file as usize], module.folder.as_deref()?);
+    let path = |file: u32| Some(module.sources[file as usize].find(module.folder.as_deref()?)?.0);
     module.covered_files = files.into_iter().map(|file| (file, path(file))).collect();
     module.covered = counters.places;
     Ok(())
-}
-
-/// The file with the text that the module embeds, or else the likeliest one, which has been edited since.
-fn find(source: &SourceFile, folder: &Path) -> Option<PathBuf> {
-    source.candidates(folder).min_by_key(|(_, text)| !source.may_have_text(text)).map(|(path, _)| path)
 }
 
 fn without_lines() -> Error {

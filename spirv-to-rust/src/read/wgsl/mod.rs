@@ -9,7 +9,7 @@ mod matching;
 mod syntax;
 
 use super::{Function, Instruction, Spirv};
-use crate::tokens::Position;
+use crate::tokens::{Comments, Position, tokens};
 use matching::Matcher;
 use rspirv::spirv::Op;
 use std::collections::{HashMap, HashSet};
@@ -25,7 +25,7 @@ struct Segment<'a> {
 /// `marks` has the word offset of each `OpLine`, in order, and the place that it names.
 pub fn annotate(module: &mut Spirv, marks: &[(u32, Position)]) {
     let [source] = &module.sources[..] else { return };
-    let tokens = crate::tokens::tokens(source.text.as_deref().unwrap_or_default());
+    let tokens = tokens(source.text.as_deref().unwrap_or_default(), Comments::Nested);
     let written = syntax::functions(&tokens);
     let is_constant = |inst: &&Instruction| inst.ty != 0 && inst.op != Some(Op::Variable);
     let constants: HashSet<u32> = module.declarations.iter().filter(is_constant).map(|inst| inst.id).collect();

@@ -202,3 +202,11 @@ fn gdb_steps_through_the_shader_and_over_a_barrier() {
         rest = rest.split_once(expected).unwrap_or_else(|| panic!("`{expected}` is missing from:\n{transcript}")).1;
     }
 }
+
+#[test]
+#[ignore = "needs a C compiler"]
+fn elements_have_structs_with_their_layout_and_constants_have_macros() {
+    let program =
+        Program::build("stored.c", &[("bodies", "../source/shaders/layouts.comp.spv", Translator::new())], &[]);
+    assert_eq!(program.output(&mut conformance::c::launcher(&program.path)), "105 42 2x3x1\n");
+}

@@ -145,3 +145,14 @@ fn one_of_several_slang_entry_points_is_stepped_through() {
     session.assert_says("bt", &[" advance (", "at sprites.slang:18", " move_sparks (", "at sprites.slang:41"]);
     session.assert_says("print spark", &["age: 0.5"]);
 }
+
+#[test]
+#[ignore = "needs gdb"]
+fn a_breakpoint_and_a_fault_are_at_the_lines_of_an_imported_file() {
+    let session = gdb("histogram", "", "break exposure.wgsl:11; run; next; info locals; bt; continue");
+    assert_eq!(lines(&session), [11, 15, 19]);
+    assert_eq!(shown(&session)[1].1, "return u32(share * BINS);");
+    assert_eq!(locals(&session), ["share = 1"]);
+    session.assert_says("bt", &[" bin_of (", "at exposure.wgsl:15", "at histogram.wgsl:19"]);
+    session.assert_says("continue", &["Shader fault: exposure.wgsl:19: index out of bounds"]);
+}

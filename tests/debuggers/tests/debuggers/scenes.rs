@@ -29,6 +29,9 @@ mod sprites {
 mod naga {
     shader_runtime::include_shader!("shaders/ramp.wgsl.spv");
 }
+mod histogram {
+    shader_runtime::include_shader!("../../examples/histogram/shaders/histogram.wgsl");
+}
 mod mirror {
     shader_runtime::include_shader!("shaders/mirror.comp.spv");
 }
@@ -120,4 +123,11 @@ fn sparks() {
     };
     shader.dispatch([1, 1, 1]);
     assert_eq!(shader.sparks.read()[63].age, 0.5);
+}
+
+#[test]
+#[should_panic(expected = "exposure.wgsl:19")]
+fn histogram() {
+    let settings = histogram::Settings { pixel_count: 1, tint: Vec3::ONE, brightest: 0.5 };
+    histogram::Shader { settings, pixels: Buffer::new(vec![Vec4::ONE]), bins: Buffer::zeroed(32) }.dispatch([1, 1, 1]);
 }

@@ -26,6 +26,12 @@
 extern "C" {
 #endif
 
+#ifdef __cplusplus
+#define SR_ASSERT_LAYOUT(fact) static_assert(fact, "the struct has the shader's layout")
+#else
+#define SR_ASSERT_LAYOUT(fact) _Static_assert(fact, "the struct has the shader's layout")
+#endif
+
 /* ---- Numbers ---- */
 
 /* A 16-bit float. */

@@ -4,7 +4,7 @@
 
 use super::super::is_array_copy;
 use crate::ir::{Function, Id, Label, Local, Location, Module, Stmt, StmtKind};
-use crate::tokens::{Token, tokens};
+use crate::tokens::{Comments, Token, tokens};
 use std::collections::{BTreeMap, HashMap};
 
 /// Each such variable, with the innermost loop around its declaration.
@@ -15,7 +15,7 @@ pub fn find(function: &Function, module: &Module) -> BTreeMap<Id<Local>, Label> 
     let found = uses.into_iter().filter(|(_, (_, loops))| !loops.is_empty()).filter_map(|(id, (first, loops))| {
         let (file, line) = first.source_line()?;
         let text = module.sources[file as usize].text.as_deref()?;
-        let declarations = files.entry(file).or_insert_with(|| declarations(&tokens(text)));
+        let declarations = files.entry(file).or_insert_with(|| declarations(&tokens(text, Comments::Flat)));
         let in_scope = declarations.get(function.locals[id].source_name.as_str())?.iter();
         let declaration = in_scope.rev().find(|it| (it.line..=it.last_line).contains(&line))?;
         Some((id, *loops.get(declaration.loops.checked_sub(1)?)?))

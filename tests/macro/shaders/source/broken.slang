@@ -1,0 +1,4 @@
+// The mistake is on the third line.
+float broken() {
+    return nothing;
+}

@@ -1,0 +1,1 @@
+float tide() { return 0.5; }

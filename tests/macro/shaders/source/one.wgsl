@@ -1,0 +1,1 @@
+fn one() -> u32 { return 1u; }

@@ -1,0 +1,5 @@
+//! One module for each topic. They share one binary, because linking is slow.
+
+mod host;
+mod wesl;
+mod wgsl;

@@ -1,0 +1,66 @@
+//! WGSL means what it says.
+
+use shader_runtime::prelude::*;
+
+mod plain {
+    shader_runtime::include_shader!("shaders/plain.wgsl", spec(gain = 2.5));
+}
+mod wide {
+    shader_runtime::include_shader!(
+        "shaders/plain.wgsl",
+        entry = "sum",
+        spec(RADIUS = 2, 7 = -0.1, SHARP = true),
+        strict
+    );
+}
+mod own_size {
+    shader_runtime::include_shader!("shaders/own_size.wgsl");
+}
+
+#[test]
+fn constants_that_nothing_uses_are_kept_and_untyped_ones_are_i32_or_f32() {
+    assert_eq!((plain::LIMIT, plain::ALSO_77, plain::TINT), (77_u32, 77_u32, vec3(0.5, 0.25, 1.0)));
+    assert_eq!((plain::MAX_TAPS, plain::HALF, plain::CORNER), (16_i32, 0.5_f32, ivec2(1, -1)));
+    assert_eq!((plain::WEIGHTS, plain::TURN), ([0.25_f32, 0.5, 0.25], mat2(Vec2::Y, -Vec2::X)));
+}
+
+#[test]
+fn an_override_is_set_by_name_or_id_and_others_follow_it() {
+    assert_eq!((plain::WIDTH, plain::sum::LOCAL_SIZE, plain::amplified(3.0)), (3, [3, 1, 1], 7.5));
+    assert_eq!((wide::WIDTH, wide::LOCAL_SIZE, wide::GAIN, wide::amplified(2.0)), (5, [5, 1, 1], -0.1, -0.4));
+}
+
+#[test]
+fn workgroup_memory_starts_as_zero() {
+    let shader = wide::Shader { sums: Buffer::zeroed(20) };
+    shader.dispatch([1, 1, 1]);
+    assert_eq!(shader.sums.read(), [2; 5]);
+}
+
+#[test]
+fn a_line_after_an_override_keeps_its_number() {
+    let fault = catch(|| wide::Shader { sums: Buffer::zeroed(4) }.dispatch([1, 1, 1])).unwrap_err();
+    assert!(fault.to_string().starts_with("plain.wgsl:51: "), "{fault}");
+}
+
+#[test]
+fn a_pointer_is_a_reference_whatever_the_callers_do() {
+    let mut state = 1;
+    assert_eq!((plain::next(&mut state), plain::peek(&mut state), plain::once(1)), (3, 6, 3));
+}
+
+#[test]
+fn y_is_not_flipped() {
+    let output = plain::corner::Shader::default().run(plain::corner::Input { at: vec2(0.25, 0.5) });
+    assert_eq!(output.gl_position, vec4(0.25, 0.5, 0.0, 1.0));
+}
+
+#[test]
+fn a_division_by_zero_is_the_dividend() {
+    assert_eq!(wide::ratio(8, 0), 8 + 4);
+}
+
+#[test]
+fn a_constant_of_the_shader_wins_over_the_generated_one() {
+    assert_eq!(own_size::LOCAL_SIZE, 4);
+}
