@@ -29,7 +29,8 @@ shader-macros.path = "../shader-macros"
 spirv-to-rust.path = "../spirv-to-rust"'
 
 # The tool's output, in the place of the macro.
-cargo install --debug --root "$outside" --git "file://$checkout" --rev "$(git -C "$checkout" rev-parse HEAD)" spirv-to-rust
+cargo install --debug --no-default-features --features cli --root "$outside" \
+    --git "file://$checkout" --rev "$(git -C "$checkout" rev-parse HEAD)" spirv-to-rust
 "$outside/bin/spirv-to-rust" shaders/pbr.frag.spv -o pbr.rs
 sed -i 's|shader_runtime::include_shader!(.*);|include!("../pbr.rs");|' src/main.rs tests/pbr.rs
 cargo test

@@ -25,8 +25,11 @@ cargo build --release -p shader-runtime-c
 tool=$target/debug/spirv-to-rust
 
 echo "--- the public API of the crates"
+# All the features of the release. Later ones only add items, and take long to build.
+declare -A FEATURES=([shader-runtime]='macro block-compression image foreign glam mint lanes' [spirv-to-rust]='cli c')
 for crate in shader-runtime spirv-to-rust; do
-    as_json=(rustdoc --lib --all-features -p "$crate" -- -Zunstable-options --output-format json)
+    as_json=(rustdoc --lib --no-default-features --features "${FEATURES[$crate]}" -p "$crate")
+    as_json+=(-- -Zunstable-options --output-format json)
     RUSTC_BOOTSTRAP=1 released_cargo "${as_json[@]}"
     RUSTC_BOOTSTRAP=1 CARGO_TARGET_DIR=$work/now-target cargo "${as_json[@]}"
     "$target/debug/compatibility" api "$work"/{then,now}-target/doc/"${crate//-/_}.json"
