@@ -23,6 +23,9 @@ macro_rules! example {
 
 include!(concat!(env!("OUT_DIR"), "/without_context.rs"));
 
+mod histogram {
+    super::include_shader!("../../examples/histogram/shaders/histogram.wgsl");
+}
 mod pbr {
     super::include_shader!("../../examples/pbr/shaders/pbr.frag.spv");
 }
@@ -78,6 +81,22 @@ fn checks_capturing_printouts() {
 fn helpers_functions() {
     example!("helpers/functions");
     example!("helpers/functions_2");
+}
+
+#[test]
+fn host_items() {
+    example!("host/layouts");
+    example!("host/constants");
+}
+
+#[test]
+fn host_passes() {
+    let (pixel_count, bins, counts) = (1, Buffer::<[u32]>::zeroed(32), Buffer::new([0_u32, 1, 1, 1]));
+    let settings = histogram::Settings { pixel_count, tint: Vec3::ONE, brightest: 1.0 };
+    let mut first = histogram::Shader { settings, pixels: Buffer::zeroed(16), ..Default::default() };
+    let mut second = first.clone();
+    example!("host/passes");
+    assert_eq!(bins.read()[0], 3);
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use shader_runtime::prelude::*;
 use shader_runtime::{ComputeShader, assert_layout};
 
-mod host {
-    shader_runtime::include_shader!("shaders/host.wgsl");
+mod passes {
+    shader_runtime::include_shader!("shaders/passes.wgsl");
 }
 mod layouts {
     shader_runtime::include_shader!("shaders/layouts.comp.spv");
@@ -28,37 +28,37 @@ macro_rules! verdict {
 
 #[test]
 fn a_field_of_the_host_may_cover_the_padding_after_it() {
-    let exact = verdict!(host::Config, [size, tint, weights, turn],
+    let exact = verdict!(passes::Config, [size, tint, weights, turn],
         size: u32, gap: [u32; 3], tint: Vec3, other_gap: u32, weights: [Vec4; 2], turn: Mat3x4);
-    let covering = verdict!(host::Config, [size, tint, weights, turn], size: UVec4, tint: Vec4, weights: [f32; 8], turn: [f32; 12]);
+    let covering = verdict!(passes::Config, [size, tint, weights, turn], size: UVec4, tint: Vec4, weights: [f32; 8], turn: [f32; 12]);
     assert_eq!((&*exact, &*covering), ("", ""));
 }
 
 #[test]
 fn the_first_field_that_differs_is_named() {
     assert_eq!(
-        verdict!(host::Config, [size, tint, weights], size: u32, tint: Vec3, weights: [Vec4; 2]),
+        verdict!(passes::Config, [size, tint, weights], size: u32, tint: Vec3, weights: [Vec4; 2]),
         "`tint` is at offset 4, but the shader has it at 16"
     );
     assert_eq!(
-        verdict!(host::Config, [size, tint, weights, turn], size: UVec4, tint: Vec4, weights: [Vec4; 2], turn: Mat3),
+        verdict!(passes::Config, [size, tint, weights, turn], size: UVec4, tint: Vec4, weights: [Vec4; 2], turn: Mat3),
         "`turn` has 36 bytes, but in the shader it has 44, or up to 48 with the padding after it"
     );
     assert_eq!(
-        verdict!(host::Particle, [position, hits], position: Vec4, hits: u32),
+        verdict!(passes::Particle, [position, hits], position: Vec4, hits: u32),
         "`position` has 16 bytes, but in the shader it has 12"
     );
-    assert_eq!(verdict!(host::Unused, [a, b], a: f32, b: Vec2), "`b` is at offset 4, but the shader has it at 8");
+    assert_eq!(verdict!(passes::Unused, [a, b], a: f32, b: Vec2), "`b` is at offset 4, but the shader has it at 8");
 }
 
 #[test]
 fn the_size_of_the_whole_counts_too() {
     assert_eq!(
-        verdict!(host::Particle, [position, hits, speed], position: Vec3, hits: u32, speed: f32),
+        verdict!(passes::Particle, [position, hits, speed], position: Vec3, hits: u32, speed: f32),
         "it has 20 bytes, but the shader's array has an element every 32"
     );
-    assert_eq!(verdict!(host::Particle, [position, hits, speed], position: Vec3, hits: u32, speed: Vec4), "");
-    assert_eq!(verdict!(host::Config, [size], size: u32), "it has 4 bytes, but the shader's has 108");
+    assert_eq!(verdict!(passes::Particle, [position, hits, speed], position: Vec3, hits: u32, speed: Vec4), "");
+    assert_eq!(verdict!(passes::Config, [size], size: u32), "it has 4 bytes, but the shader's has 108");
 }
 
 #[test]
@@ -71,14 +71,14 @@ fn one_of_several_layouts_must_match() {
     );
 }
 
-fn particles(count: usize) -> Buffer<[host::Particle]> {
-    Buffer::new(vec![host::Particle { position: Vec3::ZERO, hits: 0, speed: 0.1 }; count])
+fn particles(count: usize) -> Buffer<[passes::Particle]> {
+    Buffer::new(vec![passes::Particle { position: Vec3::ZERO, hits: 0, speed: 0.1 }; count])
 }
 
 #[test]
 fn passes_are_bound_and_dispatched_in_a_loop() {
     let (particles, counts) = (particles(4), Buffer::<[u32]>::zeroed(16));
-    let (mut plan, mut advance) = (host::plan::Shader::default(), host::advance::Shader::default());
+    let (mut plan, mut advance) = (passes::plan::Shader::default(), passes::advance::Shader::default());
     for pass in [&mut plan as &mut dyn ComputeShader, &mut advance] {
         pass.bind(0, 1, 0, (&particles).into());
         pass.bind(0, 2, 0, (&counts).into());
@@ -87,13 +87,13 @@ fn passes_are_bound_and_dispatched_in_a_loop() {
     advance.dispatch_indirect(&plan.counts, 4);
     ComputeShader::dispatch_indirect(&advance, &counts, 4);
     assert_eq!(particles.read().iter().map(|particle| particle.hits).collect::<Vec<_>>(), [3, 3, 2, 2]);
-    assert_eq!((plan.local_size(), advance.local_size()), ([1, 1, 1], host::advance::LOCAL_SIZE));
+    assert_eq!((plan.local_size(), advance.local_size()), ([1, 1, 1], passes::advance::LOCAL_SIZE));
 }
 
 #[test]
 fn an_indirect_dispatch_keeps_to_vulkans_rules() {
     let at =
-        |offset| panic_of(move || host::plan::Shader::default().dispatch_indirect(&Buffer::new([0_u32; 4]), offset));
+        |offset| panic_of(move || passes::plan::Shader::default().dispatch_indirect(&Buffer::new([0_u32; 4]), offset));
     assert_eq!(at(2), "the offset of an indirect dispatch must be a multiple of 4, but is 2");
     assert_eq!(at(8), "an indirect dispatch reads 12 bytes at offset 8, but the buffer has 16");
     assert!(at(usize::MAX - 3).ends_with("but the buffer has 16"));
@@ -101,16 +101,17 @@ fn an_indirect_dispatch_keeps_to_vulkans_rules() {
 
 #[test]
 fn structs_are_close_field_by_field() {
-    let particle = host::Particle { position: vec3(0.1 + 0.2, 0.0, 1.0), hits: 1, speed: 2.0 };
-    assert_close!(particle, host::Particle { position: vec3(0.3, 1e-9, 1.0), ..particle });
-    assert_close!(Some(vec![particle]), Some([host::Particle { speed: 2.1, ..particle }]), abs = 0.2);
-    let message =
-        panic_of(|| assert_close!([particle], [host::Particle { position: vec3(0.3, 0.5, 1.0), hits: 2, speed: 2.0 }]));
+    let particle = passes::Particle { position: vec3(0.1 + 0.2, 0.0, 1.0), hits: 1, speed: 2.0 };
+    assert_close!(particle, passes::Particle { position: vec3(0.3, 1e-9, 1.0), ..particle });
+    assert_close!(Some(vec![particle]), Some([passes::Particle { speed: 2.1, ..particle }]), abs = 0.2);
+    let message = panic_of(|| {
+        assert_close!([particle], [passes::Particle { position: vec3(0.3, 0.5, 1.0), hits: 2, speed: 2.0 }])
+    });
     assert!(
         message.contains("[0].position[1] is 0.0 instead of 0.5") && message.ends_with("[0].hits is 1 instead of 2"),
         "{message}"
     );
-    assert!(panic_of(|| assert_close!(None::<host::Particle>, Some(particle))).ends_with("None instead of a struct"));
+    assert!(panic_of(|| assert_close!(None::<passes::Particle>, Some(particle))).ends_with("None instead of a struct"));
 }
 
 #[test]
