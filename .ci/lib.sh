@@ -13,6 +13,11 @@ apt_install() {
     "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# Builds the workspace's programs. With the tests, their dependencies have the features that `cargo test` built them with.
+build_programs() {
+    cargo build --workspace --bins --tests
+}
+
 # Whether other projects' cases and modules lie beside the repository. Steps run them after their own.
 has_shared() {
     [ -d ../shared/cases/public ]

@@ -7,7 +7,7 @@ apt_install gcc g++ clang cmake make gdb glslang-tools
 sanitized='-O0 -fsanitize=address,undefined -fno-sanitize-recover=all'
 target=$(realpath -m "${CARGO_TARGET_DIR:-target}")
 
-cargo build --workspace
+build_programs
 cargo build --release -p shader-runtime-c
 
 CC=gcc CFLAGS=$sanitized cargo test --workspace --test c -- --ignored

@@ -9,7 +9,9 @@ rustfmt --edition 2024 --check fuzz/fuzz_targets/*.rs
 cargo clippy --workspace --all-targets --all-features --locked -- -D warnings
 cargo check -p shader-runtime -p spirv-to-rust
 cargo check -p shader-runtime -p spirv-to-rust --no-default-features
-RUSTDOCFLAGS="-D warnings" cargo doc --workspace --all-features --no-deps
+cargo check -p spirv-to-rust --no-default-features --features wgsl
+# Asking for examples gives the dependencies the features that clippy has built them with.
+RUSTDOCFLAGS="-D warnings" cargo doc --workspace --all-features --no-deps --lib --bins --examples
 
 apt_install shellcheck python3-venv
 git ls-files -z .ci/run '*.sh' | xargs -0 shellcheck --external-sources

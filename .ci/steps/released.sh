@@ -20,7 +20,7 @@ released_cargo() { (cd "$work/then" && CARGO_TARGET_DIR=$work/then-target cargo 
 
 released_cargo build --locked -p spirv-to-rust
 released_tool=$work/then-target/debug/spirv-to-rust
-cargo build --workspace
+build_programs
 cargo build --release -p shader-runtime-c
 tool=$target/debug/spirv-to-rust
 

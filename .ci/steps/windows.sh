@@ -42,7 +42,7 @@ INSTA_WORKSPACE_ROOT=$PWD windows_cargo test --tests --no-fail-fast "${packages[
 
 # The tests of the C target and the conformance runner stay Linux programs, which start MinGW and Wine.
 windows_cargo build --package shader-runtime-c
-cargo build --workspace
+build_programs
 export CC=x86_64-w64-mingw32-gcc CXX=x86_64-w64-mingw32-g++ CFLAGS='-O0 -static' EMULATOR=$wine
 export SHADER_RUNTIME=$work/$triple/debug/libshader_runtime_c.a LDLIBS='-lws2_32 -luserenv -lntdll -ldbghelp'
 cargo test --workspace --test c -- --ignored --skip gdb
