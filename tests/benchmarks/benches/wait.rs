@@ -2,7 +2,7 @@
 
 mod support;
 
-use support::{UserCrate, compile, least, shader};
+use support::{UserCrate, compile, glslang, least, seconds, shader};
 
 fn test(file: &str, groups: usize) -> String {
     format!(
@@ -76,6 +76,7 @@ fn main() {
     let (ours, theirs) = (least(builds.iter().map(|pair| pair.0)), least(builds.iter().map(|pair| pair.1)));
     println!("clean build: {ours:.1} s, with naga-rust-embed {theirs:.1} s, ratio {:.2}", ours / theirs);
     compare_edits(&user, "shader.comp", |round| write(&user, "shader.comp", edited(&glsl, round)));
+    println!("glslang alone: {:.2} s", least((0..9).map(|_| seconds(&mut glslang(user.path())))));
 
     let imports = "import package::helpers::{points, step0, step1, step2, step3};";
     for feature in ["wgsl", "wesl"] {
@@ -85,7 +86,7 @@ fn main() {
             "wgsl" => write(&user, &file, edited(&wgsl_helpers(), round) + WGSL_MAIN),
             _ => write(&user, "helpers.wesl", edited(&wgsl_helpers(), round)),
         });
-        let seconds = clean_build(&user);
-        println!("clean build with the feature {feature}: {seconds:.1} s, {:.2} times that without", seconds / ours);
+        let with = clean_build(&user);
+        println!("clean build with the feature {feature}: {with:.1} s, {:.2} times that without", with / ours);
     }
 }

@@ -33,8 +33,15 @@ pub fn shader(functions: usize, blocks: usize, salt: usize) -> String {
 /// Compiles GLSL to `shader.comp.spv` in `folder`.
 pub fn compile(source: &str, folder: &Path) -> PathBuf {
     std::fs::write(folder.join("shader.comp"), source).unwrap();
-    seconds(Command::new("glslang").current_dir(folder).args(["-V", "-g", "shader.comp", "-o", "shader.comp.spv"]));
+    seconds(&mut glslang(folder));
     folder.join("shader.comp.spv")
+}
+
+/// The command that compiles `shader.comp` in `folder`.
+pub fn glslang(folder: &Path) -> Command {
+    let mut command = Command::new("glslang");
+    command.current_dir(folder).args(["-V", "-g", "shader.comp", "-o", "shader.comp.spv"]);
+    command
 }
 
 /// How long a command takes. It must succeed.
