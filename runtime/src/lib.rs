@@ -51,7 +51,8 @@ mod version;
 
 pub use bind::Resource;
 pub use check::{
-    Caller, Check, Fault, InvocationId, Options, Printout, capture_printf, catch, collect_faults, coverage_lcov,
+    Caller, Check, Fault, InvocationId, Options, Printout, Trace, capture_printf, catch, collect_faults, coverage_lcov,
+    trace,
 };
 pub use exec::{ComputeShader, Frame, Mesh, Strip, Task};
 pub use image::public::*;

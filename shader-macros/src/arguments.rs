@@ -12,8 +12,8 @@ use crate::strings::string;
 use crate::syntax::{brackets, comma_or_end, list, name, next_span};
 
 const OPTIONS: &str = "`spec(NAME = value)`, `spec_bits(ID = bits)`, `enable(…)`, `strict`, `pedantic`, `checks(…)`, \
-                       `allow(…)`, `loop_limit = N`, `relaxed_precision`, `coverage`, `lanes`, `step = rust`, and for source \
-                       `define(…)`, `include(…)`, `package(…)`, `entry = \"name\"`, `stage = …` and `language = …`";
+                       `allow(…)`, `loop_limit = N`, `relaxed_precision`, `coverage`, `trace`, `lanes`, `step = rust`, \
+                       and for source `define(…)`, `include(…)`, `package(…)`, `entry = \"name\"`, `stage = …` and `language = …`";
 
 pub struct Arguments {
     pub path: String,
@@ -136,6 +136,7 @@ impl Arguments {
             Some("pedantic") => self.set(Translator::pedantic),
             Some("relaxed_precision") => self.set(|translator| translator.relaxed_precision(true)),
             Some("coverage") => self.set(|translator| translator.coverage(true)),
+            Some("trace") => self.set(|translator| translator.trace(true)),
             Some("lanes") if cfg!(feature = "lanes") => self.set(|translator| translator.lanes(true)),
             Some("lanes") => {
                 return Err(Error::new(span, "the option `lanes` needs the feature `lanes` of shader-runtime"));

@@ -75,6 +75,9 @@ struct Arguments {
     /// Count how often each line of the source runs
     #[arg(long)]
     coverage: bool,
+    /// Let `shader_runtime::trace` list what one invocation does
+    #[arg(long)]
+    trace: bool,
     /// Run many invocations at once; needs the runtime's `lanes` feature
     #[arg(long)]
     lanes: bool,
@@ -99,6 +102,7 @@ fn translator(arguments: &Arguments) -> Translator {
     let mut translator = Translator::new()
         .relaxed_precision(arguments.relaxed_precision)
         .coverage(arguments.coverage)
+        .trace(arguments.trace)
         .lanes(arguments.lanes);
     for (name, value) in &arguments.spec {
         translator = translator.spec(name, value);

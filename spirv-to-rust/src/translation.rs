@@ -31,8 +31,10 @@ pub(crate) struct Inputs {
 
 impl Translation {
     pub(crate) fn new(mut module: Module, inputs: Inputs, options: &Translator) -> Translation {
-        // Only scalar code has the checks that `pedantic` adds.
-        let has_lanes = options.lanes && module.checks.iter().all(|check| check.level() != Level::Pedantic);
+        // Only scalar code has a trace, and the checks that `pedantic` adds.
+        let has_lanes = options.lanes
+            && module.traced_text.is_none()
+            && module.checks.iter().all(|check| check.level() != Level::Pedantic);
         let lanes = has_lanes.then(|| passes::lanes::run(&module));
         passes::raise(&mut module);
         Translation { module, lanes, inputs, options: options.clone() }
@@ -55,6 +57,9 @@ impl Translation {
     /// C has no lanes, so that option changes nothing here.
     #[cfg(feature = "c")]
     pub fn c(&self, prefix: Option<&str>) -> Result<crate::CSource> {
+        if self.module.traced_text.is_some() {
+            return Err(crate::Error::new(crate::ErrorKind::Option, "`trace` is for Rust, and C lacks it"));
+        }
         with_deep_stack(|| crate::emit::c::emit(&self.module, &passes::c::plan(&self.module), prefix))
     }
 

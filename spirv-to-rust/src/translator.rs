@@ -169,6 +169,12 @@ impl Translator {
         self
     }
 
+    /// Lets `shader_runtime::trace` list what one invocation does. It is for Rust only, and leaves lanes out.
+    pub fn trace(mut self, on: bool) -> Translator {
+        self.instruments.trace = on;
+        self
+    }
+
     /// For the macro, which gives the code the lines of the shader's source.
     #[doc(hidden)]
     pub fn step_through_source(mut self, on: bool) -> Translator {

@@ -23,6 +23,17 @@ pub enum InvocationId {
     Index(u32),
 }
 
+impl InvocationId {
+    /// What a trace and a debugger's focus call it: its pixel, or its global invocation id.
+    fn position(self) -> [u32; 3] {
+        match self {
+            Self::Compute { global, .. } => global,
+            Self::Pixel([x, y]) => [x, y, 0],
+            Self::Index(index) => [index, 0, 0],
+        }
+    }
+}
+
 impl fmt::Display for InvocationId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let triple = |[x, y, z]: [u32; 3]| (x, y, z);
@@ -219,4 +230,9 @@ pub(crate) fn name_of(index: u32) -> impl fmt::Display {
 
 pub(crate) fn invocation() -> Option<InvocationId> {
     group().invocation_id(index())
+}
+
+/// The running invocation's pixel or global invocation id, which is all zeros if it runs alone.
+pub(crate) fn position() -> [u32; 3] {
+    invocation().map_or([0; 3], InvocationId::position)
 }

@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::panic::{self, AssertUnwindSafe};
 
-use super::{Caller, Check, InvocationId, Site, allow, calls, collect, current};
+use super::{Caller, Check, InvocationId, Site, allow, calls, collect, current, trace};
 
 /// A mistake that a shader made, as [`catch`] returns it.
 ///
@@ -107,6 +107,7 @@ impl Fault {
         let (text, aborts) = (self.to_string(), self.0.site.source.aborts);
         IN_FLIGHT.set(Some(self));
         calls::clear();
+        trace::leave_all_calls();
         if CATCHING.get() && !aborts {
             panic::resume_unwind(Box::new(text))
         }

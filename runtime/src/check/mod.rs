@@ -15,6 +15,7 @@ mod operation;
 pub(crate) mod options;
 pub(crate) mod printf;
 mod site;
+pub(crate) mod trace;
 
 pub use calls::Caller;
 pub use collect::collect_faults;
@@ -25,12 +26,14 @@ pub use kind::Check;
 pub use options::Options;
 pub use printf::{Printout, capture_printf};
 pub use site::{Site, Source};
+pub use trace::{Trace, trace};
 
 pub(crate) use fault::{raise, report};
 
-/// Whether runs must stay on this thread, which keeps the faults that are collected and the device that is tried.
+/// Whether runs must stay on this thread, which keeps the faults that are collected, the device that is tried
+/// and the trace.
 pub(crate) fn needs_one_thread() -> bool {
-    collect::is_collecting() || device::is_tried()
+    collect::is_collecting() || device::is_tried() || trace::is_tracing()
 }
 
 /// What generated code calls.
@@ -43,6 +46,7 @@ pub(crate) mod support {
     pub use super::operation::{Approximation, Operation, device_fuses, flushed};
     pub use super::options::{loop_limit, require_checks};
     pub use super::printf::{Printed, debug_printf};
+    pub use super::trace::TracedLine;
     pub use super::{Check, Options, Site, Source};
     pub use crate::__source as source;
 }

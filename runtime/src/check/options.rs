@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::allow::Allowance;
 use super::device::{self, Setting};
-use super::{Check, Source};
+use super::{Check, Source, trace};
 
 /// The largest subgroup: a ballot has 128 bits.
 pub(super) const MAX_SUBGROUP_SIZE: u32 = 128;
@@ -67,7 +67,7 @@ const INSTRUMENTED: [(Check, &str); 13] = [
 ];
 
 /// The bit of `ASKED` that sends each call of a helper to [`Options::require_fit`]: the options allow places,
-/// or a device is being tried.
+/// a device is being tried, or an invocation is traced.
 const EVERY_HELPER: u32 = 1 << 31;
 
 /// How many scopes and runs, on all threads, ask for an [`INSTRUMENTED`] check. It is usually zero, and
@@ -221,8 +221,8 @@ impl Options {
     pub fn scope<T>(&self, body: impl FnOnce() -> T) -> T {
         let mut options = self.clone();
         let own: Vec<_> = options.allowances.iter_mut().filter_map(|it| it.begin_scope().then(|| it.clone())).collect();
-        let _restore =
-            options.enter_asking(if self.allowances.is_empty() && !device::is_tried() { 0 } else { EVERY_HELPER });
+        let hears_of_helpers = !self.allowances.is_empty() || device::is_tried() || trace::is_tracing();
+        let _restore = options.enter_asking(if hears_of_helpers { EVERY_HELPER } else { 0 });
         let result = body();
         for allowance in own {
             allowance.end_scope();
@@ -255,9 +255,10 @@ impl Options {
         self.subgroup_size.or_else(of_device).unwrap_or(DEFAULT_SUBGROUP_SIZE)
     }
 
-    /// The seed of the order in which invocations run.
+    /// The seed of the order in which invocations run. A trace always has the plain order.
     pub(crate) fn chosen_shuffle(&self) -> Option<u64> {
-        self.shuffle.or_else(|| device::setting(|it| if let Setting::Shuffle(seed) = it { Some(seed) } else { None }))
+        let of_device = || device::setting(|it| if let Setting::Shuffle(seed) = it { Some(seed) } else { None });
+        self.shuffle.or_else(of_device).filter(|_| !trace::is_tracing())
     }
 
     /// Whether this thread's current options have [`Self::robust_buffers`].
@@ -291,6 +292,10 @@ impl Options {
             assert!(self.lanes != Some(true), "the options ask for lanes, but only scalar code has Check::{check:?}");
         }
         assert!(
+            self.lanes != Some(true) || !source.is_traced,
+            "the options ask for lanes, but only scalar code has `trace`"
+        );
+        assert!(
             self.lanes != Some(true),
             "the options ask for lanes, but {} was translated without them: add `lanes` to its include_shader!",
             source.name
@@ -309,10 +314,11 @@ impl Options {
             allowance.look_in(source);
         }
         device::note(source);
+        trace::require_option(source);
     }
 }
 
-/// Has the device that is being tried hear of the helpers that are called, until the result is dropped.
+/// Has the trace, or the device that is being tried, hear of the helpers that are called, until the result is dropped.
 pub(crate) fn note_helpers() -> Restore {
     Options::current().enter_asking(EVERY_HELPER)
 }

@@ -16,6 +16,8 @@ pub struct Source {
     pub(crate) aborts: bool,
     /// Code from version 0.1.0 has none.
     pub(crate) outline: Option<&'static Outline>,
+    /// Whether it was translated with `trace`.
+    pub(crate) is_traced: bool,
 }
 
 /// Makes a `&Source`. As a macro, it sees whether the user's crate is built with `-C panic=abort`, which
@@ -30,7 +32,7 @@ macro_rules! __source {
 
 impl Source {
     pub const fn new(name: &'static str, checks: &[Check]) -> Self {
-        Self { name, checks: Check::bits(checks), aborts: cfg!(panic = "abort"), outline: None }
+        Self { name, checks: Check::bits(checks), aborts: cfg!(panic = "abort"), outline: None, is_traced: false }
     }
 
     pub const fn aborting(self, aborts: bool) -> Self {
@@ -39,6 +41,10 @@ impl Source {
 
     pub const fn part_of(self, outline: &'static Outline) -> Self {
         Self { outline: Some(outline), ..self }
+    }
+
+    pub const fn traced(&self) -> Self {
+        Self { is_traced: true, ..*self }
     }
 
     /// Whether `check` is on for code from this file, under this thread's current options.

@@ -8,6 +8,7 @@ use std::cell::Cell;
 use std::hint::black_box;
 
 use super::ids::Ids;
+use crate::check::current;
 
 const VARIABLE: &str = "SHADER_FOCUS";
 const IS_SUPPORTED: bool = cfg!(debug_assertions);
@@ -41,11 +42,7 @@ impl Focus {
     }
 
     pub(super) fn run(&self, ids: &Ids, invoke: &dyn Fn(&Ids)) {
-        let position = match ids.quad {
-            Some([x, y]) => [x + ids.index % 2, y + ids.index / 2, 0],
-            None => ids.global_invocation_id().to_array(),
-        };
-        if position != self.0 {
+        if current::position() != self.0 {
             return invoke(ids);
         }
         set_running(true);

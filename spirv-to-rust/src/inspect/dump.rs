@@ -250,6 +250,7 @@ impl<'a> Printer<'a> {
             }
             Op::Checked(op) => variant(op),
             Op::Cover(line) => return format!("cover({line})"),
+            Op::Trace(event, _) => variant(event),
             Op::Lanes(op) => variant(op),
             op => variant(op),
         };

@@ -70,7 +70,7 @@ impl Module {
             Op::Checked(CheckedOp::IsVaried | CheckedOp::Fuses | CheckedOp::Flush | CheckedOp::Approximate(_)) => {
                 E::NONE
             }
-            Op::Cover(_) => E::WRITES | E::PER_INVOCATION,
+            Op::Cover(_) | Op::Trace(..) => E::WRITES | E::PER_INVOCATION,
             Op::Group(_) | Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } => {
                 E::WRITES | E::FAULTS | E::PER_INVOCATION
             }
@@ -106,6 +106,7 @@ impl Module {
             Op::Lanes(Lane::EachLane | Lane::CurrentLane | Lane::BlameFirstActive | Lane::Outlined) => None,
             Op::Lanes(Lane::UniformIndex | Lane::VaryingIndex | Lane::BlockBreak) => None,
             Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } | Op::Cover(_) | Op::Checked(_) => None,
+            Op::Trace(..) => None,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::{
     Binary, Builtin, Check, CheckedOp, Constant, Function, Global, GroupOp, Id, ImageOp, LaneOp, Local, Location,
-    MemoryOp, Path, Scalar, Semantics, Signature, StageOp, Type,
+    MemoryOp, Path, Scalar, Semantics, Signature, StageOp, TraceEvent, Type,
 };
 
 /// The operands of one statement may be evaluated in any order: none of them changes what
@@ -100,6 +100,8 @@ pub enum Op {
     },
     /// Counts a visit to this entry of `Module::covered`.
     Cover(u32),
+    /// Adds to the listing of `trace`, if this invocation is the one that is traced.
+    Trace(TraceEvent, Location),
     /// The most iterations that a loop may take, a `u64`: this number unless the run sets another.
     LoopLimit(u64),
     /// Ends the workgroup if its run has failed on another thread.

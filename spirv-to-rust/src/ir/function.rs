@@ -139,13 +139,7 @@ impl Function {
             (Op::Local(id), _) => self.locals[*id].source_name.clone(),
             (Op::Global(id), _) => module.globals[*id].label(),
             (Op::Constant(id), _) => module.constants[*id].source_name.clone(),
-            (Op::Part(index), Some(Type::Struct(id))) => {
-                format!("{}.{}", whole(), module.types.structs[id].field_label(*index))
-            }
-            (Op::Part(index), Some(Type::Vector(..))) => {
-                format!("{}.{}", whole(), ["x", "y", "z", "w"][*index as usize])
-            }
-            (Op::Part(index), _) => format!("{}[{index}]", whole()),
+            (Op::Part(index), Some(ty)) => whole() + &module.types.describe_part(ty, *index),
             (Op::Index { name, .. }, _) => format!("{name}[]"),
             (Op::ImageOf, _) => whole(),
             _ => String::new(),

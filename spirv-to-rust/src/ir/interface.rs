@@ -238,6 +238,11 @@ impl Global {
         }
     }
 
+    /// Whether it is a block that has no name of its own, so that the source names its members alone.
+    pub fn is_anonymous_block(&self) -> bool {
+        self.module_name.is_empty() && !self.source_name.is_empty()
+    }
+
     /// The method of the runtime's `Ids` that gives this input, if the scheduler sets it.
     pub fn scheduler_id(&self) -> Option<(&'static str, u8)> {
         Some(match self.built_in.filter(|_| self.space == Space::Input)? {

@@ -55,6 +55,8 @@ pub struct Module {
     pub covered: Vec<Location>,
     /// For each source file that has such a line, its path on disk if it was found.
     pub covered_files: Vec<(u32, Option<PathBuf>)>,
+    /// Under the option `trace`, the lines of each source file as a listing shows them.
+    pub traced_text: Option<Vec<Vec<String>>>,
     /// The stack that a test needs for the module's values and helpers, if that is more than it usually has.
     pub test_stack_bytes: Option<u64>,
 }

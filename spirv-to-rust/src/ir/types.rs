@@ -316,6 +316,15 @@ impl Types {
         }
     }
 
+    /// How the source picks a part of a `ty`: `.color`, `.x` or `[2]`.
+    pub fn describe_part(&self, ty: Type, index: u32) -> String {
+        match ty {
+            Type::Struct(id) => format!(".{}", self.structs[id].field_label(index)),
+            Type::Vector(..) => [".x", ".y", ".z", ".w"][index as usize].into(),
+            _ => format!("[{index}]"),
+        }
+    }
+
     /// The type of a field or an element, if there is one at `index`.
     pub fn part(&self, ty: Type, index: u32) -> Option<Type> {
         match ty {

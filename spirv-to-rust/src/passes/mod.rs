@@ -76,6 +76,9 @@ fn add_behaviour(module: &mut Module, instruments: &Instruments) -> Result<()> {
     instrument::check_operations(module, instruments);
     on_module(module, "summarize", summarize::run);
     on_module(module, "terminate", terminate::run);
+    if instruments.trace {
+        on_functions(module, "trace_values", instrument::trace::values);
+    }
     on_module(module, "reconverge", reconverge::run);
     // `terminate` may have made a function into a method.
     on_module(module, "summarize", summarize::run);

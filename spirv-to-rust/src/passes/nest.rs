@@ -197,9 +197,12 @@ impl Nester<'_> {
             Op::Part(_) | Op::Swizzle(_) | Op::Construct | Op::Splat | Op::Extend | Op::Builtin(_) => false,
             Op::Negate | Op::Not | Op::Select | Op::Conditional | Op::Convert | Op::Bitcast => false,
             Op::Workgroup | Op::Device | Op::Combine | Op::ImageOf | Op::MemoryBarrier(_) | Op::Group(_) => false,
-            Op::WriteToReadOnly { .. } | Op::Print { .. } | Op::Cover(_) | Op::CancellationPoint | Op::Lanes(_) => {
-                false
-            }
+            Op::WriteToReadOnly { .. }
+            | Op::Print { .. }
+            | Op::Cover(_)
+            | Op::Trace(..)
+            | Op::CancellationPoint
+            | Op::Lanes(_) => false,
         }
     }
 
@@ -296,6 +299,7 @@ fn is_lazy(op: &Op) -> bool {
         Op::Memory { .. } | Op::Workgroup | Op::Device | Op::MemoryBarrier(_) | Op::Group(_) | Op::Stage(..) => false,
         Op::Image(_) | Op::Combine | Op::ImageOf | Op::CancellationPoint => false,
         Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } | Op::Cover(_) | Op::Checked(_) => false,
+        Op::Trace(..) => false,
     }
 }
 

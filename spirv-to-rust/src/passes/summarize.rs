@@ -72,6 +72,7 @@ fn add(op: &Op, summary: &mut Summary, module: &Module) {
         | Op::Combine
         | Op::ImageOf => {}
         Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } | Op::Cover(_) | Op::Checked(_) => {}
+        Op::Trace(..) => {}
         Op::CancellationPoint | Op::Lanes(_) => {}
     }
 }

@@ -167,7 +167,7 @@ impl Emitter<'_> {
             Op::Cover(index) => postfix(format!("sr_cover(&{}[{index}])", self.names.coverage)),
             Op::LoopLimit(limit) => postfix(format!("sr_loop_limit(UINT64_C({limit}))")),
             Op::Workgroup | Op::Device => unreachable!("memory is printed with its access"),
-            Op::CancellationPoint | Op::Lanes(_) => unreachable!("C has neither threads nor lanes"),
+            Op::CancellationPoint | Op::Lanes(_) | Op::Trace(..) => unreachable!("C has no threads, lanes or trace"),
         }
     }
 

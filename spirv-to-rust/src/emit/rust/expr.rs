@@ -140,6 +140,7 @@ impl FunctionPrinter<'_> {
             }
             Op::Print { format, at } => postfix(self.debug_printf(format, *at, args)),
             Op::Cover(line) => postfix(format!("{}.hit({line})", self.printer.coverage()).into()),
+            Op::Trace(event, at) => postfix(self.trace(event, *at, args)),
             Op::LoopLimit(limit) => postfix(format!("{}({limit})", self.rt("loop_limit")).into()),
             Op::CancellationPoint => postfix(call(self.rt("cancellation_point"), vec![])),
             Op::Lanes(op) => self.lane_operation(*op, expr),

@@ -6,7 +6,7 @@ use super::{call, string};
 use crate::emit::code::{Code, code};
 use crate::ir::{
     Check, CheckedOp, Expr, GroupOp, Id, ImageAction, ImageOp, Location, MemoryOp, Path, Scalar, StageEffect, StageOp,
-    Type,
+    TraceEvent, Type,
 };
 
 impl FunctionPrinter<'_> {
@@ -20,7 +20,23 @@ impl FunctionPrinter<'_> {
 
     fn message(&self, message: &str, args: &[Expr]) -> Code {
         let values = args.iter().map(|arg| self.value(arg).code);
-        call("format_args!", [string(&message.replace("{}", "{:?}"))].into_iter().chain(values).collect())
+        // A doubled brace stands for itself.
+        let pieces: Vec<String> = message.split("{{").map(|piece| piece.replace("{}", "{:?}")).collect();
+        call("format_args!", [string(&pieces.join("{{"))].into_iter().chain(values).collect())
+    }
+
+    pub(super) fn trace(&self, event: &TraceEvent, at: Location, args: &[Expr]) -> Code {
+        let (method, texts) = match event {
+            TraceEvent::Reach => (".reach", vec![]),
+            TraceEvent::Enter => (".enter", vec![]),
+            TraceEvent::Leave => (".leave", vec![]),
+            TraceEvent::Assign { place, value } => {
+                let (indices, parts) = args.split_at(TraceEvent::operands_of(place));
+                (".assign", vec![self.message(place, indices), self.message(value, parts)])
+            }
+            TraceEvent::Return { value } => (".returns", vec![self.message(value, args)]),
+        };
+        code![self.printer.traced_line(at), call(method, texts)]
     }
 
     pub(super) fn checked(&self, op: &CheckedOp, args: &[Expr]) -> Code {

@@ -21,6 +21,7 @@ enum Key {
     Image(Id<ImageUse>),
     Step(Step),
     Semantics(Semantics),
+    TracedLine(u32, u32),
     Coverage,
     Outline,
     Operations,
@@ -58,7 +59,7 @@ impl Printer<'_> {
         let (section, keyword) = match key {
             Key::Path(_) | Key::Image(_) => (0, "const"),
             Key::Step(_) | Key::Semantics(_) => (1, "const"),
-            Key::File(_) | Key::Site(..) => (2, "const"),
+            Key::File(_) | Key::Site(..) | Key::TracedLine(..) => (2, "const"),
             Key::Coverage | Key::Outline | Key::Operations => (3, "static"),
         };
         let mut tables = self.tables.borrow_mut();
@@ -86,7 +87,9 @@ impl Printer<'_> {
             let name = file.map_or(self.module.name.as_str(), |file| &self.module.sources[file as usize].label);
             let checks = self.module.checks.iter().map(|check| format!("{}::{check:?}", self.rt("Check")).into());
             let args = vec![string(name), Code::list("[", checks.collect(), "]"), self.outline().into()];
-            (name.into(), format!("&{}", self.rt("Source")), call("rt::source!", args))
+            let source = call("rt::source!", args);
+            let source = if self.module.traced_text.is_some() { code!["&", source, ".traced()"] } else { source };
+            (name.into(), format!("&{}", self.rt("Source")), source)
         })
     }
 
@@ -121,6 +124,21 @@ impl Printer<'_> {
         })
     }
 
+    pub fn traced_line(&self, at: Location) -> String {
+        self.entry(Key::TracedLine(at.file, at.line), || {
+            let lines = self.module.traced_text.as_ref().map_or(&[][..], |files| &files[at.file as usize]);
+            let text = lines.get(at.line as usize - 1).map_or("", String::as_str);
+            let args = vec![self.file(at).into(), at.line.to_string().into(), string(text)];
+            self.described(format!("trace {}", self.line_words(at)), "TracedLine", "new", args)
+        })
+    }
+
+    /// `line 21`, with the file's name before it unless that is the module's first.
+    fn line_words(&self, at: Location) -> String {
+        let stem = self.module.sources[at.file as usize].file_name().split('.').next().filter(|_| at.file != 0);
+        format!("{} line {}", stem.unwrap_or(""), at.line)
+    }
+
     pub fn operations(&self) -> String {
         self.entry(Key::Operations, || {
             let each = self.module.operations.iter().map(|Operation { at, function, variable }| {
@@ -142,9 +160,8 @@ impl Printer<'_> {
             let args = vec![file.into(), label.clone(), at.word.to_string().into()];
             (format!("word {}", at.word), call(format!("{site}::word"), args))
         } else {
-            let stem = self.module.sources[at.file as usize].file_name().split('.').next().filter(|_| at.file != 0);
             let args = vec![file.into(), at.line.to_string().into()];
-            (format!("{} line {}", stem.unwrap_or(""), at.line), call(format!("{site}::line"), args))
+            (self.line_words(at), call(format!("{site}::line"), args))
         };
         if !function.label().is_empty() {
             value = code![value, call(".within", vec![label, function.depth.to_string().into()])];

@@ -5,7 +5,7 @@
 use super::Verdict;
 use crate::ir::{
     Binary, Builtin, CheckedOp, Expr, Function, GroupOp, GroupSignature, Id, ImageAction, ImageOp, ImageOperand,
-    LaneOp, MemoryOp, Module, Op, Path, Phase, Scalar, Signature, StageEffect, Type,
+    LaneOp, MemoryOp, Module, Op, Path, Phase, Scalar, Signature, StageEffect, TraceEvent, Type,
 };
 use std::collections::HashSet;
 
@@ -112,6 +112,14 @@ fn is_well_typed(expr: &Expr, operands: &[Type], function: &Function, module: &M
         Op::WriteToReadOnly { .. } => is(&[], Type::Void),
         Op::Print { .. } => is_statement(operands.iter().all(|value| value.shape().is_some())),
         Op::Cover(index) => is(&[], Type::Void) && (*index as usize) < module.covered.len(),
+        Op::Trace(event, at) => {
+            let expected = match event {
+                TraceEvent::Reach | TraceEvent::Enter | TraceEvent::Leave => 0,
+                TraceEvent::Assign { place, value } => TraceEvent::operands_of(place) + TraceEvent::operands_of(value),
+                TraceEvent::Return { value } => TraceEvent::operands_of(value),
+            };
+            is_statement(at.line != 0 && operands.len() == expected && operands.iter().all(|it| it.scalar().is_some()))
+        }
         Op::LoopLimit(_) => is(&[], Type::U64),
         Op::Lanes(op) => match op {
             LaneOp::Broadcast | LaneOp::AssumeUniform | LaneOp::Outlined => operands == [ty],

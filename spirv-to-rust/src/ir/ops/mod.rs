@@ -37,6 +37,7 @@ mod group;
 mod image;
 mod memory;
 mod stage;
+mod trace;
 
 pub use binary::Binary;
 pub use builtin::{Builtin, Domain, LaneSupport, Range, Signature};
@@ -45,3 +46,4 @@ pub use group::{Fold, GroupKind, GroupOp, GroupScope, GroupSignature, Step};
 pub use image::{ImageAction, ImageDim, ImageOp, ImageOperand, ImageShape, ImageUse, OperandInLanes, TexelsInLanes};
 pub use memory::{Access, Atomic, MemoryOp, MemoryScope, Semantics};
 pub use stage::{StageEffect, StageOp};
+pub use trace::TraceEvent;

@@ -61,6 +61,7 @@ fn is_in_library(op: &Op) -> bool {
         Op::Builtin(_) | Op::Call(..) | Op::Combine | Op::ImageOf | Op::CancellationPoint | Op::Lanes(_) => false,
         Op::Memory { .. } | Op::Workgroup | Op::Device | Op::MemoryBarrier(_) | Op::Stage(..) => false,
         Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } | Op::Cover(_) | Op::Checked(_) => false,
+        Op::Trace(..) => false,
     }
 }
 

@@ -1,29 +1,23 @@
 //! Counts how often each line of the source runs.
 
-use crate::error::{Error, ErrorKind, Result};
+use super::needs_lines;
+use crate::error::Result;
 use crate::ir::{Body, Expr, Location, Module, Op, StmtKind, Type};
 use std::collections::{BTreeSet, HashMap};
 
 type Line = Option<(u32, u32)>;
 
 pub fn run(module: &mut Module) -> Result<()> {
+    needs_lines(module, "coverage")?;
     let mut counters = Counters::default();
     for function in module.functions.values_mut() {
         counters.body(&mut function.body, None);
-    }
-    if counters.places.is_empty() && module.functions.values().all(|function| function.at.line == 0) {
-        return Err(without_lines());
     }
     let files: BTreeSet<u32> = counters.places.iter().map(|at| at.file).collect();
     let path = |file: u32| Some(module.sources[file as usize].find(module.folder.as_deref()?)?.0);
     module.covered_files = files.into_iter().map(|file| (file, path(file))).collect();
     module.covered = counters.places;
     Ok(())
-}
-
-fn without_lines() -> Error {
-    let advice = "compile with debug information (`glslang -g`, `dxc -Zi`, `slangc -g2`, `naga -g`)";
-    Error::new(ErrorKind::Unsupported, format!("coverage needs line information, and the module has none: {advice}"))
 }
 
 #[derive(Default)]

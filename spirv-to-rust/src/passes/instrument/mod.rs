@@ -13,6 +13,7 @@ mod non_finite;
 mod operations;
 mod relaxed;
 mod shadows;
+pub mod trace;
 mod undefined;
 mod uniform_index;
 mod variation;
@@ -21,7 +22,7 @@ pub use loop_limit::is_array_copy;
 
 use super::manager::{on_functions, on_module};
 use super::summarize;
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::ir::{Check, Expr, Function, Location, Module, Op, Stmt, StmtKind, Type};
 use std::collections::BTreeSet;
 
@@ -34,6 +35,7 @@ pub struct Instruments {
     pub loop_limit: u64,
     pub relaxed_precision: bool,
     pub coverage: bool,
+    pub trace: bool,
     pub steps_through_source: bool,
 }
 
@@ -41,9 +43,12 @@ pub fn run(module: &mut Module, instruments: &Instruments) -> Result<()> {
     module.checks = instruments.checks.iter().copied().collect();
     module.is_stepped_as_source = instruments.steps_through_source && !module.sources.is_empty();
     let is_on = |check| instruments.checks.contains(&check);
-    // The first two must see only the source's own statements and loops.
+    // The first three must see only the source's own statements and loops.
     if instruments.coverage {
         on_module(module, "coverage", coverage::run)?;
+    }
+    if instruments.trace {
+        on_module(module, "trace_lines", trace::lines)?;
     }
     if is_on(Check::LoopLimit) {
         on_functions(module, "loop_limit", |function, _| loop_limit::run(function, instruments.loop_limit));
@@ -73,6 +78,18 @@ pub fn check_operations(module: &mut Module, instruments: &Instruments) {
     if checks.iter().any(|check| instruments.checks.contains(check)) {
         on_module(module, "operations", |module| operations::run(module, instruments.is_pedantic));
     }
+}
+
+/// Refuses `option` for a module without line information.
+fn needs_lines(module: &Module, option: &str) -> Result<()> {
+    if module.functions.values().any(|function| function.at.line != 0) {
+        return Ok(());
+    }
+    let advice = "compile with debug information (`glslang -g`, `dxc -Zi`, `slangc -g2`, `naga -g`)";
+    Err(Error::new(
+        ErrorKind::Unsupported,
+        format!("{option} needs line information, and the module has none: {advice}"),
+    ))
 }
 
 /// A statement that faults. Each `{}` in `message` stands for one of `values`.

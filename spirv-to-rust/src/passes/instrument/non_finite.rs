@@ -25,7 +25,7 @@ pub fn can_make(operation: &Expr) -> bool {
             false
         }
         Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } => false,
-        Op::Checked(_) | Op::Cover(_) | Op::LoopLimit(_) | Op::CancellationPoint => false,
+        Op::Checked(_) | Op::Cover(_) | Op::Trace(..) | Op::LoopLimit(_) | Op::CancellationPoint => false,
     }
 }
 

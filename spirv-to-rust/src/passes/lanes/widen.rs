@@ -164,7 +164,8 @@ impl Widener<'_> {
             | Op::Checked(_)
             | Op::WriteToReadOnly { .. }
             | Op::Print { .. }
-            | Op::Cover(_) => self.lane_by_lane(expr),
+            | Op::Cover(_)
+            | Op::Trace(..) => self.lane_by_lane(expr),
             Op::Conditional | Op::CancellationPoint | Op::Lanes(_) => unreachable!("later passes make {:?}", expr.op),
         }
     }

@@ -13,3 +13,4 @@ mod sizes;
 mod specialization;
 mod stages;
 mod together;
+mod trace;

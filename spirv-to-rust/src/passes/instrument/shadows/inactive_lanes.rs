@@ -50,7 +50,7 @@ pub fn chosen_by(stmt: &Stmt, module: &Module) -> Option<BTreeSet<Id<Local>>> {
     let mut chosen = matches!(stmt.kind, StmtKind::If { .. }).then(BTreeSet::new);
     chosen.as_ref()?;
     walk_stmts(std::slice::from_ref(stmt), &mut |inner| match &inner.kind {
-        StmtKind::If { .. } | StmtKind::Eval(Expr { op: Op::Cover(_), .. }) => {}
+        StmtKind::If { .. } | StmtKind::Eval(Expr { op: Op::Cover(_) | Op::Trace(..), .. }) => {}
         StmtKind::Assign(place, value) if !module.changes_anything(value) => {
             match (place.root().as_local(), &mut chosen) {
                 (Some(local), Some(chosen)) => drop(chosen.insert(local)),

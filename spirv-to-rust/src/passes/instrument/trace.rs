@@ -1,0 +1,202 @@
+//! Makes the shader tell which lines it runs, and what they assign, call and return.
+//!
+//! [`lines`] must see only the source's own statements, so it comes before the checks. [`values`] comes after
+//! them and after `terminate`. A check thus never takes a traced value for a use, and nothing stands between
+//! a call and its `Leave`.
+
+use super::{hoist, is_array_copy, needs_lines};
+use crate::error::Result;
+use crate::ir::{
+    Body, Check, Expr, Function, Id, MemoryOp, Module, Op, Path, SourceFile, Space, StageEffect, StageOp, Stmt,
+    StmtKind, TraceEvent, Type,
+};
+use crate::text::printable;
+
+type Line = Option<(u32, u32)>;
+
+/// A struct or an array shows so many scalars, vectors and matrices at most.
+const MOST_PARTS: usize = 8;
+
+pub fn lines(module: &mut Module) -> Result<()> {
+    needs_lines(module, "`trace`")?;
+    for function in module.functions.values_mut() {
+        mark_lines(&mut function.body, &mut None);
+    }
+    let text = |source: &SourceFile| {
+        let on_disk = || Some(source.candidates(module.folder.as_deref()?).next()?.1);
+        let text = source.text.clone().or_else(on_disk).unwrap_or_default();
+        text.lines().map(|line| printable(line.replace('\t', " ").trim())).collect()
+    };
+    module.traced_text = Some(module.sources.iter().map(text).collect());
+    Ok(())
+}
+
+/// `last` is the line of the statement before, in the order of the text and at any depth.
+fn mark_lines(body: &mut Body, last: &mut Line) {
+    let mut marked = None;
+    for mut stmt in std::mem::take(body) {
+        let line = stmt.at.source_line();
+        if !matches!(stmt.kind, StmtKind::Loop { .. } | StmtKind::Block { .. }) {
+            // A jump or a phi that has no line of its own keeps the one before, which needn't have run.
+            let is_inherited = line == *last && computes_nothing(&stmt);
+            if line.is_some() && line != marked && !is_inherited {
+                body.push(TraceEvent::Reach.at(vec![], stmt.at));
+                marked = line;
+            }
+            *last = line;
+        }
+        if !matches!(&stmt.kind, StmtKind::Loop { body, .. } if is_array_copy(body)) {
+            for inner in stmt.bodies_mut() {
+                mark_lines(inner, last);
+                marked = None;
+            }
+        }
+        body.push(stmt);
+    }
+}
+
+fn computes_nothing(stmt: &Stmt) -> bool {
+    match &stmt.kind {
+        StmtKind::Assign(place, value) => place.as_local().is_some() && value.args.is_empty(),
+        _ => stmt.is_jump() && stmt.exprs().is_empty(),
+    }
+}
+
+pub fn values(function: &mut Function, module: &Module) {
+    if !function.is_operation {
+        let mut body = std::mem::take(&mut function.body);
+        Tracer { function, module }.body(&mut body);
+        function.body = body;
+    }
+}
+
+struct Tracer<'a> {
+    function: &'a mut Function,
+    module: &'a Module,
+}
+
+impl Tracer<'_> {
+    fn body(&mut self, body: &mut Body) {
+        for mut stmt in std::mem::take(body) {
+            // The zero that an invocation returns once it has ended is no value of the source's.
+            let is_way_out = match &stmt.kind {
+                StmtKind::If { condition, .. } => matches!(condition.op, Op::Stage(StageOp::IsTerminated, _)),
+                StmtKind::Return(_) => body.last().is_some_and(ends_invocation),
+                _ => false,
+            };
+            if is_way_out {
+                body.push(stmt);
+                continue;
+            }
+            stmt.bodies_mut().into_iter().for_each(|inner| self.body(inner));
+            if stmt.at.line == 0 { body.push(stmt) } else { self.stmt(stmt, body) }
+        }
+    }
+
+    fn stmt(&mut self, mut stmt: Stmt, out: &mut Body) {
+        let at = stmt.at;
+        let is_call = |part: &Expr| matches!(part.op, Op::Call(id, _) if !self.module.functions[id].is_operation);
+        let calls = stmt.exprs().into_iter().any(|expr| expr.any(&is_call));
+        out.extend(calls.then(|| TraceEvent::Enter.at(vec![], at)));
+        let mut operands = Vec::new();
+        let event = match &mut stmt.kind {
+            StmtKind::Assign(place, value) => self.place(place, &mut operands).filter(|name| !name.is_empty()).map(|name| {
+                // To read an element again would repeat the check of its index.
+                if place.is_indexed() {
+                    hoist(value, self.function, at, out);
+                }
+                let value = if place.is_indexed() { value } else { place };
+                TraceEvent::Assign { place: name.into(), value: self.value(value, &mut operands).into() }
+            }),
+            StmtKind::Eval(Expr { op: Op::Memory { op: MemoryOp::Store, path, .. }, args, .. }) => {
+                let (value, indices) = args[1..].split_last().expect("a store has a value");
+                operands.extend_from_slice(indices);
+                let place = self.path(*path).into();
+                Some(TraceEvent::Assign { place, value: self.value(value, &mut operands).into() })
+            }
+            StmtKind::Return(Some(value)) => {
+                hoist(value, self.function, at, out);
+                let event = TraceEvent::Return { value: self.value(value, &mut operands).into() };
+                out.push(event.at(std::mem::take(&mut operands), at));
+                None
+            }
+            _ => None,
+        };
+        out.push(stmt);
+        out.extend(calls.then(|| TraceEvent::Leave.at(vec![], at)));
+        out.extend(event.map(|event| event.at(operands, at)));
+    }
+
+    /// How the source spells a place, unless the source lacks its variable. Its indices go to `operands`.
+    fn place(&self, place: &Expr, operands: &mut Vec<Expr>) -> Option<String> {
+        let Some(whole) = place.args.first() else {
+            return match place.op {
+                Op::Global(id) if self.module.globals[id].space == Space::Shadow => None,
+                Op::Global(id) if self.module.globals[id].is_anonymous_block() => Some(String::new()),
+                _ => Some(literally(&self.function.describe(place, self.module))).filter(|name| !name.is_empty()),
+            };
+        };
+        let start = self.place(whole, operands)?;
+        let step = match place.op {
+            Op::Part(index) => literally(&self.module.types.describe_part(whole.ty, index)),
+            _ => {
+                operands.push(place.args[1].clone());
+                "[{}]".into()
+            }
+        };
+        Some((start + &step).trim_start_matches('.').into())
+    }
+
+    fn path(&self, id: Id<Path>) -> String {
+        let path = &self.module.paths[id];
+        let block = path.variable.map(|id| &self.module.globals[id]).filter(|global| global.is_anonymous_block());
+        let member = block.and_then(|block| path.name.strip_prefix(&block.label())?.strip_prefix('.'));
+        // A name of the module's own may have brackets too, and those come before the path's.
+        let name = literally(member.unwrap_or(&path.name));
+        let pieces: Vec<&str> = name.rsplitn(path.dims.len() + 1, "[]").collect();
+        pieces.into_iter().rev().collect::<Vec<_>>().join("[{}]")
+    }
+
+    /// The text for a value that is cheap to repeat. Its parts go to `operands`.
+    fn value(&self, value: &Expr, operands: &mut Vec<Expr>) -> String {
+        self.parts(value, operands.len() + MOST_PARTS, operands, &mut (4 * MOST_PARTS))
+    }
+
+    /// Adds no more than brings `operands` to `most`. `steps` bounds the parts that have no operand.
+    fn parts(&self, value: &Expr, most: usize, operands: &mut Vec<Expr>, steps: &mut usize) -> String {
+        let types = &self.module.types;
+        if value.ty.scalar().is_some() {
+            operands.push(value.clone());
+            return "{}".into();
+        }
+        let Some(count) = types.part_count(value.ty) else { return "…".into() };
+        let mut texts = Vec::new();
+        for (index, part) in (0..count).filter_map(|index| Some((index, value.clone().part(index, types)?))) {
+            if operands.len() >= most || *steps == 0 {
+                texts.push("…".into());
+                break;
+            }
+            *steps -= 1;
+            let text = self.parts(&part, most, operands, steps);
+            texts.push(match value.ty {
+                Type::Struct(id) => format!("{}: {text}", literally(&types.structs[id].field_label(index))),
+                _ => text,
+            });
+        }
+        let (open, close) = if matches!(value.ty, Type::Struct(_)) { ("{{", "}}") } else { ("[", "]") };
+        format!("{open}{}{close}", texts.join(", "))
+    }
+}
+
+fn ends_invocation(stmt: &Stmt) -> bool {
+    match &stmt.kind {
+        StmtKind::Eval(Expr { op: Op::Stage(op, _), .. }) => op.properties().effect == StageEffect::Terminates,
+        StmtKind::Eval(Expr { op: Op::Report { check, .. }, .. }) => *check == Check::Unreachable,
+        _ => false,
+    }
+}
+
+/// A name as a format string that prints it.
+fn literally(name: &str) -> String {
+    printable(name).replace('{', "{{").replace('}', "}}")
+}
