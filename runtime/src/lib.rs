@@ -42,6 +42,9 @@ pub mod foreign;
 // Running a test on many devices.
 mod portable;
 
+// What only the debugger scripts read.
+mod debugger;
+
 // Macros that expand in users' crates.
 #[cfg(feature = "macro")]
 mod include;
@@ -84,6 +87,7 @@ pub mod generated {
     pub use crate::bind::support::*;
     pub use crate::bits::*;
     pub use crate::check::support::*;
+    pub use crate::debugger::Description;
     pub use crate::exec::support::*;
     pub use crate::image::support::*;
     #[cfg(feature = "lanes")]

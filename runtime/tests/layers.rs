@@ -9,7 +9,7 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 const LAYERS: [(&str, &str); 3] = [
     (
         "src",
-        "math bits check threads race memory image bind exec lanes foreign portable include repeat test_stack version",
+        "math bits check threads race memory image bind exec lanes foreign portable debugger include repeat test_stack version",
     ),
     (
         "src/lanes",

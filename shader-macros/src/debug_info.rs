@@ -19,7 +19,6 @@ pub struct DebugInfo {
 }
 
 /// A file as the debugger is to show it.
-#[derive(Hash)]
 pub struct DebugFile {
     pub name: String,
     pub text: String,

@@ -1,5 +1,6 @@
 //! From the macro's arguments to its expansion.
 
+use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{MAIN_SEPARATOR, Path};
 
@@ -54,6 +55,7 @@ pub fn expand(Input { runtime, hygiene, arguments }: Input) -> Result<TokenStrea
     let variables = arguments.variables.iter().map(String::as_str).chain(translation.variables().iter().copied());
     let tracked_variables = variables.map(|variable| LitStr::new(variable, span));
     let warnings = translation.warnings().into_iter().map(|text| warning(&text, arguments.path_span));
+    let description = LitStr::new(&translation.debugger_description(), span);
     // The inner module keeps the stand-in macros of two shaders apart. Its path has no `self`,
     // because inside a function `self` means the module around that function.
     let module = Ident::new(&module_name(&path), span);
@@ -63,6 +65,10 @@ pub fn expand(Input { runtime, hygiene, arguments }: Input) -> Result<TokenStrea
         #[allow(dead_code)]
         mod #module {
             #items
+            #[cfg(debug_assertions)]
+            #[used]
+            static SHADER_DESCRIPTION: #runtime::generated::Description =
+                #runtime::generated::Description::new(#description);
             #(const _: &[u8] = ::std::include_bytes!(#tracked_paths);)*
             #(const _: ::std::option::Option<&str> = ::std::option_env!(#tracked_variables);)*
             #(#warnings)*
@@ -139,7 +145,8 @@ fn internal_error(arguments: &Arguments, cause: &dyn std::fmt::Display) -> Error
 /// Includes the stand-ins, and passes `code` through the macro of each, which adds the tokens of its
 /// lines. The last of them calls `place!`.
 fn through_stand_ins(code: TokenStream, stand_ins: &[StandIn], runtime: &Ident, span: Span) -> TokenStream {
-    let paths = stand_ins.iter().map(|stand_in| LitStr::new(&stand_in.path, span));
+    let paths: BTreeSet<&str> = stand_ins.iter().map(|stand_in| &*stand_in.path).collect();
+    let paths = paths.into_iter().map(|path| LitStr::new(path, span));
     let names = stand_ins.iter().map(|stand_in| Ident::new(&stand_in.macro_name, span));
     let mut macros =
         names.map(|name| quote_spanned!(span=> #name!)).chain([quote_spanned!(span=> #runtime::generated::place!)]);

@@ -25,12 +25,12 @@ pub fn write(files: &[DebugFile]) -> io::Result<Vec<StandIn>> {
     let root = Path::new(env!("OUT_DIR"));
     fs::metadata(root)?;
     let mut stand_ins = Vec::new();
-    for (index, file) in files.iter().enumerate() {
-        let macro_name = format!("__lines_{index}");
-        let stand_in = contents(file, &macro_name);
+    for file in files {
+        // All shaders that include a file share its stand-in, since lldb maps a real path back to only one.
         let mut hasher = DefaultHasher::new();
-        (file, &stand_in).hash(&mut hasher);
-        let folder = root.join("shaders").join(format!("{:016x}", hasher.finish()));
+        (&file.name, &file.text, &file.origin, contents(file, "")).hash(&mut hasher);
+        let hash = format!("{:016x}", hasher.finish());
+        let (folder, macro_name) = (root.join("shaders").join(&hash), format!("__lines_{hash}"));
 
         let origin = file.origin.clone().unwrap_or_else(|| folder.join("source"));
         if file.origin.is_none() {
@@ -38,7 +38,7 @@ pub fn write(files: &[DebugFile]) -> io::Result<Vec<StandIn>> {
         }
         write_once(&folder.join("origin"), &origin.to_string_lossy())?;
         let path = folder.join("stand-in").join(&file.name);
-        write_once(&path, &stand_in)?;
+        write_once(&path, &contents(file, &macro_name))?;
         stand_ins.push(StandIn { path: path.to_str().ok_or(io::ErrorKind::InvalidFilename)?.into(), macro_name });
     }
     Ok(stand_ins)

@@ -116,6 +116,12 @@ impl Translation {
         with_deep_stack(|| rust::emit(&self.module, self.lanes.as_ref(), &self.options.runtime_path))
     }
 
+    /// What the debugger scripts are told of the module.
+    #[doc(hidden)]
+    pub fn debugger_description(&self) -> String {
+        with_deep_stack(|| rust::description(&self.module))
+    }
+
     #[doc(hidden)]
     pub fn sources(&self) -> Vec<SourceFile> {
         self.module.sources.clone()

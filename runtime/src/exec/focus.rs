@@ -11,7 +11,7 @@ use super::ids::Ids;
 use crate::check::current;
 
 const VARIABLE: &str = "SHADER_FOCUS";
-const IS_SUPPORTED: bool = cfg!(debug_assertions);
+pub(super) const IS_SUPPORTED: bool = cfg!(debug_assertions);
 
 /// A pixel or a global invocation id.
 pub(super) type Target = [u32; 3];
@@ -83,7 +83,12 @@ pub fn returned<T>(value: T) -> T {
     value
 }
 
-// The debugger scripts break on these two. Their bodies differ so that the compiler can't merge them.
+// The debugger scripts break on these three. Their bodies differ so that the compiler can't merge them.
+
+#[inline(never)]
+pub(super) fn group_has_ended() {
+    black_box("ended");
+}
 
 #[inline(never)]
 fn mute() {

@@ -105,6 +105,8 @@ struct InvocationState {
     collective: Cell<Collective>,
     /// Its operand for the operation at which it waits.
     operand: Cell<Bits>,
+    /// In a debug build, where it last stopped, for the debugger scripts. `None` until it starts.
+    stopped_at: Cell<Option<&'static Site>>,
 }
 
 /// A value for each invocation, or `None` for one that was inactive.
@@ -253,6 +255,7 @@ impl Scheduler {
             position: RefCell::default(),
             collective: Cell::new(Collective::Exchange),
             operand: Cell::default(),
+            stopped_at: Cell::new(None),
         };
         Self {
             invocations: std::iter::repeat_with(invocation).take(count).collect(),
@@ -283,6 +286,9 @@ impl Scheduler {
         let invocation = &self.invocations[own];
         invocation.position.borrow_mut().stop_at(step);
         invocation.collective.set(collective);
+        if focus::IS_SUPPORTED {
+            invocation.stopped_at.set(Some(step.site));
+        }
         if let Some(value) = value {
             invocation.operand.set(*value);
         }
@@ -305,7 +311,10 @@ impl Scheduler {
     /// Runs every invocation of one group to its end.
     pub(super) fn run(&self, fibers: &mut Fibers, mut seed: Option<u64>) {
         self.statuses.iter().for_each(|status| status.set(Status::Ready));
-        self.invocations.iter().for_each(|invocation| invocation.position.borrow_mut().clear());
+        for invocation in &self.invocations {
+            invocation.position.borrow_mut().clear();
+            invocation.stopped_at.set(None);
+        }
         let subgroups = self.invocations.len().div_ceil(self.subgroup_size) as u64;
         loop {
             for place in 0..subgroups {
@@ -381,9 +390,14 @@ impl Scheduler {
     fn run_invocation(&self, fibers: &mut Fibers, index: usize) {
         let status = &self.statuses[index];
         if status.get() == Status::Ready {
-            // The status is set beforehand, so that a top-level barrier needn't. A subgroup operation
-            // overwrites it.
+            // The status and the site are set beforehand, so that a top-level barrier needn't. Any other
+            // operation overwrites them.
             status.set(Status::WaitsForWorkgroup);
+            if focus::IS_SUPPORTED
+                && let Some((_, site)) = self.first_at_barrier.get()
+            {
+                self.invocations[index].stopped_at.set(Some(site));
+            }
             current::set_index(index as u32);
             if fibers.resume(index) == Pause::Finished {
                 status.set(Status::Done);

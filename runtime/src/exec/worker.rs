@@ -238,6 +238,9 @@ impl Worker<'_> {
             let run = &mut || {
                 let _group = current::enter(group);
                 run_group(seed.map(|seed| shuffle::mix(seed) ^ number));
+                if focus::IS_SUPPORTED {
+                    focus::group_has_ended();
+                }
             };
             each_group(PendingGroup { number, group, run });
         });

@@ -76,16 +76,6 @@ pub fn left_out(module: &Module) -> Vec<String> {
 /// A global's original name, what it is and where it is bound. `quote` is applied to the name.
 pub fn describe(global: &Global, module: &Module, quote: fn(&str) -> String) -> String {
     let element = module.types.unarrayed(global.ty);
-    let kind = match (global.space, element) {
-        (Space::Handle, Type::Buffer(_)) => "storage buffer",
-        (Space::Handle, Type::Sampler) => "sampler",
-        (Space::Handle, _) => "image",
-        (Space::Uniform { .. }, _) => "uniform",
-        (Space::PushConstant, _) => "push constants",
-        (Space::Input, _) => "input",
-        (Space::Output | Space::SharedOutput { .. }, _) => "output",
-        (Space::Private | Space::Shadow | Space::Workgroup { .. }, _) => "variable",
-    };
     let access = match (global.readable, global.writable) {
         _ if global.space != Space::Handle => None,
         (true, false) => Some("read-only"),
@@ -94,7 +84,7 @@ pub fn describe(global: &Global, module: &Module, quote: fn(&str) -> String) -> 
         (true, true) => matches!(element, Type::Buffer(_)).then_some("read and written"),
     };
     let facts = [
-        Some(kind.to_string()),
+        Some(kind(global, module).to_string()),
         global.image.map(|shape| {
             let (arrayed, multisampled) =
                 (if shape.arrayed { " array" } else { "" }, if shape.multisampled { ", multisampled" } else { "" });
@@ -109,4 +99,17 @@ pub fn describe(global: &Global, module: &Module, quote: fn(&str) -> String) -> 
     ];
     let name = if global.module_name.is_empty() { global.label() } else { global.module_name.clone() };
     format!("{}: {}", quote(&name), facts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+}
+
+pub fn kind(global: &Global, module: &Module) -> &'static str {
+    match (global.space, module.types.unarrayed(global.ty)) {
+        (Space::Handle, Type::Buffer(_)) => "storage buffer",
+        (Space::Handle, Type::Sampler) => "sampler",
+        (Space::Handle, _) => "image",
+        (Space::Uniform { .. }, _) => "uniform",
+        (Space::PushConstant, _) => "push constants",
+        (Space::Input, _) => "input",
+        (Space::Output | Space::SharedOutput { .. }, _) => "output",
+        (Space::Private | Space::Shadow | Space::Workgroup { .. }, _) => "variable",
+    }
 }

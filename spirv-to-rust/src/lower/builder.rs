@@ -2,7 +2,7 @@
 
 use super::pointer::Target;
 use super::types::SpvType;
-use super::{Definition, Lowering, source_names};
+use super::{Definition, Lowering};
 use crate::error::{Error, Result, ensure};
 use crate::ir::{self, Body, Expr, Function, Id, Local, Location, Scalar, Stage, StmtKind, Type, Types};
 use crate::limits;
@@ -206,9 +206,8 @@ impl<'l, 'a> Builder<'l, 'a> {
         let fits = limits::VARIABLE_BYTES.check(self.types().bytes(ty));
         fits.map_err(|error| self.lowering.blame_constants(&[inst.ty], error))?;
         let annotations = &self.lowering.spirv.annotations;
-        let is_parameter = inst.op == Some(Op::FunctionParameter);
         Ok(self.function.locals.add(Local {
-            source_name: source_names::of_local(annotations.name(inst.id), is_parameter).into(),
+            source_name: self.lowering.local_name(inst).into(),
             relaxed: annotations.of(inst.id).has(Decoration::RelaxedPrecision),
             is_precise: self.lowering.is_precise(inst),
             ..Local::temporary(ty)

@@ -71,6 +71,7 @@ pub fn lower(
         workgroup_size: None,
         mesh_payloads: HashMap::new(),
         non_uniform: non_uniform::ids(spirv),
+        made_up_names: source_names::made_up(spirv),
         work: 0,
     };
     lowering.run().map_err(|error| error.placed(&spirv.sources))?;
@@ -108,6 +109,7 @@ struct Lowering<'a> {
     /// maps the first to the second.
     mesh_payloads: HashMap<Id<Global>, Id<Global>>,
     non_uniform: HashSet<u32>,
+    made_up_names: Vec<&'static str>,
     work: u64,
 }
 

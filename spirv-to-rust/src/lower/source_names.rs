@@ -5,7 +5,9 @@ use super::entry_points::Entry;
 use super::types::{Kind, SpvType};
 use super::wrappers::Wrapper;
 use crate::ir::Space;
-use crate::read::Generator;
+use crate::read::{Generator, Instruction, Spirv};
+use crate::tokens::{Comments, tokens};
+use rspirv::spirv::Op;
 use std::rc::Rc;
 
 /// Slang and Tint write a struct once for each layout.
@@ -76,10 +78,25 @@ fn of_resource(name: &str) -> String {
     name.strip_prefix("counter.var.").map_or(name.into(), |buffer| format!("{buffer}_counter"))
 }
 
-/// The name of a local variable or value; empty if the compiler made it up.
-pub fn of_local(name: &str, is_parameter: bool) -> &str {
-    let made_up = matches!(name, "param" | "indexable" | "ResType" | "sampled" | "tempArg" | "arg")
-        || name.starts_with("param.var.")
-        || name.starts_with("temp.var.");
-    if made_up && !is_parameter { "" } else { name.strip_prefix("_dbgvar_").unwrap_or(name) }
+/// What compilers call their own variables. glslang has a `param` for each argument, even beside the source's own.
+const MADE_UP: [&str; 7] = ["param", "indexable", "ResType", "sampled", "tempArg", "arg", "loop_bound"];
+
+/// Those of the compilers' names for locals that the source doesn't use itself, as far as it is embedded.
+pub fn made_up(spirv: &Spirv) -> Vec<&'static str> {
+    let is_written = |name: &str| {
+        let mut texts = spirv.sources.iter().filter_map(|source| source.text.as_deref());
+        texts.any(|text| text.contains(name) && tokens(text, Comments::Flat).iter().any(|token| token.text == name))
+    };
+    MADE_UP.into_iter().filter(|&name| name == "param" || !is_written(name)).collect()
+}
+
+impl<'a> Lowering<'a> {
+    /// The name of a local variable or value; empty if the compiler made it up.
+    pub(super) fn local_name(&self, inst: &Instruction) -> &'a str {
+        let name = self.spirv.annotations.name(inst.id);
+        let is_made_up =
+            self.made_up_names.contains(&name) || name.starts_with("param.var.") || name.starts_with("temp.var.");
+        let is_parameter = inst.op == Some(Op::FunctionParameter);
+        if is_made_up && !is_parameter { "" } else { name.strip_prefix("_dbgvar_").unwrap_or(name) }
+    }
 }

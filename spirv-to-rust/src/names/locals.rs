@@ -1,5 +1,6 @@
 //! Names for parameters and locals.
 
+use super::scope::can_be_raw;
 use super::{Scope, snake_case};
 use crate::ir::{Function, Id, Local, Stmt, StmtKind, walk_stmts};
 use std::collections::{HashMap, HashSet};
@@ -21,6 +22,16 @@ pub fn locals_as_in_source(function: &Function, may_hide: bool, is_taken: &dyn F
         }
     });
     name(function, unchanged, last_uses, is_taken)
+}
+
+/// Writes `r#type` for a local that has got `type_`, so that Rust's debug information has the source's name.
+pub fn with_raw_keywords(mut names: Vec<String>, function: &Function) -> Vec<String> {
+    for (name, Local { source_name, .. }) in names.iter_mut().zip(function.locals.values()) {
+        if name.strip_suffix('_') == Some(source_name) && can_be_raw(source_name) {
+            *name = format!("r#{source_name}");
+        }
+    }
+    names
 }
 
 fn unchanged(name: &str) -> String {

@@ -9,6 +9,11 @@ const KEYWORDS: [&str; 52] = [
     "trait", "true", "try", "type", "typeof", "unsafe", "unsized", "use", "virtual", "where", "while", "yield",
 ];
 
+/// Whether it is a keyword that Rust takes as a name after `r#`.
+pub fn can_be_raw(name: &str) -> bool {
+    KEYWORDS.contains(&name) && !matches!(name, "Self" | "self" | "super" | "crate")
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Scope {
     /// Names that, like keywords, get an underscore.

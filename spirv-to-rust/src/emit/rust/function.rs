@@ -47,7 +47,9 @@ impl<'a> FunctionPrinter<'a> {
             |name: &str| !name.contains(|c: char| c.is_ascii_lowercase()) && printer.values.contains(name);
         let has_many_locals = scopes::has_many_locals(function);
         let names = match printer.module.is_stepped_as_source {
-            true => names::locals_as_in_source(function, !has_many_locals, &is_constant),
+            true => {
+                names::with_raw_keywords(names::locals_as_in_source(function, !has_many_locals, &is_constant), function)
+            }
             false => names::locals(function, &is_constant),
         };
         let (hiding, params) = (names.iter().cloned().collect(), function.params.iter().copied().collect());
@@ -75,14 +77,7 @@ impl<'a> FunctionPrinter<'a> {
     }
 
     pub fn global(&self, id: Id<Global>) -> String {
-        let owner = match self.module.globals[id].space {
-            Space::Input => "input",
-            Space::Output => "output",
-            Space::Private => "private",
-            Space::Shadow => "shadows",
-            _ => "shader",
-        };
-        format!("self.{owner}.{}", self.fields[&id])
+        format!("self.{}.{}", owner(self.module.globals[id].space), self.fields[&id])
     }
 
     pub fn site(&self, at: Location) -> Code {
@@ -151,6 +146,17 @@ impl<'a> FunctionPrinter<'a> {
             text += &format!(", specialised for {}", code_span(targets));
         }
         text
+    }
+}
+
+/// The field of `Invocation` that has the globals of a space.
+pub fn owner(space: Space) -> &'static str {
+    match space {
+        Space::Input => "input",
+        Space::Output => "output",
+        Space::Private => "private",
+        Space::Shadow => "shadows",
+        _ => "shader",
     }
 }
 

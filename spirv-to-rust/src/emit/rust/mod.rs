@@ -1,6 +1,7 @@
 //! Prints a module as Rust.
 
 mod data;
+mod debugger;
 mod expr;
 mod function;
 mod gang;
@@ -14,6 +15,7 @@ mod scopes;
 mod stmt;
 mod tables;
 
+pub use debugger::description;
 pub use function::{Fields, FunctionPrinter};
 
 use super::code::{Code, Line, Writer, code};

@@ -1,13 +1,13 @@
 //! Where a function's locals are declared, which decides its scopes in the debug information.
 
-use crate::ir::{Function, Id, Local, Stmt, StmtKind, walk_exprs, walk_stmts};
-use std::collections::HashMap;
+use crate::ir::{Function, Id, Local, Module, Stmt, StmtKind, walk_exprs, walk_stmts};
+use std::collections::{BTreeSet, HashMap};
 
 /// Each `let` opens a scope inside those of the `let`s before it. LLVM recurses over them, and
 /// overflows its stack between 2,000 and 3,000.
 const DEEPEST: usize = 1000;
 /// How many locals one `let` declares in a function that has too many.
-const GROUP: usize = 256;
+pub const GROUP: usize = 256;
 
 /// Whether the function has too many locals at once to give each a `let` of its own.
 pub fn has_many_locals(function: &Function) -> bool {
@@ -22,6 +22,23 @@ pub fn has_many_locals(function: &Function) -> bool {
     depth(&function.body) > DEEPEST
 }
 
+/// The temporaries of a function that a debugger shows as its source, which lacks them.
+pub fn hidden(function: &Function, module: &Module) -> BTreeSet<Id<Local>> {
+    let mut temporaries = BTreeSet::new();
+    if module.is_stepped_as_source && !function.is_operation && function.lanes.is_none() {
+        walk_stmts(&function.body, &mut |stmt| temporaries.extend(temporary(stmt, function)));
+    }
+    temporaries
+}
+
+/// The temporary that a statement declares.
+fn temporary(stmt: &Stmt, function: &Function) -> Option<Id<Local>> {
+    match stmt.kind {
+        StmtKind::Let(local, _) if function.locals[local].source_name.is_empty() => Some(local),
+        _ => None,
+    }
+}
+
 /// Cuts the body of a function with many locals into runs of statements, each with the locals that it declares.
 pub fn groups(body: &[Stmt]) -> impl Iterator<Item = (&[Stmt], Vec<Id<Local>>)> {
     let declared = |stmt: &Stmt| if let StmtKind::Let(local, _) = stmt.kind { Some(local) } else { None };
@@ -32,10 +49,7 @@ pub fn groups(body: &[Stmt]) -> impl Iterator<Item = (&[Stmt], Vec<Id<Local>>)> 
 /// and has all the uses of its temporaries. It is printed as a block, so that a debugger doesn't list
 /// those temporaries on later lines.
 pub fn runs<'a>(body: &'a [Stmt], function: &Function) -> Vec<&'a [Stmt]> {
-    let temporary = |stmt: &Stmt| match stmt.kind {
-        StmtKind::Let(local, _) if function.locals[local].source_name.is_empty() => Some(local),
-        _ => None,
-    };
+    let temporary = |stmt| temporary(stmt, function);
     let mut last_uses: HashMap<Id<Local>, usize> = HashMap::new();
     for (index, stmt) in body.iter().enumerate() {
         if !last_uses.is_empty() {

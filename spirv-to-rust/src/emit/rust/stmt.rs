@@ -5,7 +5,7 @@ use super::function::FunctionPrinter;
 use super::scopes;
 use crate::emit::code::{Code, Writer, code};
 use crate::ir::{Binary, Case, Expr, Id, Label, Local, Op, Stmt, StmtKind, Type, exits, walk_stmts};
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 /// With more loops than this in a function, each ends in `rt::repeat!()`, which keeps rustc's borrow
 /// checker quick.
@@ -18,7 +18,30 @@ impl FunctionPrinter<'_> {
         let mut loops = 0;
         walk_stmts(&self.function.body, &mut |stmt| loops += usize::from(matches!(stmt.kind, StmtKind::Loop { .. })));
         let has_many_loops = loops > FEW_LOOPS;
-        BodyPrinter { f: self, out, labeled, has_many_loops, open: Vec::new() }.body(&self.function.body, true);
+        let hidden = scopes::hidden(self.function, self.module);
+        if !hidden.is_empty() {
+            self.open_guard(&hidden, out);
+        }
+        let mut printer = BodyPrinter { f: self, out, labeled, has_many_loops, hidden, open: Vec::new() };
+        printer.body(&self.function.body, true);
+        if !printer.hidden.is_empty() {
+            out.close("} _ => loop {} }");
+        }
+    }
+
+    /// Declares temporaries where no debugger lists them. rustc gives the bindings of an `if let` guard a scope of
+    /// their own in the debug information, which has no code, and yet the arm can use them.
+    fn open_guard(&self, hidden: &BTreeSet<Id<Local>>, out: &mut Writer) {
+        let tuple = |items: Vec<Code>| Code::join(items.into_iter().map(|item| code![item, ", "]).collect());
+        let hidden = Vec::from_iter(hidden);
+        let lets = hidden.chunks(scopes::GROUP).map(|group| {
+            let names = group.iter().map(|id| format!("mut {}", self.names[id.index()]).into());
+            let zeros = group.iter().map(|&&id| self.value(&Expr::zero(self.function.locals[id].ty)).code);
+            code!["let (", tuple(names.collect()), ") = (", tuple(zeros.collect()), ")"]
+        });
+        // It gets the line of the first statement, so that it adds no stop to a debugger's steps.
+        out.locate(self.function.body.first().map(|first| first.at));
+        out.open(code!["match () { _ if ", lets.reduce(|a, b| code![a, " && ", b]).expect("there are some"), " => {"]);
     }
 
     /// `place = value`, or `place += …` where that is the same and Rust's borrows allow it.
@@ -75,6 +98,8 @@ struct BodyPrinter<'a> {
     out: &'a mut Writer,
     labeled: HashSet<Label>,
     has_many_loops: bool,
+    /// The temporaries that are declared at the start of the function.
+    hidden: BTreeSet<Id<Local>>,
     /// The loops and blocks around, each with the word for its label.
     open: Vec<(Label, &'static str)>,
 }
@@ -85,7 +110,7 @@ impl BodyPrinter<'_> {
         if self.f.has_many_locals {
             return self.body_with_grouped_lets(body, tail);
         }
-        let runs = scopes::runs(body, self.f.function);
+        let runs = if self.hidden.is_empty() { scopes::runs(body, self.f.function) } else { body.chunks(1).collect() };
         for (index, run) in runs.iter().enumerate() {
             self.out.locate(Some(run[0].at));
             match run {
@@ -96,7 +121,8 @@ impl BodyPrinter<'_> {
     }
 
     fn body_with_grouped_lets(&mut self, body: &[Stmt], tail: bool) {
-        for (stmts, locals) in scopes::groups(body) {
+        for (stmts, mut locals) in scopes::groups(body) {
+            locals.retain(|local| !self.hidden.contains(local));
             self.out.locate(Some(stmts[0].at));
             let (names, types) = locals.iter().map(|&id| self.binding(id)).unzip();
             match locals[..] {
@@ -164,6 +190,7 @@ impl BodyPrinter<'_> {
 
     fn stmt(&mut self, stmt: &Stmt, tail: bool) {
         match &stmt.kind {
+            StmtKind::Let(id, value) if self.hidden.contains(id) => self.initialize(*id, value),
             StmtKind::If { .. } => self.branches(stmt, tail),
             StmtKind::Switch { selector, cases, default } => self.switch(selector, cases, default, tail),
             StmtKind::Loop { label, condition, body } => {

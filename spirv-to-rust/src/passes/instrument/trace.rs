@@ -100,14 +100,16 @@ impl Tracer<'_> {
         out.extend(calls.then(|| TraceEvent::Enter.at(vec![], at)));
         let mut operands = Vec::new();
         let event = match &mut stmt.kind {
-            StmtKind::Assign(place, value) => self.place(place, &mut operands).filter(|name| !name.is_empty()).map(|name| {
-                // To read an element again would repeat the check of its index.
-                if place.is_indexed() {
-                    hoist(value, self.function, at, out);
-                }
-                let value = if place.is_indexed() { value } else { place };
-                TraceEvent::Assign { place: name.into(), value: self.value(value, &mut operands).into() }
-            }),
+            StmtKind::Assign(place, value) => {
+                self.place(place, &mut operands).filter(|name| !name.is_empty()).map(|name| {
+                    // To read an element again would repeat the check of its index.
+                    if place.is_indexed() {
+                        hoist(value, self.function, at, out);
+                    }
+                    let value = if place.is_indexed() { value } else { place };
+                    TraceEvent::Assign { place: name.into(), value: self.value(value, &mut operands).into() }
+                })
+            }
             StmtKind::Eval(Expr { op: Op::Memory { op: MemoryOp::Store, path, .. }, args, .. }) => {
                 let (value, indices) = args[1..].split_last().expect("a store has a value");
                 operands.extend_from_slice(indices);

@@ -19,6 +19,8 @@ pub struct Matcher<'a> {
     definitions: HashMap<u32, (&'a Instruction<'a>, usize)>,
     /// The variable behind each of the values that naga prepares at the start of the function.
     prepared: HashMap<u32, u32>,
+    /// What is stored in each variable that has no name. naga has one for each `&&` and `||`.
+    stored: HashMap<u32, Vec<u32>>,
     /// The id of each `let` that has been found, by its expression.
     found: HashMap<usize, u32>,
     steps: Cell<u32>,
@@ -38,12 +40,21 @@ impl<'a> Matcher<'a> {
         let definitions = definitions.collect();
         let prepared = prologue.iter().filter(|inst| matches!(inst.op, Some(Op::Load | Op::AccessChain)));
         let prepared = prepared.filter_map(|inst| Some((inst.id, *inst.operands.first()?))).collect();
+        let mut stored: HashMap<u32, Vec<u32>> = HashMap::new();
+        for inst in segments.iter().flat_map(|segment| &segment.instructions) {
+            if let (Some(Op::Store), &[variable, value, ..]) = (inst.op, inst.operands)
+                && annotations.name(variable).is_empty()
+            {
+                stored.entry(variable).or_default().push(value);
+            }
+        }
         Matcher {
             expressions,
             annotations,
             constants,
             definitions,
             prepared,
+            stored,
             found: HashMap::new(),
             steps: Cell::new(0),
         }
@@ -77,6 +88,12 @@ impl<'a> Matcher<'a> {
                 Expression::Variable(_) | Expression::Indirection(_) | Expression::Address(_) | Expression::Part(_),
                 _,
             ) => self.is_part(id, value, depth),
+            // One arm stores the right operand, and the other the constant that the left one decides on.
+            (Expression::Operator("&&" | "||", operands), Some(inst)) if inst.op == Some(Op::Load) => {
+                let stored = inst.operands.first().and_then(|variable| self.stored.get(variable));
+                matches!(stored.map(Vec::as_slice), Some(&[right, decided])
+                    if self.constants.contains(&decided) && self.computes(right, operands[1], depth + 1))
+            }
             (Expression::Operator(operator, operands), Some(inst)) => {
                 let is_operand = |&id: &u32, &value: &usize| self.is_operand(id, value, depth + 1);
                 let (written, ids) = self.operator_of(inst);
@@ -152,7 +169,10 @@ impl<'a> Matcher<'a> {
                 callee == name || callee.strip_prefix("naga_").is_some_and(|helper| helper.starts_with(name))
             }),
             Some(Op::CompositeConstruct) => {
-                !is_conversion && (inst.operands.len() == arguments || arguments == 1 && splatted(inst).is_some())
+                // naga first makes columns of a matrix's scalars.
+                let has_columns = name.starts_with("mat") && arguments >= 2 * inst.operands.len();
+                !is_conversion
+                    && (inst.operands.len() == arguments || has_columns || arguments == 1 && splatted(inst).is_some())
             }
             Some(Op::ConvertFToS | Op::ConvertFToU | Op::ConvertSToF | Op::ConvertUToF | Op::Bitcast)
             | Some(Op::FConvert | Op::SConvert | Op::UConvert) => is_conversion || is_constructor,

@@ -1,5 +1,6 @@
 //! The tests that the debuggers are pointed at. They also pass on their own.
 
+use shader_runtime::ComputeShader;
 use shader_runtime::prelude::*;
 
 mod water {
@@ -40,6 +41,12 @@ mod beside {
 }
 mod stripped {
     shader_runtime::include_shader!("shaders/stripped.comp.spv");
+}
+mod slope {
+    shader_runtime::include_shader!("shaders/slope.frag.spv");
+}
+mod split {
+    shader_runtime::include_shader!("shaders/split.comp.spv");
 }
 
 macro_rules! water_scenes {
@@ -130,4 +137,53 @@ fn sparks() {
 fn histogram() {
     let settings = histogram::Settings { pixel_count: 1, tint: Vec3::ONE, brightest: 0.5 };
     histogram::Shader { settings, pixels: Buffer::new(vec![Vec4::ONE]), bins: Buffer::zeroed(32) }.dispatch([1, 1, 1]);
+}
+
+/// Each of them ends with `cells[me] = cells[(me + 1) % 4] + bias`.
+macro_rules! blend_scenes {
+    ($($scene:ident($($arguments:tt)+) $prepare:expr;)+) => {$(
+        mod $scene {
+            shader_runtime::include_shader!($($arguments)+);
+        }
+
+        #[test]
+        fn $scene() {
+            let cells = Buffer::<[u32]>::zeroed(4 << 20);
+            cells.write(&vec![5, 6, 7, 8]);
+            let mut shader = $scene::Shader::default();
+            shader.bind(0, 0, 0, &cells);
+            (shader.args.bias, shader.args.scale) = (10, vec2(0.5, 2.0));
+            $prepare(&mut shader);
+            shader.dispatch([1, 1, 1]);
+            assert_eq!(cells.to_bytes()[..16], [16_u32, 17, 18, 15].map(u32::to_le_bytes).concat());
+        }
+    )+};
+}
+
+fn light_up(shader: &mut dyn ComputeShader) {
+    let turn = mat2(vec2(1.0, 2.0), vec2(3.0, 4.0));
+    let light = blend_glsl::Light { base_color: vec3(0.25, 0.5, 1.0), range: f16::from_f32(0.1), mode: -2, turn };
+    shader.bind(0, 1, 0, (&Buffer::new(blend_glsl::Scene { lights: [Default::default(), light] })).into());
+    shader.bind(0, 2, 0, Image::new([16, 8], Format::R8G8B8A8Srgb).sampled(Sampler::linear()).into());
+}
+
+blend_scenes! {
+    blend_glsl("shaders/blend.comp.spv") light_up;
+    blend_slang("shaders/blend.slang.spv") |_| {};
+    blend_naga("shaders/blend.wgsl.spv") |_| {};
+    blend_glsl_checked("shaders/blend.comp.spv", pedantic, coverage, trace, relaxed_precision) light_up;
+    blend_slang_checked("shaders/blend.slang.spv", pedantic, coverage, trace) |_| {};
+    blend_wgsl_checked("shaders/blend.wgsl", pedantic, coverage, trace) |_| {};
+}
+
+#[test]
+fn slope() {
+    let frame = slope::Shader::default().render([4, 2], |_, _| slope::Input { uv: Vec2::ONE, ..Default::default() });
+    assert_eq!(frame.pixel(3, 1).unwrap().color.x, 2.5);
+}
+
+#[test]
+#[should_panic(expected = "divergent barrier")]
+fn split() {
+    split::Shader::default().dispatch([1, 1, 1]);
 }

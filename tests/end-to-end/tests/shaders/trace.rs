@@ -19,7 +19,7 @@ mod untraced {
 macro_rules! pixel {
     ($module:ident, $pixel:expr, $octaves:expr) => {{
         let shader = $module::Shader { wave: $module::Wave { k: vec2(0.0, 1.0), t: 0.0, octaves: $octaves } };
-        trace($pixel, || shader.render([8, 8], |_, _| Default::default())).to_string()
+        trace($pixel, || shader.render([8, $pixel[1] + 2], |_, _| Default::default())).to_string()
     }};
 }
 

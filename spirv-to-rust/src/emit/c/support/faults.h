@@ -197,11 +197,17 @@ SR_COLD void sr_say_advice(sr_status check, const char *variable, const sr_site 
     else sr_say("%.*s", (int)strcspn(variable[0] ? variable : site->function, "["), variable[0] ? variable : site->function);
 }
 
+/* The debugger scripts break here, while the shader's frames are still on the stack. */
+SR_COLD _Noreturn void sr_announce(sr_status check, const char *volatile report) {
+    (void)report;
+    sr_jump(check);
+}
+
 SR_COLD _Noreturn void sr_end_fault(sr_status check, const char *variable, const sr_site *site) {
     sr_say_invocation("\n  in ");
     sr_say_calls(site, sr_thread.frame);
     sr_say_advice(check, variable, site);
-    sr_jump(check);
+    sr_announce(check, sr_thread.message);
 }
 
 /* Faults with a message in printf's format, whatever the options say. */

@@ -193,7 +193,7 @@ SR_COLD _Noreturn void sr_library_failed_with(sr_status status, const char *hint
     if (hint || (fault.is_of_running_invocation && !sr_thread.frame->is_scheduled)) sr_say_invocation("\n  in ");
     sr_say_calls(fault.site, fault.is_of_running_invocation ? sr_thread.frame : NULL);
     sr_say_advice(status, fault.variable, fault.site);
-    sr_jump(status);
+    sr_announce(status, sr_thread.message);
 }
 
 SR_COLD _Noreturn void sr_library_failed(sr_status status) { sr_library_failed_with(status, NULL); }

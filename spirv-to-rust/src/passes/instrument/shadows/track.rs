@@ -64,7 +64,8 @@ impl Pass<'_> {
         let mut shadows: Vec<_> =
             params.map(|(shadow, &id)| (shadow.clone(), self.function.locals[id].by_ref)).collect();
         if self.context.returns_shadow(self.function.result, self.module) {
-            self.result = Some(self.function.temporary(self.function.result));
+            let result = self.function.locals.add(Local { is_shadow: true, ..Local::temporary(self.function.result) });
+            self.result = Some(self.function.local(result));
             shadows.extend(self.result.clone().map(|result| (result, true)));
         }
         for (id, by_ref) in shadows.into_iter().filter_map(|(shadow, by_ref)| Some((shadow.as_local()?, by_ref))) {

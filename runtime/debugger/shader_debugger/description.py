@@ -1,0 +1,128 @@
+"""A module's names, types and constants. The translator writes them in emit/rust/debugger.rs."""
+
+from __future__ import annotations
+
+import functools
+import json
+import re
+from dataclasses import dataclass
+
+from . import layout
+from .host import Debugger, NativeType, Refusal
+from .layout import Native
+from .values import (
+    ConstantMemory,
+    Field,
+    Indirect,
+    Opaque,
+    ProgramMemory,
+    Scalar,
+    Sequence,
+    Struct,
+    Type,
+    Value,
+    load,
+    scalar,
+)
+
+
+@dataclass
+class Global:
+    name: str
+    kind: str
+    # A block without a name of its own, whose members the source names alone.
+    is_anonymous: bool = False
+    # The struct of the `Invocation` that has it, and its field there. Workgroup memory has an `offset` instead.
+    owner: str = ""
+    field: str = ""
+    offset: int = 0
+    # Of what lies in bytes, as an index into the types.
+    type: int | None = None
+
+
+class Description:
+    def __init__(self, text: str) -> None:
+        described = json.loads(text)
+        self.structs: dict[str, dict[str, str]] = {name: it["fields"] for name, it in described["structs"].items()}
+        self.struct_names: dict[str, str] = {name: it["name"] or name for name, it in described["structs"].items()}
+        self.renamed: dict[str, dict[str, str]] = described["renamed"]
+        self.entries = {name: [Global(**it) for it in globals] for name, globals in described["entries"].items()}
+        self.types: list[Type] = []
+        for it in described["types"]:
+            if isinstance(it, str):
+                self.types.append(scalar(it))
+            elif "struct" in it:
+                self.types.append(self.struct(it["struct"], [(n, at, self.types[of]) for n, at, of in it["fields"]]))
+            else:
+                self.types.append(Sequence(it["kind"], self.types[it["of"]], it["count"], it["stride"]))
+        self.constants: dict[str, Value] = {
+            it["name"]: load(self.types[it["type"]], ConstantMemory(bytes.fromhex(it["bytes"])), 0)
+            for it in described["constants"]
+        }
+
+    def struct(self, name: str, fields: list[tuple[str, int, Type]]) -> Struct:
+        """With the source's names in the place of Rust's."""
+        names = self.structs.get(name, {})
+        renamed = [Field(names.get(field, field), field, offset, type) for field, offset, type in fields]
+        return Struct(self.struct_names.get(name, name), renamed)
+
+    def renamed_in(self, function: str) -> dict[str, str]:
+        return self.renamed.get(re.sub(r"::h[0-9a-f]{16}$", "", function).rsplit("::", 1)[-1], {})
+
+    def value(self, native: Native, content: int | None = None) -> Value:
+        """A Rust value as the shader's. `content` is the type in the buffers that it has, if any."""
+        return load(self.type_of(native.type, native.debugger, content), ProgramMemory(native.debugger), native.address)
+
+    def type_of(self, type: NativeType, debugger: Debugger, content: int | None = None) -> Type:
+        if type.kind in ("signed", "unsigned", "float") or type.name == "half::binary16::f16":
+            return Scalar({"signed": "i", "unsigned": "u"}.get(type.kind, "f") + str(8 * type.size), type.size)
+        if type.kind == "bool":
+            return Scalar("bool", type.size)
+        if type.kind == "array":
+            stride = type.target().size
+            return Sequence("array", self.type_of(type.target(), debugger, content), type.size // max(stride, 1), stride)
+        if layout.MATH.match(type.name):
+            parts = type.fields()
+            kind = "matrix" if "::Matrix" in type.name.split("<")[0] else "vector"
+            return Sequence(kind, self.type_of(parts[0][2], debugger), len(parts), parts[1][1] - parts[0][1])
+        if type.kind == "struct" and layout.TRANSLATED in type.name.split("<")[0]:
+            fields = [(name, offset, self.type_of(field, debugger)) for name, offset, field in type.fields()]
+            return self.struct(type.name.rsplit("::", 1)[-1], fields)
+        if type.kind == "pointer":
+            return Indirect(self.type_of(type.target(), debugger, content), lambda at: self.value(Native(debugger, type, at).pointee(), content))
+        shown_as = Struct(handle_name(type.name), []) if content is None else self.types[content]
+        return Indirect(shown_as, lambda address: self.follow(Native(debugger, type, address), content))
+
+    def follow(self, handle: Native, content: int | None) -> Value:
+        name = handle.type.name
+        if name.startswith(layout.BUFFER) and content is not None:
+            memory = layout.buffer_memory(handle)
+            return Opaque("buffer", "unbound") if memory is None else load(self.types[content], memory, 0)
+        if name in (layout.IMAGE, layout.SAMPLED_IMAGE):
+            return Opaque(handle_name(name), layout.describe_image(handle))
+        if name.startswith(layout.VEC):
+            (start, count), element = handle.vec(), handle.type.argument()
+            array = Sequence("array", self.type_of(element, handle.debugger, content), count, element.size)
+            return load(array, ProgramMemory(handle.debugger), start)
+        return Opaque(handle_name(name), handle_name(name))
+
+
+def handle_name(rust_type: str) -> str:
+    return {layout.IMAGE: "image", layout.SAMPLED_IMAGE: "image", layout.SAMPLER: "sampler"}.get(rust_type, "handle")
+
+
+parsed = functools.lru_cache(maxsize=16)(Description)
+
+
+def math_value(type: NativeType, data: bytes, debugger: Debugger) -> Value:
+    """A vector, a matrix or an `f16` from its bytes. It belongs to no module."""
+    module = parsed('{"structs": {}, "renamed": {}, "entries": {}, "types": [], "constants": []}')
+    return load(module.type_of(type, debugger), ConstantMemory(data), 0)
+
+
+def of_item(debugger: Debugger, path: str) -> Description:
+    """Of the module that has the function or the type with this path."""
+    static = debugger.static_named(path.rpartition(layout.TRANSLATED)[0] + layout.DESCRIPTION)
+    if static is None:
+        raise Refusal("only a shader from include_shader!, in a build with debug assertions, can be looked into")
+    return parsed(Native.of(static, debugger)["json"].text())
