@@ -56,6 +56,9 @@ class Expression:
     def each_of(text: str) -> list[Expression]:
         return [Expression(part) for part in text.split(",")] if text.strip() else []
 
+    def is_name(self) -> bool:
+        return isinstance(self.tree, ast.Name)
+
     def needs_more_than_locals(self, scope: Scope) -> bool:
         """Whether the debugger's own `print` would fail, or know less of the shader."""
         names = (node.id[1:] for node in ast.walk(self.tree) if isinstance(node, ast.Name))

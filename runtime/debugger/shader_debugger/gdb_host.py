@@ -159,11 +159,9 @@ class Gdb:
             raise Refusal(f"can't read memory at {address:#x}") from None
 
     def type_named(self, name: str) -> NativeType | None:
-        try:
-            with gdb.with_parameter("language", "rust"):
-                return Type(gdb.lookup_type(name))
-        except gdb.error:
-            return None
+        # `lookup_type` may find the namespace that has the type's closures.
+        symbol = gdb.lookup_static_symbol(name, gdb.SYMBOL_STRUCT_DOMAIN)
+        return None if symbol is None else Type(symbol.type)
 
     def static_named(self, name: str) -> Variable | None:
         symbol = gdb.lookup_static_symbol(name) or gdb.lookup_global_symbol(name)

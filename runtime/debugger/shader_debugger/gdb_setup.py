@@ -157,7 +157,7 @@ class Prefix(gdb.Command):
 
 def plain_print(text: str) -> str:
     """Print a value. In a shader's frame it may be any that `shader print` shows; see `help call` for the rest."""
-    answer = SESSION.plain_print(text)
+    answer = SESSION.plain_print(text, knows_rust=True)
     if answer is None:
         # `call` is gdb's other name for the command that this one replaces.
         gdb.execute("call " + text)

@@ -39,18 +39,17 @@ class Group:
         quad = self.ids and self.ids.quad
         return point([quad[0] + index % 2, quad[1] + index // 2] if quad else self.local_ids[index])
 
-    def table(self, expressions: list[Expression], rows: list[list[str]]) -> str:
+    def table(self, expressions: list[Expression], rows: list[list[str]], running: int | None) -> str:
         """`rows` has for each invocation its state, and then its values if it has any."""
         is_quad = self.ids is not None and self.ids.quad is not None
         lines = [["", "pixel" if is_quad else "local id", "", *(expression.text for expression in expressions)]]
-        running = self.ids.index if self.ids else None
         # Neighbours that have one state and no values share a line.
         runs = itertools.groupby(enumerate(rows), lambda it: it if it[1][1:] or it[0] == running else it[1])
         for _, run in runs:
             (first, row), *rest = run
             label = self.label(first) + (f" to {self.label(rest[-1][0])}" if rest else "")
             lines.append(["*" if first == running else "", label, *row])
-        title = f"workgroup {point(self.ids.workgroup)}\n" if self.ids and not is_quad else ""
+        title = f"workgroup {point(self.ids.workgroup)}\n" if self.ids and not is_quad and rows[1:] else ""
         return title + formatting.table(lines)
 
 
@@ -96,6 +95,7 @@ def snapshot(debugger: Debugger, expressions: list[Expression]) -> str:
     if scheduler is None or fibers is None:
         rows = [["isn't running"] for _ in group.local_ids]
         advice = "\nNothing here makes invocations wait, so they run one after another. Try `shader gather`."
+        advice *= len(rows) > 1
     else:
         members, rows, advice = layout.members(scheduler, fibers), [], ""
         for member in members:
@@ -104,7 +104,7 @@ def snapshot(debugger: Debugger, expressions: list[Expression]) -> str:
                 rows[-1] += cells(expressions, in_other_invocation(scope, member.stack_top - members[running].stack_top))
     if running is not None:
         rows[running] = ["runs", *(cells(expressions, scope) if scope else [])]
-    return group.table(expressions, rows) + advice
+    return group.table(expressions, rows, running) + advice
 
 
 class Gathering:
@@ -119,20 +119,23 @@ class Gathering:
         if self.address != self.group.frames[0].pc:
             raise Refusal("stop at a line of the shader first")
         self.rows: dict[int, list[str]] = {}
+        # The invocation that came last of all, and so is still here.
+        self.last: int | None = None
 
     def arrive(self) -> bool:
         """Says whether all have arrived."""
         if self.debugger.thread() != self.thread:
             return False
         scope = Scope(self.debugger, follows_selection=False)
-        self.group.ids = scope.ids()
-        if self.group.ids and self.group.ids.index not in self.rows:
-            self.rows[self.group.ids.index] = ["", *cells(self.expressions, scope)]
-        return len(self.rows) == len(self.group.local_ids)
+        ids = scope.ids()
+        if ids and ids.index not in self.rows:
+            self.rows[ids.index] = ["", *cells(self.expressions, scope)]
+            self.last = ids.index if len(self.rows) == len(self.group.local_ids) else None
+        return self.last is not None
 
     def table(self) -> str:
         rows = [self.rows.get(index, ["didn't come by"]) for index in range(len(self.group.local_ids))]
-        return self.group.table(self.expressions, rows)
+        return self.group.table(self.expressions, rows, self.last)
 
 
 def name_of(ids: Ids) -> str:

@@ -66,7 +66,7 @@ FIELDS = {
 }
 # What each of the scheduler's statuses means.
 STATUSES = {
-    "Ready": "goes on from",
+    "Ready": "is ready to go on from",
     "WaitsForSubgroup": "waits for its subgroup at",
     "WaitsForWorkgroup": "waits at the barrier at",
     "Done": "has ended",

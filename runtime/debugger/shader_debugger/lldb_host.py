@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import lldb
 
@@ -91,6 +91,8 @@ class Switch:
 class Lldb:
     # The thread of the breakpoint or the watchpoint that is being handled, which lldb hasn't selected yet.
     stopped: lldb.SBThread | None = None
+    # Called when one of them stops the program.
+    on_stop: Callable[[lldb.SBThread], None]
 
     def __init__(self, target: lldb.SBTarget) -> None:
         self.target = target
@@ -147,7 +149,9 @@ class Lldb:
         if error.Fail():
             raise Refusal(error.GetCString())
         on_watch[number] = action
-        self.target.GetDebugger().HandleCommand(f"watchpoint command add -F {__name__}.at_watchpoint {number}")
+        # With `-F`, lldb drops the function's result and always stops.
+        call = f"return {__name__}.at_watchpoint(frame, wp)"
+        self.target.GetDebugger().HandleCommand(f"watchpoint command add -s python -o '{call}' {number}")
         return number
 
     def delete_watchpoint(self, number: int) -> None:
@@ -160,7 +164,10 @@ class Lldb:
 def act(frame: lldb.SBFrame, action: Action) -> bool:
     Lldb.stopped = frame.GetThread()
     try:
-        return action()
+        stops = action()
+        if stops:
+            Lldb.on_stop(frame.GetThread())
+        return stops
     finally:
         Lldb.stopped = None
 
@@ -169,5 +176,5 @@ def at_breakpoint(frame: lldb.SBFrame, location: lldb.SBBreakpointLocation, _int
     return act(frame, on_break[location.GetBreakpoint().GetID()])
 
 
-def at_watchpoint(frame: lldb.SBFrame, watchpoint: lldb.SBWatchpoint, _internal: object) -> bool:
+def at_watchpoint(frame: lldb.SBFrame, watchpoint: lldb.SBWatchpoint) -> bool:
     return act(frame, on_watch[watchpoint.GetID()])

@@ -83,17 +83,23 @@ class Children:
         return formatting.type_name(self.shown, self.value.GetFrame().GetLineEntry().GetFileSpec().fullpath or "")
 
 
-class StopHook:
-    def __init__(self, target: lldb.SBTarget, _arguments: lldb.SBStructuredData, _internal: object) -> None:
-        self.session = sessions[-1]
+def on_stop(thread: lldb.SBThread) -> None:
+    report = sessions[-1].on_stop()
+    if report:
+        print(report)
+        frame = sessions[-1].newest_shader_frame()
+        if isinstance(frame, Frame):
+            thread.SetSelectedFrame(frame.frame.GetFrameID())
 
-    def handle_stop(self, context: lldb.SBExecutionContext, stream: lldb.SBStream) -> bool:
-        report = self.session.on_stop()
-        if report:
-            stream.Print(report + "\n")
-            frame = next(filter(sources.is_shader_frame, map(Frame, context.GetThread())), None)
-            if frame is not None:
-                context.GetThread().SetSelectedFrame(frame.frame.GetFrameID())
+
+class StopHook:
+    """For the stops that aren't the scripts' own. lldb 14 calls no hook at the first stop of a run in batch mode."""
+
+    def __init__(self, _target: lldb.SBTarget, _arguments: lldb.SBStructuredData, _internal: object) -> None:
+        pass
+
+    def handle_stop(self, context: lldb.SBExecutionContext, _stream: lldb.SBStream) -> bool:
+        on_stop(context.GetThread())
         return True
 
 
@@ -111,7 +117,7 @@ def shader(_debugger: lldb.SBDebugger, text: str, result: lldb.SBCommandReturnOb
 def plain_print(debugger: lldb.SBDebugger, text: str, result: lldb.SBCommandReturnObject, _internal: object) -> None:
     """Print a value. In a shader's frame it may be any that `shader print` shows; see `help expression` for the rest."""
     try:
-        answer = sessions[-1].plain_print(text)
+        answer = sessions[-1].plain_print(text, knows_rust=False)
     except Refusal as refusal:
         result.SetError(str(refusal))
         return
@@ -125,7 +131,6 @@ def attach(debugger: lldb.SBDebugger, source_files: set[str]) -> None:
     target = debugger.GetSelectedTarget()
     sessions.append(Session(Lldb(target)))
     show_real_sources(debugger, source_files)
-    sessions[-1].attach()
     trees = f'-x "^{layout.PANE_ENTRY}$" "::translated::([A-Za-z0-9_]+::)?Invocation$"'
     once = [
         f'type summary add -w shader -F {__name__}.summary -x "^half::binary16::f16$" "^{layout.PANE_ENTRY}$"',
@@ -148,3 +153,5 @@ def attach(debugger: lldb.SBDebugger, source_files: set[str]) -> None:
         result = lldb.SBCommandReturnObject()
         debugger.GetCommandInterpreter().HandleCommand(command, result)
         print(result.GetError() or "", end="")
+    Lldb.on_stop = on_stop
+    sessions[-1].attach()

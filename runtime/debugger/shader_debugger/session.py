@@ -91,12 +91,13 @@ class Session:
         shown = formatting.text(value, in_hexadecimal=text.strip().startswith("/x"))
         return f"({formatting.type_name(value, scope.frame.file)}) {expression.text} = {shown}"
 
-    def plain_print(self, text: str) -> str | None:
+    def plain_print(self, text: str, knows_rust: bool) -> str | None:
         """The answer to the debugger's own `print`, unless the debugger should give it."""
         try:
             if not any(frame.is_selected and sources.is_shader_frame(frame) for frame in self.debugger.frames()):
                 return None
-            is_ours = Expression(text.strip().removeprefix("/x")).needs_more_than_locals(Scope(self.debugger))
+            expression = Expression(text.strip().removeprefix("/x"))
+            is_ours = expression.needs_more_than_locals(Scope(self.debugger)) or expression.is_name() and not knows_rust
         except Refusal:
             return None
         try:

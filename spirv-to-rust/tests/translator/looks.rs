@@ -54,6 +54,8 @@ fn a_let_of_wgsl_names_its_own_value_or_none() {
         "let weight: f32 = dot(",
         "let halved: Vec3 = v / 2.0;",
         "let spread: Vec3 = halved - weight;",
+        "let inside: bool = ",
+        "let turn: Mat2 = ",
     ] {
         assert!(code.contains(line), "{line} is missing from {code}");
     }

@@ -210,3 +210,18 @@ fn elements_have_structs_with_their_layout_and_constants_have_macros() {
         Program::build("stored.c", &[("bodies", "../source/shaders/layouts.comp.spv", Translator::new())], &[]);
     assert_eq!(program.output(&mut conformance::c::launcher(&program.path)), "105 42 2x3x1\n");
 }
+
+#[test]
+#[ignore = "needs a C compiler and gdb"]
+fn gdb_stops_in_the_shader_at_a_fault_that_the_library_finds() {
+    let (module, flags) = ("../end-to-end/shaders/checks/reuse_race.comp.spv", ["-O0", "-g", "-fno-sanitize=all"]);
+    let program = Program::dispatcher(module, Translator::new().spec("BUG", true), &flags);
+    let (message, _) = program.dispatch(1, &[0; 1024]);
+    let mut gdb = Command::new("gdb");
+    gdb.args(["-nx", "-batch", "-x"]).arg(in_package("../../runtime/debugger/shader_gdb.py"));
+    let output = gdb.args(["-ex", "run 1 1024"]).arg(&program.path).current_dir(&program.folder).output().unwrap();
+    let transcript = String::from_utf8_lossy(&output.stdout);
+    let (_, frame) = transcript.split_once(&format!("Shader fault: {message}\n")).expect(&transcript);
+    let (site, _) = message.split_once(": ").unwrap();
+    assert!(frame.contains(" fn_main (") && frame.contains(&format!(" at {site}\n")), "{frame}");
+}

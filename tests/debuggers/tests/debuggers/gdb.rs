@@ -1,6 +1,6 @@
 //! Each point of stepping, under gdb.
 
-use crate::gdb_session::{gdb, lines, locals, shown};
+use debuggers::gdb_session::{gdb, lines, locals, shown};
 
 /// Both of glslang's kinds of line information.
 const WATERS: [&str; 2] = ["water", "water_debug_info"];
@@ -155,4 +155,37 @@ fn a_breakpoint_and_a_fault_are_at_the_lines_of_an_imported_file() {
     assert_eq!(locals(&session), ["share = 1"]);
     session.assert_says("bt", &[" bin_of (", "at exposure.wgsl:15", "at histogram.wgsl:19"]);
     session.assert_says("continue", &["Shader fault: exposure.wgsl:19: index out of bounds"]);
+}
+
+#[test]
+#[ignore = "needs gdb"]
+fn printing_the_runtimes_own_data_does_no_harm() {
+    let commands = "break blend.comp:18; run; print *self; call self.workgroup; call self.workgroup.0; \
+        call self.shader; call self.state; print self.shader.args; bt full 3; print me + 1";
+    let session = gdb("blend_glsl", "", commands);
+    session.assert_says("print *self", &["tile = {[0] = 15, [1] = 16, [2] = 17, [3] = 18}"]);
+    session.assert_says("call self.workgroup.0", &["<private to the runtime>"]);
+    session.assert_says("call self.shader", &["data: Buffer(4194304 bytes)"]);
+    session.assert_says("print self.shader.args", &["{bias: 10, scale: (0.5, 2.0)}"]);
+    session.assert_says("print me + 1", &["= 1"]);
+}
+
+#[test]
+#[ignore = "needs gdb"]
+fn an_editor_can_unfold_the_globals() {
+    let commands = ["-enable-pretty-printing", "-var-create it * self", "-var-list-children --all-values it.args"];
+    let [enable, create, args] = commands.map(|command| format!("interpreter-exec mi {command:?}"));
+    let list = args.replace("it.args", "it");
+    let session = gdb("blend_glsl", "", &format!("break blend.comp:18; run; {enable}; {create}; {list}; {args}"));
+    session.assert_says(&list, &[r#"exp="STEP",numchild="0",value="3""#]);
+    session.assert_says(&args, &[r#"exp="scale",numchild="0",value="(0.5, 2.0)""#]);
+}
+
+#[test]
+#[ignore = "needs gdb"]
+fn a_backtrace_has_no_parameter_of_the_checks() {
+    let session = gdb("blend_glsl_checked", "", "break blend.comp:18; run; bt 1");
+    let (_, parameters) = session.answer("bt 1").split_once('(').unwrap();
+    let names = parameters.split(", ").filter_map(|parameter| Some(parameter.split_once('=')?.0));
+    assert_eq!(names.collect::<Vec<_>>(), ["self", "me", "found"]);
 }

@@ -1,26 +1,6 @@
-//! lldb, with the script in `runtime/debugger`.
+//! Stepping and faults under lldb.
 
-use std::process::Command;
-
-use crate::session::Transcript;
-
-/// `commands` has one between each two semicolons.
-fn lldb(scene: &str, focus: &str, commands: &str) -> Transcript {
-    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/../../runtime/debugger/shader_lldb.py");
-    let mut lldb = Command::new("lldb");
-    lldb.args(["--batch", "--no-lldbinit", "--no-use-colors"]);
-    // Containers may forbid a process to switch address randomisation off.
-    lldb.args(["-o", "settings set target.disable-aslr false", "-o", &format!("command script import \"{script}\"")]);
-    lldb.args(commands.split(';').flat_map(|command| ["-o", command.trim()]));
-    lldb.arg("--").env("SHADER_FOCUS", focus).env("PYTHONDONTWRITEBYTECODE", "1");
-    Transcript::of(lldb, scene, "(lldb) ")
-}
-
-/// The line of source that lldb points at, at each stop.
-fn shown(transcript: &Transcript) -> Vec<&str> {
-    let marked = transcript.stops().filter_map(|answer| answer.lines().find(|line| line.starts_with("-> ")));
-    marked.filter_map(|line| Some(line.split_once('\t')?.1.trim())).collect()
-}
+use debuggers::lldb_session::{lldb, shown};
 
 #[test]
 #[ignore = "needs lldb"]
@@ -45,6 +25,9 @@ fn a_focus_picks_the_invocation() {
 
 #[test]
 #[ignore = "needs lldb"]
-fn a_fault_stops_and_names_the_frame_of_the_shader() {
-    lldb("fault", "", "run").assert_says("run", &["Shader fault: mirror.comp:8:", "The shader is in frame", "stopped"]);
+fn a_fault_stops_in_the_frame_of_the_shader() {
+    let session = lldb("fault", "", "run; print id");
+    session.assert_says("run", &["Shader fault: mirror.comp:8: index out of bounds"]);
+    assert_eq!(shown(&session), ["tile[id % 64] = data.values[id];"]);
+    session.assert_says("print id", &["(uint) id = 70"]);
 }

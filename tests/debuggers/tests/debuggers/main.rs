@@ -1,7 +1,7 @@
 //! Drives real debuggers through this very binary, in which `scenes` runs the shaders.
 
+mod editor;
 mod gdb;
-mod gdb_session;
 mod lldb;
 mod scenes;
-mod session;
+mod values;

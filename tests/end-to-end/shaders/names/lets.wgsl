@@ -22,3 +22,9 @@ fn mixup(c: vec3f, k: f32) -> vec3f {
     }
     return sqrt(v - weight);
 }
+
+fn turned(c: vec3f) -> vec2f {
+    let inside = c.x > 0.0 && (c.y > 0.0 || c.z > 0.0);
+    let turn = mat2x2f(c.x, c.y, -c.y, c.x);
+    return select(c.xy, turn * c.yz, inside);
+}

@@ -2,18 +2,22 @@
 
 use std::process::Command;
 
-use crate::session::Transcript;
+use crate::session::{Transcript, scene};
 
 /// `commands` has one between each two semicolons.
-pub fn gdb(scene: &str, focus: &str, commands: &str) -> Transcript {
-    let program = std::env::current_exe().unwrap();
-    let mut gdb = Command::new("gdb");
-    gdb.args(["-q", "-nx", "-batch", "-iex", &format!("add-auto-load-safe-path {}", program.display())]);
+pub fn gdb(name: &str, focus: &str, commands: &str) -> Transcript {
+    gdb_on(scene(name, focus), commands)
+}
+
+/// The same for any program. gdb has Rust's own printers too, as it has for users.
+pub fn gdb_on(program: Command, commands: &str) -> Transcript {
+    let mut gdb = Command::new("rust-gdb");
+    gdb.args(["-q", "-nx", "-batch", "-iex", &format!("add-auto-load-safe-path {}", program.get_program().display())]);
     for command in commands.split(';').map(str::trim) {
         gdb.args(["-ex", &format!("echo (gdb) {command}\\n"), "-ex", command]);
     }
-    gdb.arg("--args").env("SHADER_FOCUS", focus);
-    Transcript::of(gdb, scene, "(gdb) ")
+    gdb.arg("--args");
+    Transcript::of(gdb, program, "(gdb) ")
 }
 
 /// The line of source that gdb shows at each stop: its number and its text.
@@ -24,10 +28,12 @@ pub fn shown(transcript: &Transcript) -> Vec<(u32, &str)> {
     transcript.stops().filter_map(|answer| answer.lines().rev().find_map(source_line)).collect()
 }
 
+/// The numbers of those lines.
 pub fn lines(transcript: &Transcript) -> Vec<u32> {
     shown(transcript).into_iter().map(|(number, _)| number).collect()
 }
 
+/// What `info locals` said, sorted.
 pub fn locals(transcript: &Transcript) -> Vec<&str> {
     let mut locals: Vec<_> = transcript.answer("info locals").lines().collect();
     locals.sort_unstable();
