@@ -256,6 +256,7 @@ impl Translator {
             let mut spirv = read::parse(&words)?;
             spirv.is_from_source = compiled.restore.is_some();
             compiled.restore.iter().for_each(|restore| restore(&mut spirv));
+            read::glsl::correct_lines(&mut spirv);
             ensure!(
                 spirv.is_from_source || !spirv.functions.is_empty(),
                 "the file is truncated or empty: it has no function"

@@ -14,12 +14,13 @@ const CONTEXTS: &str = "tests/examples.rs";
 /// The one page whose blocks may be `rust,ignore`, since it quotes the translator's own source.
 const PAGE_OF_EXCERPTS: &str = "architecture";
 /// The shaders that examples name and other packages have, by their folder. The rest are in `shaders`.
-const SHADERS_ELSEWHERE: [(&str, &str); 6] = [
+const SHADERS_ELSEWHERE: [(&str, &str); 7] = [
     ("blur.comp.spv", "../../examples/bugs/shaders"),
     ("histogram.wgsl", "../../examples/histogram/shaders"),
     ("hit.rchit.spv", "../end-to-end/shaders/extensions"),
     ("pbr.frag.spv", "../../examples/pbr/shaders"),
     ("scan.comp.spv", "../../examples/prefix-sum/shaders"),
+    ("specular.frag.spv", "../../examples/bugs/shaders"),
     ("sprite.frag.spv", "../../examples/bugs/shaders"),
 ];
 

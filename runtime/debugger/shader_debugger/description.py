@@ -40,12 +40,23 @@ class Global:
     type: int | None = None
 
 
+@dataclass
+class Local:
+    """One that Rust calls otherwise than the source does, or that shares its name in the source with such a one."""
+
+    rust_name: str
+    # It is empty for a parameter that a check has added.
+    name: str
+    first_line: int
+    last_line: int
+
+
 class Description:
     def __init__(self, text: str) -> None:
         described = json.loads(text)
         self.structs: dict[str, dict[str, str]] = {name: it["fields"] for name, it in described["structs"].items()}
         self.struct_names: dict[str, str] = {name: it["name"] or name for name, it in described["structs"].items()}
-        self.renamed: dict[str, dict[str, str]] = described["renamed"]
+        self.locals = {name: [Local(*it) for it in locals] for name, locals in described["locals"].items()}
         self.entries = {name: [Global(**it) for it in globals] for name, globals in described["entries"].items()}
         self.types: list[Type] = []
         for it in described["types"]:
@@ -66,8 +77,8 @@ class Description:
         renamed = [Field(names.get(field, field), field, offset, type) for field, offset, type in fields]
         return Struct(self.struct_names.get(name, name), renamed)
 
-    def renamed_in(self, function: str) -> dict[str, str]:
-        return self.renamed.get(re.sub(r"::h[0-9a-f]{16}$", "", function).rsplit("::", 1)[-1], {})
+    def locals_of(self, function: str) -> list[Local]:
+        return self.locals.get(re.sub(r"::h[0-9a-f]{16}$", "", function).rsplit("::", 1)[-1], [])
 
     def value(self, native: Native, content: int | None = None) -> Value:
         """A Rust value as the shader's. `content` is the type in the buffers that it has, if any."""
@@ -80,7 +91,9 @@ class Description:
             return Scalar("bool", type.size)
         if type.kind == "array":
             stride = type.target().size
-            return Sequence("array", self.type_of(type.target(), debugger, content), type.size // max(stride, 1), stride)
+            return Sequence(
+                "array", self.type_of(type.target(), debugger, content), type.size // max(stride, 1), stride
+            )
         if layout.MATH.match(type.name):
             parts = type.fields()
             kind = "matrix" if "::Matrix" in type.name.split("<")[0] else "vector"
@@ -89,7 +102,10 @@ class Description:
             fields = [(name, offset, self.type_of(field, debugger)) for name, offset, field in type.fields()]
             return self.struct(type.name.rsplit("::", 1)[-1], fields)
         if type.kind == "pointer":
-            return Indirect(self.type_of(type.target(), debugger, content), lambda at: self.value(Native(debugger, type, at).pointee(), content))
+            return Indirect(
+                self.type_of(type.target(), debugger, content),
+                lambda at: self.value(Native(debugger, type, at).pointee(), content),
+            )
         shown_as = Struct(handle_name(type.name), []) if content is None else self.types[content]
         return Indirect(shown_as, lambda address: self.follow(Native(debugger, type, address), content))
 
@@ -116,7 +132,7 @@ parsed = functools.lru_cache(maxsize=16)(Description)
 
 def math_value(type: NativeType, data: bytes, debugger: Debugger) -> Value:
     """A vector, a matrix or an `f16` from its bytes. It belongs to no module."""
-    module = parsed('{"structs": {}, "renamed": {}, "entries": {}, "types": [], "constants": []}')
+    module = parsed('{"structs": {}, "locals": {}, "entries": {}, "types": [], "constants": []}')
     return load(module.type_of(type, debugger), ConstantMemory(data), 0)
 
 

@@ -67,8 +67,9 @@ class Frame:
     def __init__(self, frame: gdb.Frame) -> None:
         self.frame = frame
         self.function: str = frame.name() or ""
-        symtab = frame.find_sal().symtab
-        self.file: str = symtab.fullname() if symtab else ""
+        place = frame.find_sal()
+        self.file: str = place.symtab.fullname() if place.symtab else ""
+        self.line: int = place.line
         self.pc: int = frame.pc()
         self.sp = int(frame.read_register("sp"))
         self.is_selected: bool = frame == gdb.selected_frame()
@@ -110,7 +111,7 @@ class Watchpoint(Hook):
         self.read = functools.partial(Gdb().read, address, size)
         self.data = self.read()
         self.change_term()
-        integer = {1: "char", 2: "short", 4: "int", 8: "long long"}[size]
+        integer = {1: "char", 2: "short", 4: "int"}[size]
         with gdb.with_parameter("language", "c"):
             expression = f"*({integer} *) {address:#x} + ${self.term}"
             super().__init__(action, expression, type=gdb.BP_WATCHPOINT, wp_class=gdb.WP_WRITE)

@@ -18,7 +18,9 @@ from .scope import Globals
 from .session import Session
 from .values import Value
 
-RUNTIME_FUNCTIONS = r"^<?(shader_runtime|corosensei|half|num_traits|core|alloc|std|test)::|^sr_|" + layout.CHECKED_OPERATION
+RUNTIME_FUNCTIONS = (
+    r"^<?(shader_runtime|corosensei|half|num_traits|core|alloc|std|test)::|^sr_|" + layout.CHECKED_OPERATION
+)
 DEBUGGER = Gdb()
 SESSION = Session(DEBUGGER)
 
@@ -95,10 +97,10 @@ class ShaderFrame(FrameDecorator):
     def frame_args(self) -> object:
         function = self.inferior_frame().name() or ""
         try:
-            renamed = description.of_item(DEBUGGER, function).renamed_in(function)
+            added = {it.rust_name for it in description.of_item(DEBUGGER, function).locals_of(function) if not it.name}
         except Refusal:
-            renamed = {}
-        return [it for it in super().frame_args() or [] if renamed.get(it.symbol().name) != ""]
+            added = set()
+        return [it for it in super().frame_args() or [] if it.symbol().name not in added]
 
 
 class HideRuntimeFrames:

@@ -51,6 +51,7 @@ class Frame(Protocol):
     function: str
     # The full path of its source file, which may be empty.
     file: str
+    line: int
     pc: int
     sp: int
     is_selected: bool
@@ -87,7 +88,7 @@ class Debugger(Protocol):
     def break_at(self, address: int, action: Action) -> Breakpoint: ...
 
     def watch(self, address: int, size: int, action: Action) -> int:
-        """Calls `action` after each write to 1, 2, 4 or 8 aligned bytes. Gives the watchpoint's number."""
+        """Calls `action` after each write to 1, 2 or 4 aligned bytes. Gives the watchpoint's number."""
 
     def delete_watchpoint(self, number: int) -> None: ...
 

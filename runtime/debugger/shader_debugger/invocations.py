@@ -10,7 +10,7 @@ import copy
 import itertools
 
 from . import formatting, layout
-from .expressions import Expression
+from .expressions import Expression, Unknown
 from .host import Debugger, Frame, Refusal
 from .layout import POINTER_BYTES, Ids, Native
 from .scope import OutOfScope, Scope
@@ -23,21 +23,30 @@ def point(components: list[int]) -> str:
     return "({})".format(", ".join(map(str, components)))
 
 
+def pixel(quad: list[int], index: int) -> list[int]:
+    return [quad[0] + index % 2, quad[1] + index // 2]
+
+
+def name_of(ids: Ids) -> str:
+    if ids.quad:
+        return "pixel " + point(pixel(ids.quad, ids.index))
+    return f"invocation {point(ids.local)} of workgroup {point(ids.workgroup)}"
+
+
 class Group:
     def __init__(self, debugger: Debugger) -> None:
         self.debugger, self.frames = debugger, list(debugger.frames())
         self.local_ids = layout.local_ids(debugger, self.frames)
         # No invocation is running at a fault that the scheduler finds.
         ids = self.find(layout.IDS)
-        self.ids = ids and Ids.read(ids)
+        self.ids = Ids.read(ids) if ids else None
 
     def find(self, type_name: str) -> Native | None:
-        variable = layout.find(self.frames, layout.exactly(type_name))
-        return variable and Native.of(variable, self.debugger).pointee()
+        return layout.referent(layout.find(self.frames, layout.exactly(type_name)), self.debugger)
 
     def label(self, index: int) -> str:
-        quad = self.ids and self.ids.quad
-        return point([quad[0] + index % 2, quad[1] + index // 2] if quad else self.local_ids[index])
+        quad = self.ids.quad if self.ids else None
+        return point(pixel(quad, index) if quad else self.local_ids[index])
 
     def table(self, expressions: list[Expression], rows: list[list[str]], running: int | None) -> str:
         """`rows` has for each invocation its state, and then its values if it has any."""
@@ -51,6 +60,18 @@ class Group:
             lines.append(["*" if first == running else "", label, *row])
         title = f"workgroup {point(self.ids.workgroup)}\n" if self.ids and not is_quad and rows[1:] else ""
         return title + formatting.table(lines)
+
+
+def checked(expressions: list[Expression], scope: Scope) -> Scope:
+    """Refuses a misspelt name once, and not in every row."""
+    for expression in expressions:
+        try:
+            expression.value(scope)
+        except Unknown:
+            raise
+        except Refusal:
+            continue
+    return scope
 
 
 def cells(expressions: list[Expression], scope: Scope) -> list[str]:
@@ -87,9 +108,7 @@ def in_other_invocation(scope: Scope, shift: int) -> Scope:
 def snapshot(debugger: Debugger, expressions: list[Expression]) -> str:
     """Where each invocation is now, and its values there."""
     group = Group(debugger)
-    scope = Scope(debugger) if expressions else None
-    for expression in expressions if scope else []:
-        expression.value(scope)
+    scope = checked(expressions, Scope(debugger)) if expressions else None
     scheduler, fibers = group.find(layout.SCHEDULER), group.find(layout.FIBERS)
     running = group.ids.index if group.ids else None
     if scheduler is None or fibers is None:
@@ -101,7 +120,9 @@ def snapshot(debugger: Debugger, expressions: list[Expression]) -> str:
         for member in members:
             rows.append([member.state])
             if scope and running is not None and member.is_suspended:
-                rows[-1] += cells(expressions, in_other_invocation(scope, member.stack_top - members[running].stack_top))
+                rows[-1] += cells(
+                    expressions, in_other_invocation(scope, member.stack_top - members[running].stack_top)
+                )
     if running is not None:
         rows[running] = ["runs", *(cells(expressions, scope) if scope else [])]
     return group.table(expressions, rows, running) + advice
@@ -112,10 +133,8 @@ class Gathering:
 
     def __init__(self, debugger: Debugger, expressions: list[Expression]) -> None:
         self.debugger, self.expressions, self.thread = debugger, expressions, debugger.thread()
-        self.group, scope = Group(debugger), Scope(debugger, follows_selection=False)
-        for expression in expressions:
-            expression.value(scope)
-        self.address = scope.frame.pc
+        self.group = Group(debugger)
+        self.address = checked(expressions, Scope(debugger, follows_selection=False)).frame.pc
         if self.address != self.group.frames[0].pc:
             raise Refusal("stop at a line of the shader first")
         self.rows: dict[int, list[str]] = {}
@@ -136,9 +155,3 @@ class Gathering:
     def table(self) -> str:
         rows = [self.rows.get(index, ["didn't come by"]) for index in range(len(self.group.local_ids))]
         return self.group.table(self.expressions, rows, self.last)
-
-
-def name_of(ids: Ids) -> str:
-    if ids.quad:
-        return "pixel " + point([ids.quad[0] + ids.index % 2, ids.quad[1] + ids.index // 2])
-    return f"invocation {point(ids.local)} of workgroup {point(ids.workgroup)}"

@@ -155,6 +155,10 @@ def find(frames: Iterable[Frame], type_name: re.Pattern[str]) -> Variable | None
     return None
 
 
+def referent(variable: Variable | None, debugger: Debugger, shift: int = 0) -> Native | None:
+    return Native.of(variable, debugger, shift).pointee() if variable else None
+
+
 def exactly(type_name: str) -> re.Pattern[str]:
     return re.compile(re.escape(type_name) + "$")
 

@@ -60,6 +60,7 @@ class Frame:
         self.target = thread.GetProcess().GetTarget()
         self.function: str = frame.GetFunctionName() or ""
         self.file: str = frame.GetLineEntry().GetFileSpec().fullpath or ""
+        self.line: int = frame.GetLineEntry().GetLine()
         self.pc: int = frame.GetPC()
         self.sp: int = frame.GetSP()
         self.is_selected: bool = frame.GetFrameID() == thread.GetSelectedFrame().GetFrameID()

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from . import description, layout, sources
-from .description import Description, Global
-from .host import Debugger, Frame, Refusal
+from .description import Description, Global, Local
+from .host import Debugger, Frame, Refusal, Variable
 from .layout import Ids, Native
 from .values import Composite, Struct, Value, constant, group, load, vector_of
 
@@ -86,7 +86,9 @@ def built_ins(ids: Ids) -> dict[str, list[int]]:
     """A shader has only the built-ins that it uses. These stand in for the others."""
     (x, y, z), (width, height, _) = ids.local, ids.size
     lane = {"gl_SubgroupSize": [ids.subgroup_size], "gl_SubgroupInvocationID": [ids.index % ids.subgroup_size]}
-    return lane if ids.quad else {
+    if ids.quad:
+        return lane
+    return {
         "gl_GlobalInvocationID": [start * size + own for start, size, own in zip(ids.workgroup, ids.size, ids.local)],
         "gl_LocalInvocationID": ids.local,
         "gl_LocalInvocationIndex": [(z * height + y) * width + x],
@@ -96,6 +98,20 @@ def built_ins(ids: Ids) -> dict[str, list[int]]:
         "gl_SubgroupID": [ids.index // ids.subgroup_size],
         **lane,
     }
+
+
+def by_source_name(frame: Frame, described: list[Local]) -> dict[str, Variable]:
+    """SPIR-V has no scopes, so several variables of one name may be in sight. The lines that use them decide."""
+    variables = {it.name: it for it in reversed(list(frame.variables())) if it.name != "self"}
+    described = [it for it in described if it.rust_name in variables]
+
+    def fit(local: Local) -> tuple[bool, bool, int]:
+        has_begun, is_in_use = local.first_line <= frame.line, local.first_line <= frame.line <= local.last_line
+        return is_in_use, has_begun, local.first_line if is_in_use else local.last_line
+
+    # The lines of generated Rust say nothing, but there the names that it has are in sight.
+    renamed = {it.name: variables[it.rust_name] for it in sorted(described, key=fit) if it.name}
+    return {**renamed, **variables} if frame.file.endswith(".rs") else {**variables, **renamed}
 
 
 class Scope:
@@ -110,9 +126,7 @@ class Scope:
             raise Refusal("no shader is running on this thread")
         self.debugger, self.frame, self.frames = debugger, frames[level], frames[level:]
         self.module = description.of_item(debugger, self.frame.function)
-        renamed = self.module.renamed_in(self.frame.function)
-        own = reversed([it for it in self.frame.variables() if it.name != "self"])
-        self.locals = {renamed.get(it.name, it.name): it for it in own}
+        self.locals = by_source_name(self.frame, self.module.locals_of(self.frame.function))
         self.self_variable = layout.find(reversed(self.shader_frames()), layout.INVOCATION)
         self.ids_variable = layout.find(self.frames, layout.exactly(layout.IDS))
         # For another invocation: how far its stack is from this one's, and where it is in this frame's function.
@@ -124,12 +138,11 @@ class Scope:
         return [frame for frame in self.frames if sources.is_shader_frame(frame)]
 
     def globals(self) -> Globals:
-        variable = self.self_variable
-        return Globals(self.module, variable and Native.of(variable, self.debugger, self.shift).pointee())
+        return Globals(self.module, layout.referent(self.self_variable, self.debugger, self.shift))
 
     def ids(self) -> Ids | None:
-        variable = self.ids_variable
-        return variable and Ids.read(Native.of(variable, self.debugger, self.shift).pointee())
+        ids = layout.referent(self.ids_variable, self.debugger, self.shift)
+        return Ids.read(ids) if ids else None
 
     def is_plain_local(self, name: str) -> bool:
         """Whether the debugger itself knows it by this name, and as a value."""

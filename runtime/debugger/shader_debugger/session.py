@@ -128,7 +128,10 @@ class Session:
             return gathering.table()
         self.set_muted("gather", True)
         at_end = self.debugger.break_in(layout.GROUP_HAS_ENDED, lambda: self.debugger.thread() == gathering.thread)
-        self.gathering = gathering, [self.debugger.break_at(gathering.address, gathering.arrive), *filter(None, [at_end])]
+        self.gathering = (
+            gathering,
+            [self.debugger.break_at(gathering.address, gathering.arrive), *filter(None, [at_end])],
+        )
         self.debugger.resume()
         return ""
 
@@ -142,6 +145,9 @@ class Session:
         def on_write() -> bool:
             nonlocal old
             before, old = old, formatting.text(value)
+            # To write a smaller number, the runtime writes its whole word, and so its neighbours too.
+            if before == old and any(size < 4 for _, size in spans):
+                return False
             # The host writes memory too, and once it is freed, so may anything.
             frames = list(self.debugger.frames())
             level = next((at for at, frame in enumerate(frames) if sources.is_shader_frame(frame)), 0)
@@ -175,9 +181,11 @@ def watched_spans(value: Value) -> list[tuple[int, int]]:
     # Only buffers and workgroup memory have a length.
     if not numbers or any(number.memory.length is None for number in numbers):
         raise Refusal("only a part of a buffer or of workgroup memory can be watched this way")
-    spans = [span for number in numbers for span in number.memory.spans(number.offset, number.type.size)]
-    if len(spans) > MOST_WATCHPOINTS:
+    if len(numbers) > MOST_WATCHPOINTS:
         raise Refusal(f"a processor watches {MOST_WATCHPOINTS} numbers at most: pick an element or a field")
-    if any(address % size for address, size in spans):
+    # The runtime writes a number of 64 bits as two words, the upper one last.
+    sizes = [min(number.type.size, 4) for number in numbers]
+    spans = [it.memory.spans(it.offset + it.type.size - size, size)[-1] for it, size in zip(numbers, sizes)]
+    if any(number.offset % size for number, size in zip(numbers, sizes)):
         raise Refusal("a processor can't watch a number that isn't aligned")
     return spans

@@ -6,6 +6,7 @@
 mod annotations;
 mod binary;
 mod debug;
+pub mod glsl;
 mod instruction;
 mod not_spirv;
 mod wgsl;

@@ -144,3 +144,17 @@ fn tool_a_build_script() -> Result<(), Box<dyn Error>> {
     assert!(fs::read_to_string(Path::new(env!("OUT_DIR")).join("reduce.rs"))?.contains("BLOCK: u32 = 64"));
     Ok(())
 }
+
+#[test]
+fn debugging_a_trace_is_as_the_pages_show_it() {
+    let mut printed = String::new();
+    macro_rules! println {
+        ($text:literal) => {
+            printed = format!($text)
+        };
+    }
+    example!("debugging/a_trace");
+    for page in [include_str!("../../../README.md"), include_str!("../../../docs/debugging.md")] {
+        assert!(page.replace('\r', "").contains(&format!("```text\n{printed}\n```")), "{printed}");
+    }
+}

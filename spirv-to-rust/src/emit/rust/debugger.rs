@@ -4,9 +4,9 @@
 
 use super::{Fields, FunctionPrinter, Printer};
 use crate::emit::listing;
-use crate::ir::{Expr, Global, Layout, Module, Op, Scalar, Space, Type};
+use crate::ir::{Expr, Function, Global, Id, Layout, Local, Module, Op, Scalar, Space, StmtKind, Type, walk_stmts};
 use crate::text::printable;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt::{Display, Write};
 
 /// Larger constants aren't described.
@@ -28,7 +28,7 @@ pub fn description(module: &Module) -> String {
         ("entries", entries),
         ("constants", constants),
         ("structs", object(structs)),
-        ("renamed", describer.renamed_locals()),
+        ("locals", object(module.functions.values().filter_map(|it| Some((&*it.name, describer.locals(it)?))))),
         ("types", list(describer.types)),
     ])
 }
@@ -78,19 +78,41 @@ impl Describer<'_> {
         }))
     }
 
-    /// For each function, the source's name of each local that Rust calls otherwise. It is empty for a parameter
-    /// that a check has added.
-    fn renamed_locals(&self) -> String {
-        let fields = Fields::new();
-        object(self.printer.module.functions.values().filter_map(|function| {
-            let names = FunctionPrinter::new(&self.printer, function, &fields).names;
-            let renamed = function.locals.iter().zip(&names).filter(|&((id, local), name)| match &*local.source_name {
-                "" => local.is_shadow && function.params.contains(&id),
-                written => written != name.trim_start_matches("r#"),
-            });
-            let renamed: Vec<_> = renamed.map(|((_, local), name)| (&**name, text(&local.source_name))).collect();
-            (!renamed.is_empty()).then(|| (&*function.name, object(renamed)))
-        }))
+    /// The locals that Rust calls otherwise than the source does, and those that the source calls the same. Each has
+    /// both names, and the first and the last line that use it. A parameter that a check has added has no name there.
+    fn locals(&self, function: &Function) -> Option<String> {
+        let names = FunctionPrinter::new(&self.printer, function, &Fields::new()).names;
+        let name_of = |id: Id<Local>| names[id.index()].trim_start_matches("r#");
+        let mut lines: BTreeMap<Id<Local>, (u32, u32)> = BTreeMap::new();
+        lines.extend(function.params.iter().map(|&param| (param, (function.at.line, function.at.line))));
+        walk_stmts(&function.body, &mut |stmt| {
+            let mut note = |local| {
+                let line = stmt.at.line;
+                let (first, last) = lines.entry(local).or_insert((line, line));
+                (*first, *last) = (line.min(*first), line.max(*last));
+            };
+            // A variable that starts as zero may be declared far above the line that the source declares it on.
+            if let StmtKind::Let(local, value) = &stmt.kind
+                && !matches!(value.op, Op::Zero | Op::Literal(0))
+            {
+                note(*local);
+            }
+            stmt.exprs().iter().for_each(|expr| expr.walk(&mut |part| part.as_local().into_iter().for_each(&mut note)));
+        });
+        let is_renamed = |&(id, local): &(Id<Local>, &Local)| match &*local.source_name {
+            "" => local.is_shadow && function.params.contains(&id),
+            written => written != name_of(id),
+        };
+        let renamed: HashSet<&str> = function.locals.iter().filter(is_renamed).map(|it| &*it.1.source_name).collect();
+        let listed = function
+            .locals
+            .iter()
+            .filter(|it| is_renamed(it) || !it.1.source_name.is_empty() && renamed.contains(&*it.1.source_name));
+        let rows = listed.map(|(id, local)| {
+            let (first, last) = lines.get(&id).copied().unwrap_or_default();
+            list([text(name_of(id)), text(&local.source_name), first.to_string(), last.to_string()])
+        });
+        (!renamed.is_empty()).then(|| list(rows))
     }
 
     /// The number of a type that lies in bytes. Without a layout, its parts follow one another with no padding.

@@ -116,3 +116,15 @@ fn a_helper_without_the_option_panics() {
     let shader = untraced::Shader::default();
     let _ = trace([0; 3], || Options::new().scope(|| shader.invocation().height(Vec2::ONE)));
 }
+
+#[test]
+fn the_declaration_of_a_constant_is_no_step() {
+    mod derived {
+        shader_runtime::include_shader!("shaders/trace/derived.comp.spv", trace);
+    }
+    let steps = trace([0; 3], || derived::Shader { data: Buffer::zeroed(4) }.dispatch([1, 1, 1]));
+    let expected = "\
+derived.comp:8  uint scaled = value + HALF;    scaled = 4
+derived.comp:9  value = scaled * QUARTER;      value = 8";
+    assert_eq!(steps.to_string(), expected);
+}
