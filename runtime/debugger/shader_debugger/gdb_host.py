@@ -51,6 +51,13 @@ def address_of(symbol: gdb.Symbol, frame: gdb.Frame | None) -> int | None:
     return None if address is None else int(address)
 
 
+def bytes_of(value: gdb.Value) -> bytes:
+    """It may lie in a register, or in gdb's history."""
+    size = value.type.sizeof
+    array = value.cast(gdb.selected_inferior().architecture().integer_type(8, False).array(size - 1))
+    return bytes(int(array[at]) for at in range(size))
+
+
 def blocks_from(block: gdb.Block | None) -> Iterator[gdb.Block]:
     while block is not None and not block.is_static:
         yield block
@@ -86,6 +93,12 @@ class Frame:
                 if symbol.is_variable or symbol.is_argument:
                     address = address_of(symbol, self.frame)
                     yield Variable(symbol.name, Type(symbol.type), address, functools.partial(lies_in, block))
+
+    def bytes_of(self, variable: str) -> bytes:
+        try:
+            return bytes_of(self.frame.read_var(variable))
+        except (gdb.error, ValueError):
+            return b""
 
     def has_code_at(self, address: int) -> bool:
         return any(block.function is not None and lies_in(block, address) for block in self.blocks())

@@ -11,7 +11,7 @@ import gdb
 from gdb.FrameDecorator import FrameDecorator
 
 from . import description, formatting, layout, panes, sources
-from .gdb_host import Frame, Gdb, Type
+from .gdb_host import Frame, Gdb, Type, bytes_of
 from .host import Refusal
 from .layout import Native
 from .scope import Globals
@@ -58,13 +58,6 @@ class TreePrinter:
             for index in range(panes.count(self.value)):
                 name, data = panes.child(self.value, index)
                 yield name, gdb.Value(data, entry.type)
-
-
-def bytes_of(value: gdb.Value) -> bytes:
-    """It may lie in a register, or in gdb's history."""
-    size = value.type.sizeof
-    array = value.cast(gdb.selected_inferior().architecture().integer_type(8, False).array(size - 1))
-    return bytes(int(array[at]) for at in range(size))
 
 
 def find_printer(value: gdb.Value) -> TextPrinter | TreePrinter | None:

@@ -59,6 +59,9 @@ class Frame(Protocol):
     def variables(self) -> Iterator[Variable]:
         """Those in scope, innermost first."""
 
+    def bytes_of(self, variable: str) -> bytes:
+        """Also of one that lies in registers. It is empty if the frame lacks the variable."""
+
     def has_code_at(self, address: int) -> bool:
         """Whether the address lies in this frame's function."""
 

@@ -5,6 +5,7 @@ Offsets come from the debug information. The names are listed here, and a test l
 
 from __future__ import annotations
 
+import itertools
 import re
 import struct
 from collections.abc import Iterable
@@ -130,13 +131,8 @@ class Native:
         return list(struct.unpack("<3I", self.debugger.read(self.address, 12)))
 
     def text(self) -> str:
-        """Of a `&str`, or of a string of C's."""
-        if self.type.kind != "pointer":
-            return self.debugger.read(self["data_ptr"].integer(), self["length"].integer()).decode(errors="replace")
-        data, start = bytearray(), self.integer()
-        while not data.endswith(b"\0"):
-            data += self.debugger.read(start + len(data), 1)
-        return data[:-1].decode(errors="replace")
+        """Of a `&str`."""
+        return self.debugger.read(self["data_ptr"].integer(), self["length"].integer()).decode(errors="replace")
 
     def enumerator(self) -> str:
         return self.type.enumerators().get(self.integer(), "?").rsplit("::", 1)[-1]
@@ -161,6 +157,15 @@ def referent(variable: Variable | None, debugger: Debugger, shift: int = 0) -> N
 
 def exactly(type_name: str) -> re.Pattern[str]:
     return re.compile(re.escape(type_name) + "$")
+
+
+def fault_report(debugger: Debugger, hook: Frame) -> str:
+    """Rust's has an address and a length, and C's ends in a zero."""
+    words = [word for (word,) in struct.iter_unpack("<Q", hook.bytes_of("report"))]
+    if len(words) != 1:
+        return debugger.read(*words).decode(errors="replace") if words else "its message is optimised out"
+    characters = (debugger.read(address, 1) for address in itertools.count(words[0]))
+    return b"".join(iter(characters.__next__, b"\0")).decode(errors="replace")
 
 
 def buffer_memory(buffer: Native) -> ProgramMemory | None:

@@ -77,6 +77,9 @@ class Frame:
                 yield Variable(raw.GetName() or "", Type(raw.GetType()), address_of(raw), scope)
             block = lldb.SBBlock() if block.IsInlined() else block.GetParent()
 
+    def bytes_of(self, variable: str) -> bytes:
+        return bytes(self.frame.FindVariable(variable).GetNonSyntheticValue().GetData().uint8s)
+
     def has_code_at(self, address: int) -> bool:
         return self.lies_in(self.frame.GetFunction().GetBlock(), address)
 

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 from . import formatting, invocations, layout, sources
 from .expressions import Expression, Unknown
 from .host import Breakpoint, Debugger, Frame, Refusal
-from .layout import Native
 from .scope import Scope
 from .values import Composite, Number, Value
 
@@ -64,8 +63,7 @@ class Session:
         is_repeated = shader is not None and sources.is_in_c(shader) and not hook.function.startswith(layout.FAULT_IN_C)
         if not self.stops_on_fault or is_repeated:
             return False
-        report = next((it for it in hook.variables() if it.name == "report" and it.address is not None), None)
-        self.reports.append("Shader fault" + (": " + Native.of(report, self.debugger).text() if report else ""))
+        self.reports.append("Shader fault: " + layout.fault_report(self.debugger, hook))
         return True
 
     def on_stop(self) -> str:
