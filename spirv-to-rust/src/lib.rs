@@ -20,6 +20,7 @@
 //!
 //! With the feature `c`, `Translation::c` gives the same module as C11.
 
+mod blocks;
 mod compile;
 mod emit;
 mod error;

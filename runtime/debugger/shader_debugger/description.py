@@ -42,11 +42,12 @@ class Global:
 
 @dataclass
 class Local:
-    """One that Rust calls otherwise than the source does, or that shares its name in the source with such a one."""
+    """One that Rust calls otherwise than the source does, or whose name the source has for something else too."""
 
     rust_name: str
     # It is empty for a parameter that a check has added.
     name: str
+    # Its scope in the source. It has all lines if that is unknown.
     first_line: int
     last_line: int
 

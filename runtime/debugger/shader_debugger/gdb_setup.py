@@ -11,7 +11,7 @@ import gdb
 from gdb.FrameDecorator import FrameDecorator
 
 from . import description, formatting, layout, panes, sources
-from .gdb_host import Frame, Gdb, Type, bytes_of
+from .gdb_host import Frame, Gdb, Type, Watchpoint, bytes_of
 from .host import Refusal
 from .layout import Native
 from .scope import Globals
@@ -176,13 +176,21 @@ def on_stop(_event: gdb.StopEvent) -> None:
         gdb.execute("frame")
 
 
+def on_exit(_event: gdb.ExitedEvent) -> None:
+    SESSION.on_exit()
+    # The next run has its memory elsewhere.
+    for breakpoint in gdb.breakpoints():
+        if isinstance(breakpoint, Watchpoint):
+            breakpoint.delete()
+
+
 @functools.cache
 def install() -> None:
     gdb.execute("skip -rfunction " + RUNTIME_FUNCTIONS, to_string=True)
     gdb.execute("set filename-display basename")
     gdb.frame_filters[HideRuntimeFrames.name] = HideRuntimeFrames()
     gdb.events.stop.connect(on_stop)
-    gdb.events.exited.connect(lambda _: SESSION.on_exit())
+    gdb.events.exited.connect(on_exit)
     StopOnFault()
     Prefix()
     for name, answer in SESSION.commands.items():

@@ -153,5 +153,5 @@ class Gathering:
         return self.last is not None
 
     def table(self) -> str:
-        rows = [self.rows.get(index, ["didn't come by"]) for index in range(len(self.group.local_ids))]
+        rows = [self.rows.get(index, ["hasn't come by since"]) for index in range(len(self.group.local_ids))]
         return self.group.table(self.expressions, rows, self.last)

@@ -134,6 +134,11 @@ class Lldb:
 
     def hook(self, breakpoint: lldb.SBBreakpoint, action: Action) -> Breakpoint:
         on_break[breakpoint.GetID()] = action
+        # A command for all breakpoints then passes it over.
+        name = lldb.SBBreakpointName(self.target, "shader")
+        for allow in (name.SetAllowDelete, name.SetAllowDisable, name.SetAllowList):
+            allow(False)
+        breakpoint.AddName("shader")
         breakpoint.SetScriptCallbackFunction(f"{__name__}.at_breakpoint")
         return Switch(breakpoint)
 

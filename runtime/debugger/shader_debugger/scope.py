@@ -101,17 +101,13 @@ def built_ins(ids: Ids) -> dict[str, list[int]]:
 
 
 def by_source_name(frame: Frame, described: list[Local]) -> dict[str, Variable]:
-    """SPIR-V has no scopes, so several variables of one name may be in sight. The lines that use them decide."""
+    """Rust may keep a variable past the end of its block in the source, where another of that name counts again."""
     variables = {it.name: it for it in reversed(list(frame.variables())) if it.name != "self"}
-    described = [it for it in described if it.rust_name in variables]
-
-    def fit(local: Local) -> tuple[bool, bool, int]:
-        has_begun, is_in_use = local.first_line <= frame.line, local.first_line <= frame.line <= local.last_line
-        return is_in_use, has_begun, local.first_line if is_in_use else local.last_line
-
-    # The lines of generated Rust say nothing, but there the names that it has are in sight.
-    renamed = {it.name: variables[it.rust_name] for it in sorted(described, key=fit) if it.name}
-    return {**renamed, **variables} if frame.file.endswith(".rs") else {**variables, **renamed}
+    unclear = {it.rust_name for it in described}
+    in_scope = (it for it in described if it.first_line <= frame.line <= it.last_line)
+    innermost_last = sorted((it for it in in_scope if it.rust_name in variables), key=lambda it: it.first_line)
+    plain = {name: variable for name, variable in variables.items() if name not in unclear}
+    return {**plain, **{it.name: variables[it.rust_name] for it in innermost_last if it.name}}
 
 
 class Scope:

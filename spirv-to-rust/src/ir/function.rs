@@ -18,6 +18,8 @@ pub struct Function {
     pub locals: Arena<Local>,
     pub body: Body,
     pub at: Location,
+    /// The line of its closing brace. Set by `passes::source_scopes`.
+    pub last_line: Option<u32>,
     /// Why the function is left out, with an empty body. Its callers are left out too.
     pub left_out: Option<String>,
     /// Set by `passes::summarize`.
@@ -33,6 +35,8 @@ pub struct Function {
 pub struct Local {
     /// The name in the source; empty for a temporary. `names::locals` gives the printed one.
     pub source_name: String,
+    /// The first and the last line on which the source can name it. Set by `passes::source_scopes`.
+    pub scope: Option<(u32, u32)>,
     pub ty: Type,
     /// A parameter whose changes the caller sees. No two of a call's overlap.
     pub by_ref: bool,
@@ -56,6 +60,7 @@ impl Local {
     pub fn temporary(ty: Type) -> Local {
         Local {
             source_name: String::new(),
+            scope: None,
             ty,
             by_ref: false,
             mutable: false,
@@ -99,6 +104,7 @@ impl Function {
             locals: Arena::default(),
             body: Vec::new(),
             at,
+            last_line: None,
             left_out: None,
             summary: Summary::default(),
             depth: 0,

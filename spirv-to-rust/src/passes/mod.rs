@@ -25,6 +25,7 @@ mod reconverge;
 mod resources;
 mod shared_bindings;
 mod signatures;
+mod source_scopes;
 mod stack_size;
 mod struct_layouts;
 mod struct_literals;
@@ -51,6 +52,7 @@ pub fn prepare(module: &mut Module, instruments: &Instruments) -> Result<()> {
         walk_stmts(&function.body, &mut |stmt| values += u64::from(matches!(stmt.kind, StmtKind::Let(..))));
         limits::FUNCTION_VALUES.check(values)?;
     }
+    on_module(module, "source_scopes", source_scopes::run);
     on_module(module, "interfaces", interfaces::run);
     on_module(module, "resources", resources::run);
     on_module(module, "stack_size", stack_size::run);
@@ -63,6 +65,9 @@ pub fn prepare(module: &mut Module, instruments: &Instruments) -> Result<()> {
 
 /// The passes that add to what the code does. They rely on each statement being one instruction of the module.
 fn add_behaviour(module: &mut Module, instruments: &Instruments) -> Result<()> {
+    if instruments.trace {
+        on_module(module, "trace_jumps", instrument::trace::jumps)?;
+    }
     on_functions(module, "jumps", |function, _| jumps::tidy(function));
     on_functions(module, "debug_copies", |function, _| debug_copies::remove(function));
     on_module(module, "summarize", summarize::run);

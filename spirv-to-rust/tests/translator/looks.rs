@@ -59,5 +59,6 @@ fn a_let_of_wgsl_names_its_own_value_or_none() {
     ] {
         assert!(code.contains(line), "{line} is missing from {code}");
     }
+    assert!(translate("trace/skip.wgsl.spv").rust().contains("let in_: Varyings = "));
     assert!(!code.contains("bias") && !code.contains("same"), "{code}");
 }

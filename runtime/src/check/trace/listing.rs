@@ -64,12 +64,12 @@ impl Listing {
     }
 
     /// Adds a value to the last row. A second value for one place starts another row, as in a loop on one line.
-    pub(super) fn note(&mut self, label: String, value: fmt::Arguments) {
+    pub(super) fn note(&mut self, label: String, value: String) {
         if let Some(row) = self.rows.back().filter(|row| row.notes.iter().any(|(earlier, _)| *earlier == label)) {
             self.push(row.line);
         }
         let row = self.rows.back_mut().expect("a line is reached before it has values");
-        if row.notes.len() < MOST_NOTES { row.notes.push((label, value.to_string())) } else { row.has_more = true }
+        if row.notes.len() < MOST_NOTES { row.notes.push((label, value)) } else { row.has_more = true }
     }
 }
 

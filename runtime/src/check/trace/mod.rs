@@ -125,12 +125,16 @@ impl TracedLine {
         }
     }
 
-    pub fn assign(&'static self, place: fmt::Arguments, value: fmt::Arguments) {
-        self.record(&|listing| listing.note(format!("{place} ="), value));
+    /// Each `{}` in the two texts stands for the next of the `operands`.
+    pub fn assign(&'static self, place: &str, value: &str, operands: &[&dyn fmt::Debug]) {
+        self.record(&|listing| {
+            let operands = &mut operands.iter();
+            listing.note(filled(place, operands) + " =", filled(value, operands));
+        });
     }
 
-    pub fn returns(&'static self, value: fmt::Arguments) {
-        self.record(&|listing| listing.note("→".into(), value));
+    pub fn returns(&'static self, value: &str, operands: &[&dyn fmt::Debug]) {
+        self.record(&|listing| listing.note("→".into(), filled(value, &mut operands.iter())));
     }
 
     fn record(&'static self, then: &dyn Fn(&mut Listing)) {
@@ -146,4 +150,10 @@ impl TracedLine {
 
 fn is_traced_invocation() -> bool {
     INVOCATION.get().is_some_and(|traced| traced == current::position())
+}
+
+fn filled(text: &str, operands: &mut std::slice::Iter<&dyn fmt::Debug>) -> String {
+    let mut pieces = text.split("{}");
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.zip(operands).fold(first, |text, (piece, operand)| format!("{text}{operand:?}{piece}"))
 }

@@ -4,9 +4,9 @@
 
 use super::{Fields, FunctionPrinter, Printer};
 use crate::emit::listing;
-use crate::ir::{Expr, Function, Global, Id, Layout, Local, Module, Op, Scalar, Space, StmtKind, Type, walk_stmts};
+use crate::ir::{Expr, Function, Global, Id, Layout, Local, Module, Op, Scalar, Space, Type};
 use crate::text::printable;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::fmt::{Display, Write};
 
 /// Larger constants aren't described.
@@ -24,13 +24,28 @@ pub fn description(module: &Module) -> String {
         let fields = (0..).zip(&item.fields).map(|(index, field)| (&*field.name, text(&item.field_label(index))));
         (&*item.name, object([("name", text(&item.source_name)), ("fields", object(fields))]))
     });
+    let globals = global_names(module);
+    let locals = module.functions.values().filter_map(|it| Some((&*it.name, describer.locals(it, &globals)?)));
     object([
         ("entries", entries),
         ("constants", constants),
         ("structs", object(structs)),
-        ("locals", object(module.functions.values().filter_map(|it| Some((&*it.name, describer.locals(it)?))))),
+        ("locals", object(locals)),
         ("types", list(describer.types)),
     ])
+}
+
+/// Those of constants, globals and their members, since the source may name a block's members alone.
+fn global_names(module: &Module) -> HashSet<String> {
+    let mut names: HashSet<String> = module.constants.values().map(|it| it.source_name.clone()).collect();
+    for global in module.globals.values() {
+        names.insert(global.label());
+        let content = if let Type::Buffer(id) = global.ty { module.types.buffers[id].content } else { global.ty };
+        if let Type::Struct(id) = content {
+            names.extend(module.types.structs[id].fields.iter().map(|field| field.source_name.clone()));
+        }
+    }
+    names
 }
 
 struct Describer<'a> {
@@ -78,41 +93,23 @@ impl Describer<'_> {
         }))
     }
 
-    /// The locals that Rust calls otherwise than the source does, and those that the source calls the same. Each has
-    /// both names, and the first and the last line that use it. A parameter that a check has added has no name there.
-    fn locals(&self, function: &Function) -> Option<String> {
+    /// The locals whose name in Rust doesn't say what the source means by it: Rust calls them otherwise, or another
+    /// local or one of `globals` has their name. Each has both names and its scope. A parameter that a check has
+    /// added has no name in the source.
+    fn locals(&self, function: &Function, globals: &HashSet<String>) -> Option<String> {
         let names = FunctionPrinter::new(&self.printer, function, &Fields::new()).names;
         let name_of = |id: Id<Local>| names[id.index()].trim_start_matches("r#");
-        let mut lines: BTreeMap<Id<Local>, (u32, u32)> = BTreeMap::new();
-        lines.extend(function.params.iter().map(|&param| (param, (function.at.line, function.at.line))));
-        walk_stmts(&function.body, &mut |stmt| {
-            let mut note = |local| {
-                let line = stmt.at.line;
-                let (first, last) = lines.entry(local).or_insert((line, line));
-                (*first, *last) = (line.min(*first), line.max(*last));
-            };
-            // A variable that starts as zero may be declared far above the line that the source declares it on.
-            if let StmtKind::Let(local, value) = &stmt.kind
-                && !matches!(value.op, Op::Zero | Op::Literal(0))
-            {
-                note(*local);
-            }
-            stmt.exprs().iter().for_each(|expr| expr.walk(&mut |part| part.as_local().into_iter().for_each(&mut note)));
-        });
-        let is_renamed = |&(id, local): &(Id<Local>, &Local)| match &*local.source_name {
-            "" => local.is_shadow && function.params.contains(&id),
-            written => written != name_of(id),
-        };
-        let renamed: HashSet<&str> = function.locals.iter().filter(is_renamed).map(|it| &*it.1.source_name).collect();
-        let listed = function
-            .locals
-            .iter()
-            .filter(|it| is_renamed(it) || !it.1.source_name.is_empty() && renamed.contains(&*it.1.source_name));
-        let rows = listed.map(|(id, local)| {
-            let (first, last) = lines.get(&id).copied().unwrap_or_default();
+        let named = || function.locals.iter().filter(|(_, local)| !local.source_name.is_empty());
+        let renamed = named().filter(|&(id, local)| local.source_name != name_of(id));
+        let renamed: HashSet<_> = renamed.map(|(_, local)| &local.source_name).collect();
+        let unclear = named().filter(|(_, it)| renamed.contains(&it.source_name) || globals.contains(&it.source_name));
+        let added = function.params.iter().map(|&id| (id, &function.locals[id])).filter(|(_, local)| local.is_shadow);
+        let rows = unclear.chain(added).map(|(id, local)| {
+            let (first, last) = local.scope.unwrap_or((0, u32::MAX));
             list([text(name_of(id)), text(&local.source_name), first.to_string(), last.to_string()])
         });
-        (!renamed.is_empty()).then(|| list(rows))
+        let rows: Vec<String> = rows.collect();
+        (!rows.is_empty()).then(|| list(rows))
     }
 
     /// The number of a type that lies in bytes. Without a layout, its parts follow one another with no padding.

@@ -20,23 +20,20 @@ impl FunctionPrinter<'_> {
 
     fn message(&self, message: &str, args: &[Expr]) -> Code {
         let values = args.iter().map(|arg| self.value(arg).code);
-        // A doubled brace stands for itself.
-        let pieces: Vec<String> = message.split("{{").map(|piece| piece.replace("{}", "{:?}")).collect();
-        call("format_args!", [string(&pieces.join("{{"))].into_iter().chain(values).collect())
+        call("format_args!", [string(&message.replace("{}", "{:?}"))].into_iter().chain(values).collect())
     }
 
+    /// It has no `format_args!`, whose own variables a debugger would list.
     pub(super) fn trace(&self, event: &TraceEvent, at: Location, args: &[Expr]) -> Code {
-        let (method, texts) = match event {
-            TraceEvent::Reach => (".reach", vec![]),
-            TraceEvent::Enter => (".enter", vec![]),
-            TraceEvent::Leave => (".leave", vec![]),
-            TraceEvent::Assign { place, value } => {
-                let (indices, parts) = args.split_at(TraceEvent::operands_of(place));
-                (".assign", vec![self.message(place, indices), self.message(value, parts)])
-            }
-            TraceEvent::Return { value } => (".returns", vec![self.message(value, args)]),
+        let operands = || Code::list("&[", args.iter().map(|arg| self.borrowed(arg)).collect(), "]");
+        let method = match event {
+            TraceEvent::Reach => ".reach()".into(),
+            TraceEvent::Enter => ".enter()".into(),
+            TraceEvent::Leave => ".leave()".into(),
+            TraceEvent::Assign { place, value } => call(".assign", vec![string(place), string(value), operands()]),
+            TraceEvent::Return { value } => call(".returns", vec![string(value), operands()]),
         };
-        code![self.printer.traced_line(at), call(method, texts)]
+        code![self.printer.traced_line(at), method]
     }
 
     pub(super) fn checked(&self, op: &CheckedOp, args: &[Expr]) -> Code {

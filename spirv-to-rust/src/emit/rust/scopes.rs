@@ -1,6 +1,6 @@
 //! Where a function's locals are declared, which decides its scopes in the debug information.
 
-use crate::ir::{Function, Id, Local, Module, Stmt, StmtKind, walk_exprs, walk_stmts};
+use crate::ir::{Function, Id, Local, Location, Module, Stmt, StmtKind, walk_exprs, walk_stmts};
 use std::collections::{BTreeSet, HashMap};
 
 /// Each `let` opens a scope inside those of the `let`s before it. LLVM recurses over them, and
@@ -29,6 +29,15 @@ pub fn hidden(function: &Function, module: &Module) -> BTreeSet<Id<Local>> {
         walk_stmts(&function.body, &mut |stmt| temporaries.extend(temporary(stmt, function)));
     }
     temporaries
+}
+
+/// Where the code that leaves a function stands, unless that is the line of its last statement. It can be only if
+/// every call runs that statement, or else a breakpoint there would stop the others too.
+pub fn end(function: &Function, module: &Module) -> Option<Location> {
+    let (last, others) = function.body.split_last().filter(|_| module.is_stepped_as_source)?;
+    let mut has_other_ways = !last.bodies().is_empty();
+    walk_stmts(others, &mut |stmt| has_other_ways |= matches!(stmt.kind, StmtKind::Return(_)));
+    has_other_ways.then(|| Location { line: function.last_line.unwrap_or(function.at.line), ..function.at })
 }
 
 /// The temporary that a statement declares.

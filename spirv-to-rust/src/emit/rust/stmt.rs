@@ -24,7 +24,11 @@ impl FunctionPrinter<'_> {
         }
         let mut printer = BodyPrinter { f: self, out, labeled, has_many_loops, hidden, open: Vec::new() };
         printer.body(&self.function.body, true);
-        if !printer.hidden.is_empty() {
+        let is_guarded = !printer.hidden.is_empty();
+        if let Some(end) = scopes::end(self.function, self.module) {
+            out.locate(Some(end));
+        }
+        if is_guarded {
             out.close("} _ => loop {} }");
         }
     }

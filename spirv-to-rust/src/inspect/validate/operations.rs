@@ -115,8 +115,8 @@ fn is_well_typed(expr: &Expr, operands: &[Type], function: &Function, module: &M
         Op::Trace(event, at) => {
             let expected = match event {
                 TraceEvent::Reach | TraceEvent::Enter | TraceEvent::Leave => 0,
-                TraceEvent::Assign { place, value } => TraceEvent::operands_of(place) + TraceEvent::operands_of(value),
-                TraceEvent::Return { value } => TraceEvent::operands_of(value),
+                TraceEvent::Assign { place, value } => place.matches("{}").count() + value.matches("{}").count(),
+                TraceEvent::Return { value } => value.matches("{}").count(),
             };
             is_statement(at.line != 0 && operands.len() == expected && operands.iter().all(|it| it.scalar().is_some()))
         }

@@ -11,7 +11,7 @@ pub enum TraceEvent {
     /// That call has ended.
     Leave,
     /// A variable has got a value. Each `{}` in the two texts stands for an operand: a scalar, a vector or a
-    /// matrix. They are format strings, so any other brace is doubled.
+    /// matrix.
     Assign { place: Box<str>, value: Box<str> },
     /// The function is about to give this value, which is written in the same way.
     Return { value: Box<str> },
@@ -21,10 +21,5 @@ impl TraceEvent {
     /// `at` must have a line.
     pub fn at(self, operands: Vec<Expr>, at: Location) -> Stmt {
         StmtKind::Eval(Expr::new(Op::Trace(self, at), operands, Type::Void)).at(at)
-    }
-
-    /// How many operands a text of an event takes.
-    pub fn operands_of(text: &str) -> usize {
-        text.replace("{{", "").matches("{}").count()
     }
 }

@@ -44,11 +44,11 @@ pub fn run(module: &mut Module, instruments: &Instruments) -> Result<()> {
     module.is_stepped_as_source = instruments.steps_through_source && !module.sources.is_empty();
     let is_on = |check| instruments.checks.contains(&check);
     // The first three must see only the source's own statements and loops.
+    if instruments.trace {
+        on_functions(module, "trace_lines", |function, _| trace::lines(function));
+    }
     if instruments.coverage {
         on_module(module, "coverage", coverage::run)?;
-    }
-    if instruments.trace {
-        on_module(module, "trace_lines", trace::lines)?;
     }
     if is_on(Check::LoopLimit) {
         on_functions(module, "loop_limit", |function, _| loop_limit::run(function, instruments.loop_limit));

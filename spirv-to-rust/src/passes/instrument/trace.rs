@@ -1,8 +1,8 @@
 //! Makes the shader tell which lines it runs, and what they assign, call and return.
 //!
-//! [`lines`] must see only the source's own statements, so it comes before the checks. [`values`] comes after
-//! them and after `terminate`. A check thus never takes a traced value for a use, and nothing stands between
-//! a call and its `Leave`.
+//! [`jumps`] comes before the pass that tidies jumps away. [`lines`] must see only the source's own statements, so it
+//! comes before the checks. [`values`] comes after them and after `terminate`. A check thus never takes a traced
+//! value for a use, and nothing stands between a call and its `Leave`.
 
 use super::{hoist, is_array_copy, needs_lines};
 use crate::error::Result;
@@ -11,35 +11,68 @@ use crate::ir::{
     StmtKind, TraceEvent, Type,
 };
 use crate::text::printable;
+use crate::tokens::{Comments, tokens};
 
 type Line = Option<(u32, u32)>;
 
 /// A struct or an array shows so many scalars, vectors and matrices at most.
 const MOST_PARTS: usize = 8;
 
-pub fn lines(module: &mut Module) -> Result<()> {
+/// Reads the source, and marks its `break`s, `continue`s and bare `return`s. Other jumps are a compiler's own, and
+/// have whatever line came last.
+pub fn jumps(module: &mut Module) -> Result<()> {
     needs_lines(module, "`trace`")?;
-    for function in module.functions.values_mut() {
-        mark_lines(&mut function.body, &mut None);
-    }
     let text = |source: &SourceFile| {
         let on_disk = || Some(source.candidates(module.folder.as_deref()?).next()?.1);
         let text = source.text.clone().or_else(on_disk).unwrap_or_default();
         text.lines().map(|line| printable(line.replace('\t', " ").trim())).collect()
     };
-    module.traced_text = Some(module.sources.iter().map(text).collect());
+    let files: Vec<Vec<String>> = module.sources.iter().map(text).collect();
+    let starts_with_jump = |(file, line): (u32, u32)| {
+        let text = files[file as usize].get(line as usize - 1).map_or("", String::as_str);
+        tokens(text, Comments::Flat).first().is_some_and(|it| matches!(it.text, "break" | "continue" | "return"))
+    };
+    for function in module.functions.values_mut() {
+        mark_jumps(&mut function.body, &mut None, &starts_with_jump);
+    }
+    module.traced_text = Some(files);
     Ok(())
 }
 
 /// `last` is the line of the statement before, in the order of the text and at any depth.
+fn mark_jumps(body: &mut Body, last: &mut Line, is_written: &dyn Fn((u32, u32)) -> bool) {
+    for mut stmt in std::mem::take(body) {
+        let line = stmt.at.source_line();
+        if is_bare_jump(&stmt) && line != *last && line.is_some_and(is_written) {
+            body.push(TraceEvent::Reach.at(vec![], stmt.at));
+        }
+        *last = if matches!(stmt.kind, StmtKind::Loop { .. } | StmtKind::Block { .. }) { *last } else { line };
+        stmt.bodies_mut().into_iter().for_each(|inner| mark_jumps(inner, last, is_written));
+        body.push(stmt);
+    }
+}
+
+fn is_bare_jump(stmt: &Stmt) -> bool {
+    stmt.is_jump() && stmt.exprs().is_empty()
+}
+
+/// Marks all other lines.
+pub fn lines(function: &mut Function) {
+    mark_lines(&mut function.body, &mut None);
+}
+
 fn mark_lines(body: &mut Body, last: &mut Line) {
     let mut marked = None;
     for mut stmt in std::mem::take(body) {
         let line = stmt.at.source_line();
         if !matches!(stmt.kind, StmtKind::Loop { .. } | StmtKind::Block { .. }) {
-            // A jump or a phi that has no line of its own keeps the one before, which needn't have run.
-            let is_inherited = line == *last && computes_nothing(&stmt);
-            if line.is_some() && line != marked && !is_inherited {
+            let is_silent = match &stmt.kind {
+                // A phi has no line of its own and keeps the one before, which needn't have run.
+                StmtKind::Assign(place, value) => line == *last && place.as_local().is_some() && value.args.is_empty(),
+                StmtKind::Eval(Expr { op: Op::Trace(..), .. }) => true,
+                _ => is_bare_jump(&stmt),
+            };
+            if line.is_some() && line != marked && !is_silent {
                 body.push(TraceEvent::Reach.at(vec![], stmt.at));
                 marked = line;
             }
@@ -52,13 +85,6 @@ fn mark_lines(body: &mut Body, last: &mut Line) {
             }
         }
         body.push(stmt);
-    }
-}
-
-fn computes_nothing(stmt: &Stmt) -> bool {
-    match &stmt.kind {
-        StmtKind::Assign(place, value) => place.as_local().is_some() && value.args.is_empty(),
-        _ => stmt.is_jump() && stmt.exprs().is_empty(),
     }
 }
 
@@ -185,8 +211,11 @@ impl Tracer<'_> {
                 _ => text,
             });
         }
-        let (open, close) = if matches!(value.ty, Type::Struct(_)) { ("{{", "}}") } else { ("[", "]") };
-        format!("{open}{}{close}", texts.join(", "))
+        match value.ty {
+            Type::Struct(_) if texts.is_empty() => "{ }".into(),
+            Type::Struct(_) => format!("{{{}}}", texts.join(", ")),
+            _ => format!("[{}]", texts.join(", ")),
+        }
     }
 }
 
@@ -198,7 +227,7 @@ fn ends_invocation(stmt: &Stmt) -> bool {
     }
 }
 
-/// A name as a format string that prints it.
+/// A name in which nothing stands for an operand.
 fn literally(name: &str) -> String {
-    printable(name).replace('{', "{{").replace('}', "}}")
+    printable(name).replace(['{', '}'], "\u{fffd}")
 }

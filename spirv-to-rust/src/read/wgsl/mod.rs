@@ -39,6 +39,12 @@ pub fn annotate(module: &mut Spirv, marks: &[(u32, Position)]) {
         for found in lets {
             module.annotations.suggest_name(found.id, found.name);
         }
+        // An entry point starts by putting each such parameter together from its inputs.
+        let structs: Vec<_> = prologue.iter().filter(|inst| inst.op == Some(Op::CompositeConstruct)).collect();
+        if function.params.is_empty() && structs.len() == written.plain_parameters.len() {
+            let named = structs.into_iter().zip(&written.plain_parameters);
+            named.for_each(|(inst, name)| module.annotations.suggest_name(inst.id, name));
+        }
         function.header.at.line = written.line;
         for inst in function.blocks.iter_mut().flat_map(|block| &mut block.instructions) {
             inst.at.line = lines.get(&inst.at.word).copied().unwrap_or(inst.at.line);
@@ -50,8 +56,11 @@ fn segments<'a>(function: &Function<'a>, marks: &[(u32, Position)], statements: 
     let mut by_start: Vec<usize> = (0..statements.len()).collect();
     by_start.sort_by_key(|&index| statements[index].start);
     let statement_at = |at: Position| {
-        let index = *by_start[..by_start.partition_point(|&index| statements[index].start <= at)].last()?;
-        (at <= statements[index].end).then_some(index)
+        let (before, after) = by_start.split_at(by_start.partition_point(|&index| statements[index].start <= at));
+        let around = before.last().filter(|&&index| at <= statements[index].end);
+        // The test of a `for` is marked at the space before its condition. The file's start stands for no place.
+        let next = after.first().filter(|&&index| statements[index].start.0 == at.0 && at != (1, 1));
+        around.or(next).copied()
     };
     let mut marks = &marks[marks.partition_point(|&(word, _)| word < function.header.at.word)..];
     let mut segments = Vec::new();

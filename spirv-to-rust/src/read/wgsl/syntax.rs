@@ -8,6 +8,8 @@ pub const DEEPEST: usize = 48;
 
 pub struct Function<'a> {
     pub line: u32,
+    /// The parameters that have no attribute. In an entry point they are structs.
+    pub plain_parameters: Vec<&'a str>,
     /// In the order in which naga writes them: the update of a `for` follows its body.
     pub statements: Vec<Statement<'a>>,
     pub expressions: Vec<Expression<'a>>,
@@ -59,7 +61,9 @@ pub fn functions<'a>(tokens: &[Token<'a>]) -> HashMap<&'a str, Function<'a>> {
     let read = |tokens: &[Token<'a>]| {
         let (header, body) = tokens.split_at(tokens.iter().position(|token| token.text == "{")?);
         let name = header.first()?;
-        let function = Function { line: name.at.0, statements: Vec::new(), expressions: Vec::new() };
+        let is_plain = |it: &&[Token]| matches!(it[0].text, "(" | ",") && it[2].text == ":";
+        let plain_parameters = header.windows(3).filter(is_plain).map(|it| it[1].text).collect();
+        let function = Function { line: name.at.0, plain_parameters, statements: Vec::new(), expressions: Vec::new() };
         let mut parser = Parser { constants: &constants, user_functions: &user_functions, function, scope: vec![] };
         for pair in header.windows(2).filter(|pair| pair[1].text == ":") {
             let parameter = parser.add(Expression::Parameter(pair[0].text));

@@ -26,7 +26,7 @@ fn a_focus_picks_the_invocation() {
 #[test]
 #[ignore = "needs lldb"]
 fn a_fault_stops_in_the_frame_of_the_shader() {
-    let session = lldb("fault", "", "run; print id");
+    let session = lldb("fault", "", "breakpoint delete --force; run; print id");
     session.assert_says("run", &["Shader fault: mirror.comp:8: index out of bounds"]);
     assert_eq!(shown(&session), ["tile[id % 64] = data.values[id];"]);
     session.assert_says("print id", &["(uint) id = 70"]);

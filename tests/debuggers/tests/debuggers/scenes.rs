@@ -42,6 +42,9 @@ mod beside {
 mod stripped {
     shader_runtime::include_shader!("shaders/stripped.comp.spv");
 }
+mod scopes {
+    shader_runtime::include_shader!("shaders/scopes.comp.spv");
+}
 mod slope {
     shader_runtime::include_shader!("shaders/slope.frag.spv");
 }
@@ -186,4 +189,11 @@ fn slope() {
 #[should_panic(expected = "divergent barrier")]
 fn split() {
     split::Shader::default().dispatch([1, 1, 1]);
+}
+
+#[test]
+fn scopes() {
+    let shader = scopes::Shader { limits: scopes::Limits { count: 3 }, data: Buffer::zeroed(4) };
+    shader.dispatch([1, 1, 1]);
+    assert_eq!(shader.data.read().total, 47);
 }

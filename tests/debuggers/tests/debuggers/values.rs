@@ -42,6 +42,8 @@ in_both! {
     every_compilers_globals_locals_and_invocations_are_shown
     no_option_adds_a_local
     a_value_has_the_names_and_the_layout_of_the_source
+    a_name_means_what_it_does_in_the_source
+    a_breakpoint_on_the_last_line_stops_only_those_that_run_it
     a_mistake_gets_a_reason
     a_table_says_who_waits_where
     a_quad_is_gathered
@@ -141,6 +143,21 @@ fn a_value_has_the_names_and_the_layout_of_the_source(debugger: &Debugger) {
     session.assert_says("shader print cells", &["= [5, 6, 7, 8, 0, ", ", 0, ... 1048320 more]"]);
 }
 
+fn a_name_means_what_it_does_in_the_source(debugger: &Debugger) {
+    for (line, me, count) in [(17, 10, 0), (19, 2, 3)] {
+        let session = (debugger.run)("scopes", "2", &format!("tbreak scopes.comp:{line}; run; print me; print count"));
+        session.assert_says("print me", &[&format!("= {me}\n")]);
+        session.assert_says("print count", &[&format!("= {count}\n")]);
+    }
+}
+
+fn a_breakpoint_on_the_last_line_stops_only_those_that_run_it(debugger: &Debugger) {
+    for (line, name, value) in [(10, "kind", "= 1\n"), (20, "me", "= 3\n")] {
+        let session = (debugger.run)("scopes", "", &format!("tbreak scopes.comp:{line}; run; print {name}"));
+        session.assert_says(&format!("print {name}"), &[value]);
+    }
+}
+
 fn a_mistake_gets_a_reason(debugger: &Debugger) {
     let expected = [
         ("shader print tile[4]", "the index is 4 but the length is 4"),
@@ -193,7 +210,7 @@ fn a_quad_is_gathered(debugger: &Debugger) {
     session.assert_says("print height", &["= 1.25"]);
 
     let session = (debugger.run)("mirror", "126", "b mirror.comp:11; run; shader gather mirrored");
-    let expected = ["(0, 0, 0) to (61, 0, 0) didn't come by", "(62, 0, 0) 65", "(63, 0, 0) 64"];
+    let expected = ["(0, 0, 0) to (61, 0, 0) hasn't come by since", "(62, 0, 0) 65", "(63, 0, 0) 64"];
     session.assert_rows("shader gather mirrored", &expected);
 }
 

@@ -128,3 +128,25 @@ derived.comp:8  uint scaled = value + HALF;    scaled = 4
 derived.comp:9  value = scaled * QUARTER;      value = 8";
     assert_eq!(steps.to_string(), expected);
 }
+
+#[test]
+fn a_jump_is_a_step_where_the_source_has_one() {
+    mod skip {
+        shader_runtime::include_shader!("shaders/trace/skip.comp.spv", trace);
+    }
+    let steps = trace([0; 3], || skip::Shader { data: Buffer::zeroed(4) }.dispatch([1, 1, 1]));
+    assert_eq!(line_numbers(&steps), [5, 6, 7, 5, 6, 9, 5]);
+}
+
+#[test]
+fn the_test_of_a_loop_in_wgsl_is_on_its_own_line() {
+    mod skip {
+        shader_runtime::include_shader!("shaders/trace/skip.wgsl.spv", trace);
+    }
+    let steps = trace([0; 3], || skip::Shader::default().run(skip::Input { limit: 1.0 }));
+    assert_eq!(line_numbers(&steps), [7, 8, 9, 8, 11]);
+}
+
+fn line_numbers(steps: &Trace) -> Vec<u32> {
+    steps.to_string().lines().map(|step| step.split([':', ' ']).nth(1).unwrap().parse().unwrap()).collect()
+}
