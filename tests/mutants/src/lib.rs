@@ -62,8 +62,14 @@ pub fn translate(module: &[u8], variant: u64) -> Result<Translation, Error> {
         2 => Translator::new().step_through_source(true),
         _ => Translator::new().pedantic(),
     };
-    let translation = translator.validate_ir().translate("mutant.spv", module)?;
-    std::hint::black_box((translation.rust(), translation.list(), translation.c(None)?));
+    let translator = translator.validate_ir();
+    let translation = translator.translate("mutant.spv", module)?;
+    std::hint::black_box((translation.rust(), translation.list(), translation.debugger_description()));
+    std::hint::black_box(translation.c(None)?);
+    // C has no trace, so that takes a translation of its own. Like coverage, it needs lines.
+    if variant.is_multiple_of(4) {
+        std::hint::black_box(translator.trace(true).translate("mutant.spv", module)?.rust());
+    }
     Ok(translation)
 }
 
