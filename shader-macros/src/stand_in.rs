@@ -27,8 +27,8 @@ pub fn write(files: &[DebugFile]) -> io::Result<Vec<StandIn>> {
     let mut stand_ins = Vec::new();
     for file in files {
         // All shaders that include a file share its stand-in, since lldb maps a real path back to only one.
-        let mut hasher = DefaultHasher::new();
-        (&file.name, &file.text, &file.origin, contents(file, "")).hash(&mut hasher);
+        let (rules, mut hasher) = (rules(file), DefaultHasher::new());
+        (&file.name, &file.text, &file.origin, &rules).hash(&mut hasher);
         let hash = format!("{:016x}", hasher.finish());
         let (folder, macro_name) = (root.join("shaders").join(&hash), format!("__lines_{hash}"));
 
@@ -38,16 +38,15 @@ pub fn write(files: &[DebugFile]) -> io::Result<Vec<StandIn>> {
         }
         write_once(&folder.join("origin"), &origin.to_string_lossy())?;
         let path = folder.join("stand-in").join(&file.name);
-        write_once(&path, &contents(file, &macro_name))?;
+        write_once(&path, &format!("#[collapse_debuginfo(no)] macro_rules! {macro_name} {rules}"))?;
         stand_ins.push(StandIn { path: path.to_str().ok_or(io::ErrorKind::InvalidFilename)?.into(), macro_name });
     }
     Ok(stand_ins)
 }
 
-fn contents(file: &DebugFile, macro_name: &str) -> String {
-    let mut text = format!(
-        "#[collapse_debuginfo(no)] macro_rules! {macro_name} {{ ({{$($next:tt)*}} $($rest:tt)*) => {{ $($next)* {{ $($rest)* [ "
-    );
+/// The body of a stand-in's macro. It starts on the first line.
+fn rules(file: &DebugFile) -> String {
+    let mut text = String::from("{ ({$($next:tt)*} $($rest:tt)*) => { $($next)* { $($rest)* [ ");
     let missing = std::iter::repeat_n("", (file.last_line as usize).saturating_sub(file.text.lines().count()));
     for line in file.text.lines().chain(missing) {
         // rustc refuses characters that change the direction of text, even in comments.

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import json
-import re
 from dataclasses import dataclass
 
 from . import layout
@@ -79,7 +78,7 @@ class Description:
         return Struct(self.struct_names.get(name, name), renamed)
 
     def locals_of(self, function: str) -> list[Local]:
-        return self.locals.get(re.sub(r"::h[0-9a-f]{16}$", "", function).rsplit("::", 1)[-1], [])
+        return self.locals.get(layout.HASH.sub("", function).rsplit("::", 1)[-1], [])
 
     def value(self, native: Native, content: int | None = None) -> Value:
         """A Rust value as the shader's. `content` is the type in the buffers that it has, if any."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import struct
+from collections.abc import Callable
 
 from .host import Refusal
 from .values import CODES, Composite, Indirect, Number, Opaque, Scalar, Sequence, Struct, Type, Value
@@ -64,6 +65,14 @@ def text(value: Value, most: int = WHOLE, in_hexadecimal: bool = False) -> str:
             return f"<{refusal}>"
 
     return of(value)
+
+
+def brief(value: Callable[[], Value]) -> str:
+    """For a row of a list, in which the reason stands for a value that can't be had."""
+    try:
+        return text(value(), BRIEF)
+    except Refusal as refusal:
+        return f"<{refusal}>"
 
 
 def type_name(value: Value, source_file: str) -> str:

@@ -77,11 +77,9 @@ def checked(expressions: list[Expression], scope: Scope) -> Scope:
 def cells(expressions: list[Expression], scope: Scope) -> list[str]:
     def cell(expression: Expression) -> str:
         try:
-            return formatting.text(expression.value(scope), formatting.BRIEF)
+            return formatting.brief(lambda: expression.value(scope))
         except OutOfScope:
             return "-"
-        except Refusal as refusal:
-            return f"<{refusal}>"
 
     return list(map(cell, expressions))
 
@@ -111,21 +109,16 @@ def snapshot(debugger: Debugger, expressions: list[Expression]) -> str:
     scope = checked(expressions, Scope(debugger)) if expressions else None
     scheduler, fibers = group.find(layout.SCHEDULER), group.find(layout.FIBERS)
     running = group.ids.index if group.ids else None
-    if scheduler is None or fibers is None:
-        rows = [["isn't running"] for _ in group.local_ids]
-        advice = "\nNothing here makes invocations wait, so they run one after another. Try `shader gather`."
-        advice *= len(rows) > 1
-    else:
-        members, rows, advice = layout.members(scheduler, fibers), [], ""
-        for member in members:
-            rows.append([member.state])
-            if scope and running is not None and member.is_suspended:
-                rows[-1] += cells(
-                    expressions, in_other_invocation(scope, member.stack_top - members[running].stack_top)
-                )
+    members = layout.members(scheduler, fibers) if scheduler and fibers else []
+    rows = [[member.state] for member in members] or [["isn't running"] for _ in group.local_ids]
+    if scope and running is not None:
+        for row, member in zip(rows, members):
+            if member.is_suspended:
+                row += cells(expressions, in_other_invocation(scope, member.stack_top - members[running].stack_top))
     if running is not None:
         rows[running] = ["runs", *(cells(expressions, scope) if scope else [])]
-    return group.table(expressions, rows, running) + advice
+    advice = "\nNothing here makes invocations wait, so they run one after another. Try `shader gather`."
+    return group.table(expressions, rows, running) + (advice if len(rows) > 1 and not members else "")
 
 
 class Gathering:

@@ -32,6 +32,8 @@ DESCRIPTION = "::SHADER_DESCRIPTION"
 CHECKED_OPERATION = "^.*::translated::checked_|^fn_checked_"
 FUNCTION_IN_C = re.compile("fn_(?!checked_)")
 INVOCATION = re.compile(r"(.*)::translated::(?:(\w+)::)?Invocation$")
+# lldb shows the hash at the end of a symbol.
+HASH = re.compile(r"::h[0-9a-f]{16}$")
 # Each access to a buffer or to workgroup memory passes through such a function.
 MEMORY_ACCESS = re.compile(r"shader_runtime(::|\.\.)memory")
 
@@ -65,6 +67,7 @@ FIELDS = {
     FIBERS: ["tops.buf.inner.ptr", "tops.len"],
     SITE: ["source.*.name", "position", "is_word"],
 }
+RC_CONTENT = "ptr.pointer.*.value"
 # What each of the scheduler's statuses means.
 STATUSES = {
     "Ready": "is ready to go on from",
@@ -79,6 +82,18 @@ def step(type: NativeType, name: str) -> tuple[int, NativeType]:
         if field == name:
             return offset, field_type
     raise Refusal(f"`{type.name}` has no `{name}`: these scripts are of another version than the runtime")
+
+
+def runtime_type(debugger: Debugger, name: str) -> NativeType:
+    type = debugger.type_named(name)
+    if type is None:
+        raise Refusal("the runtime was built without debug information")
+    return type
+
+
+def enumerators(type: NativeType) -> dict[int, str]:
+    """gdb gives each name with its path."""
+    return {number: name.rsplit("::", 1)[-1] for number, name in type.enumerators().items()}
 
 
 @dataclass
@@ -110,21 +125,18 @@ class Native:
 
     def pointee(self, index: int = 0) -> Native:
         if self.type.kind != "pointer":
-            return self["ptr.pointer.*.value"]
+            return self[RC_CONTENT]
         target = self.type.target()
         return Native(self.debugger, target, self.integer() + index * target.size)
 
-    def optional(self, name: str, words_before: int = 0) -> Native | None:
-        """What an `Option<&T>` points at. lldb 14 takes all options for one empty type, so `name` says what `T` is."""
-        type = self.debugger.type_named(name)
-        if type is None:
-            raise Refusal("the runtime was built without debug information")
+    def optional(self, type: NativeType, words_before: int = 0) -> Native | None:
+        """What an `Option<&T>` points at. lldb 14 takes all options for one empty type, so `type` says what `T` is."""
         address = self.integer(POINTER_BYTES)
         return Native(self.debugger, type, address + words_before * POINTER_BYTES) if address else None
 
     def optional_arc(self, name: str) -> Native | None:
         """The same for an `Option<Arc<T>>`, which points at two counts and then the `T`."""
-        return self.optional(name, words_before=2)
+        return self.optional(runtime_type(self.debugger, name), words_before=2)
 
     def triple(self) -> list[int]:
         """Of a `[u32; 3]`."""
@@ -135,7 +147,7 @@ class Native:
         return self.debugger.read(self["data_ptr"].integer(), self["length"].integer()).decode(errors="replace")
 
     def enumerator(self) -> str:
-        return self.type.enumerators().get(self.integer(), "?").rsplit("::", 1)[-1]
+        return enumerators(self.type).get(self.integer(), "?")
 
     def vec(self) -> tuple[int, int]:
         """The address of a `Vec`'s elements, and their number."""
@@ -234,10 +246,10 @@ class Member:
 
 def members(scheduler: Native, fibers: Native) -> list[Member]:
     tops, _ = fibers["tops"].vec()
-    word, found = fibers["tops.len"].type, []
+    word, site_type, found = fibers["tops.len"].type, runtime_type(scheduler.debugger, SITE), []
     for index in range(scheduler["statuses.length"].integer()):
         status = scheduler["statuses.data_ptr"].pointee(index)["value.value"].enumerator()
-        site = scheduler["invocations.data_ptr"].pointee(index)["stopped_at"].optional(SITE)
+        site = scheduler["invocations.data_ptr"].pointee(index)["stopped_at"].optional(site_type)
         state = STATUSES["Done"] if status == "Done" else "hasn't started"
         if site is not None and status != "Done":
             where = (", word {}" if site["is_word"].integer() else ":{}").format(site["position"].integer())
@@ -247,24 +259,28 @@ def members(scheduler: Native, fibers: Native) -> list[Member]:
     return found
 
 
+def type_at(type: NativeType, path: str) -> NativeType:
+    """That of `Native[path]`, without a value to read."""
+    for name in path.split("."):
+        if name != "*":
+            _, type = step(type, name)
+        else:
+            type = type.target() if type.kind == "pointer" else type_at(type, RC_CONTENT)
+    return type
+
+
+def has_field(debugger: Debugger, owner: str, path: str) -> bool:
+    try:
+        type = type_at(runtime_type(debugger, owner), path)
+    except Refusal:
+        return False
+    is_status = type.kind == "enum" and owner == SCHEDULER
+    return not is_status or set(enumerators(type).values()) == set(STATUSES)
+
+
 def missing(debugger: Debugger) -> list[str]:
-    """Those of the names above that the program lacks. It must have run a shader with a barrier and an image."""
+    """Those of the names above that the program lacks. It must have a shader with a barrier and an image."""
     found = [name for name in FUNCTIONS if debugger.break_in(name, lambda: False) is None]
     found += [name for name in (IMAGE, SAMPLED_IMAGE, SAMPLER, PANE_ENTRY) if debugger.type_named(name) is None]
-    for owner, path in ((owner, path) for owner, paths in FIELDS.items() for path in paths):
-        type = debugger.type_named(owner)
-        try:
-            for name in path.split("."):
-                if type is not None and name == "*" and type.kind != "pointer":
-                    type = step(step(step(type, "ptr")[1], "pointer")[1].target(), "value")[1]
-                elif type is not None:
-                    type = type.target() if name == "*" else step(type, name)[1]
-        except Refusal:
-            type = None
-        if type is None or type.kind == "enum" and owner == SCHEDULER and statuses_of(type) != set(STATUSES):
-            found.append(f"{owner}.{path}")
-    return found
-
-
-def statuses_of(type: NativeType) -> set[str]:
-    return {name.rsplit("::", 1)[-1] for name in type.enumerators().values()}
+    fields = ((owner, path) for owner, paths in FIELDS.items() for path in paths)
+    return found + [f"{owner}.{path}" for owner, path in fields if not has_field(debugger, owner, path)]

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import functools
-import re
 from collections.abc import Callable, Iterator
 
 import lldb
 
+from . import layout
 from .host import Action, Breakpoint, Kind, NativeType, Refusal, Variable
 
 # By the id of each breakpoint and watchpoint of the scripts' own, since lldb calls only functions that it can name.
@@ -121,7 +121,7 @@ class Lldb:
 
     def static_named(self, name: str) -> Variable | None:
         for value in self.target.FindGlobalVariables(name.rsplit("::", 1)[-1], 1 << 20):
-            if re.sub(r"::h[0-9a-f]{16}$", "", value.GetName()) == name:
+            if layout.HASH.sub("", value.GetName()) == name:
                 return Variable(name, Type(value.GetType()), address_of(value), lambda _: True)
         return None
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 import re
 
 import lldb
 
 from . import description, formatting, layout, panes, sources
-from .host import Refusal
+from .host import NativeType, Refusal
 from .layout import Native
 from .lldb_host import Frame, Lldb, Type
 from .scope import Globals
@@ -70,9 +71,12 @@ class Children:
     def get_child_index(self, name: str) -> int:
         return panes.index_of(self.shown, name)
 
+    @functools.cached_property
+    def entry_type(self) -> NativeType | None:
+        return Lldb(self.value.GetTarget()).type_named(layout.PANE_ENTRY)
+
     def get_child_at_index(self, index: int) -> lldb.SBValue | None:
-        target = self.value.GetTarget()
-        entry = Lldb(target).type_named(layout.PANE_ENTRY)
+        target, entry = self.value.GetTarget(), self.entry_type
         if not isinstance(entry, Type) or not 0 <= index < self.num_children():
             return None
         (name, content), data = panes.child(self.shown, index), lldb.SBData()

@@ -38,10 +38,7 @@ def entry(data: bytes) -> Value:
 
 
 def summary(value: Value) -> str:
-    try:
-        return formatting.text(value, formatting.BRIEF)
-    except Refusal as refusal:
-        return f"<{refusal}>"
+    return formatting.brief(lambda: value)
 
 
 def index_of(value: Value, name: str) -> int:

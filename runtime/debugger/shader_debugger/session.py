@@ -84,22 +84,17 @@ class Session:
 
     def print(self, text: str) -> str:
         """shader print [/x] EXPRESSION: any variable or constant of the shader, or a part of one."""
-        scope, expression = Scope(self.debugger), Expression(text.strip().removeprefix("/x"))
-        value = expression.value(scope)
-        shown = formatting.text(value, in_hexadecimal=text.strip().startswith("/x"))
-        return f"({formatting.type_name(value, scope.frame.file)}) {expression.text} = {shown}"
+        return printed(Scope(self.debugger), *format_and_expression(text))
 
     def plain_print(self, text: str, knows_rust: bool) -> str | None:
         """The answer to the debugger's own `print`, unless the debugger should give it."""
         try:
-            if not any(frame.is_selected and sources.is_shader_frame(frame) for frame in self.debugger.frames()):
-                return None
-            expression = Expression(text.strip().removeprefix("/x"))
-            is_ours = expression.needs_more_than_locals(Scope(self.debugger)) or expression.is_name() and not knows_rust
+            scope, (in_hexadecimal, expression) = Scope(self.debugger), format_and_expression(text)
         except Refusal:
             return None
+        is_ours = expression.needs_more_than_locals(scope) or expression.is_name() and not knows_rust
         try:
-            return self.print(text) if is_ours else None
+            return printed(scope, in_hexadecimal, expression) if is_ours and scope.frame.is_selected else None
         except Unknown:
             return None
 
@@ -164,6 +159,17 @@ class Session:
                 self.debugger.delete_watchpoint(number)
             raise
         return f"Watchpoint {', '.join(map(str, numbers))}: {expression.text} = {old}"
+
+
+def format_and_expression(text: str) -> tuple[bool, Expression]:
+    """Whether `print` is to give hexadecimal, and of what."""
+    return text.strip().startswith("/x"), Expression(text.strip().removeprefix("/x"))
+
+
+def printed(scope: Scope, in_hexadecimal: bool, expression: Expression) -> str:
+    value = expression.value(scope)
+    shown = formatting.text(value, in_hexadecimal=in_hexadecimal)
+    return f"({formatting.type_name(value, scope.frame.file)}) {expression.text} = {shown}"
 
 
 def numbers_in(value: Value) -> Iterator[Number]:

@@ -313,7 +313,9 @@ impl Scheduler {
         self.statuses.iter().for_each(|status| status.set(Status::Ready));
         for invocation in &self.invocations {
             invocation.position.borrow_mut().clear();
-            invocation.stopped_at.set(None);
+            if focus::IS_SUPPORTED {
+                invocation.stopped_at.set(None);
+            }
         }
         let subgroups = self.invocations.len().div_ceil(self.subgroup_size) as u64;
         loop {

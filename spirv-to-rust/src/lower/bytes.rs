@@ -82,11 +82,11 @@ impl Builder<'_, '_> {
 
     /// The part of the `ty` at `bytes` that an index from `for_each_part` leads to.
     fn part_of_bytes(&self, bytes: &Bytes, ty: Type, index: Expr) -> Result<Bytes> {
-        let (Layout::Struct(fields), Type::Struct(id), Some(number)) = (&*bytes.layout, ty, index.as_literal()) else {
+        let (Layout::Struct(fields), Type::Struct(_), Some(number)) = (&*bytes.layout, ty, index.as_literal()) else {
             return bytes.clone().element(index);
         };
         let (offset, layout) = fields.get(number as usize).ok_or_else(mismatch)?.clone();
-        bytes.clone().field(&format!(".{}", self.types().structs[id].field_label(number as u32)), offset, layout)
+        bytes.clone().field(&self.types().describe_part(ty, number as u32), offset, layout)
     }
 
     pub(super) fn load_bytes(&mut self, bytes: &Bytes, ty: Type) -> Result<Expr> {

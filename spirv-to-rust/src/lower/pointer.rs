@@ -204,9 +204,7 @@ impl Builder<'_, '_> {
                 let decorations = self.lowering.spirv.annotations.of_member(whole.id, number as usize);
                 bytes.read_only |= decorations.has(Decoration::NonWritable);
                 let name = match whole.ty {
-                    Type::Struct(id) if wrapper.is_none() => {
-                        format!(".{}", self.types().structs[id].field_label(member.field))
-                    }
+                    Type::Struct(_) if wrapper.is_none() => self.types().describe_part(whole.ty, member.field),
                     _ => String::new(),
                 };
                 Target::Bytes(bytes.field(&name, member.offset, member.layout.clone().ok_or_else(mismatch)?)?)

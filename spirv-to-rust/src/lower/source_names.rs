@@ -83,11 +83,13 @@ const MADE_UP: [&str; 7] = ["param", "indexable", "ResType", "sampled", "tempArg
 
 /// Those of the compilers' names for locals that the source doesn't use itself, as far as it is embedded.
 pub fn made_up(spirv: &Spirv) -> Vec<&'static str> {
-    let is_written = |name: &str| {
-        let mut texts = spirv.sources.iter().filter_map(|source| source.text.as_deref());
-        texts.any(|text| text.contains(name) && tokens(text, Comments::Flat).iter().any(|token| token.text == name))
-    };
-    MADE_UP.into_iter().filter(|&name| name == "param" || !is_written(name)).collect()
+    let texts = spirv.sources.iter().filter_map(|source| source.text.as_deref());
+    let mut names = Vec::from(MADE_UP);
+    for text in texts.filter(|text| MADE_UP.iter().any(|&name| name != "param" && text.contains(name))) {
+        let tokens = tokens(text, Comments::Flat);
+        names.retain(|&name| name == "param" || tokens.iter().all(|token| token.text != name));
+    }
+    names
 }
 
 impl<'a> Lowering<'a> {
