@@ -21,11 +21,11 @@ pub fn locals_as_in_source(function: &Function, may_hide: bool, is_taken: &dyn F
             expr.walk(&mut |part| last_uses.extend(part.as_local().map(|local| (local, position))));
         }
     });
-    name(function, unchanged, last_uses, is_taken)
+    with_raw_keywords(name(function, unchanged, last_uses, is_taken), function)
 }
 
 /// Writes `r#type` for a local that has got `type_`, so that Rust's debug information has the source's name.
-pub fn with_raw_keywords(mut names: Vec<String>, function: &Function) -> Vec<String> {
+fn with_raw_keywords(mut names: Vec<String>, function: &Function) -> Vec<String> {
     for (name, Local { source_name, .. }) in names.iter_mut().zip(function.locals.values()) {
         if name.strip_suffix('_') == Some(source_name) && can_be_raw(source_name) {
             *name = format!("r#{source_name}");

@@ -7,5 +7,5 @@ mod scope;
 
 pub use case::{snake_case, upper_case};
 pub use items::{assign, of_constant, type_name};
-pub use locals::{locals, locals_as_in_source, with_raw_keywords};
+pub use locals::{locals, locals_as_in_source};
 pub use scope::Scope;

@@ -47,9 +47,7 @@ impl<'a> FunctionPrinter<'a> {
             |name: &str| !name.contains(|c: char| c.is_ascii_lowercase()) && printer.values.contains(name);
         let has_many_locals = scopes::has_many_locals(function);
         let names = match printer.module.is_stepped_as_source {
-            true => {
-                names::with_raw_keywords(names::locals_as_in_source(function, !has_many_locals, &is_constant), function)
-            }
+            true => names::locals_as_in_source(function, !has_many_locals, &is_constant),
             false => names::locals(function, &is_constant),
         };
         let (hiding, params) = (names.iter().cloned().collect(), function.params.iter().copied().collect());
