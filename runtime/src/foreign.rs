@@ -4,8 +4,12 @@
 use std::ops::Range;
 
 use crate::check::{Fault, Options, Site, current};
+pub use crate::cooperative::product::{Component, Operands, Sum, prepare as prepare_product};
+pub use crate::cooperative::shape::{Shape, Use};
+pub use crate::cooperative::value::Value;
 use crate::exec::Info;
 use crate::exec::ids::Ids;
+pub use crate::exec::scheduler::Scope;
 use crate::exec::worker::{Grid, Plan};
 use crate::memory::path::Place;
 use crate::memory::{Atomic, Workgroup};

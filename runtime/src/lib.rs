@@ -30,6 +30,8 @@ mod bind;
 // Running one shader stage in scalar code. What combines several stages belongs after it.
 mod exec;
 
+pub mod cooperative;
+
 // Running a compute or fragment shader in SIMD lanes.
 #[cfg(feature = "lanes")]
 mod lanes;
@@ -62,6 +64,22 @@ pub use image::public::*;
 pub use memory::Buffer;
 pub use portable::assert_portable;
 
+/// The floats of machine learning: bfloat16, and the two of 8 bits.
+///
+/// A shader stores and converts them, and takes their dot products and matrix products. Every conversion goes
+/// through `f32`, and rounds to the nearest value.
+///
+/// ```
+/// use shader_runtime::math::convert;
+/// use shader_runtime::small_floats::*;
+///
+/// assert_eq!(f8e4m3::from_f32(0.3).to_f32(), 0.3125);
+/// assert_eq!(convert::<bf16>(257), bf16::from_f32(256.0));
+/// ```
+pub mod small_floats {
+    pub use crate::math::small_floats::*;
+}
+
 /// Everything that a test of a shader usually needs.
 pub mod prelude {
     pub use crate::assert_close;
@@ -87,12 +105,15 @@ pub mod generated {
     pub use crate::bind::support::*;
     pub use crate::bits::*;
     pub use crate::check::support::*;
+    pub use crate::cooperative::support::*;
     pub use crate::debugger::Description;
     pub use crate::exec::support::*;
     pub use crate::image::support::*;
     #[cfg(feature = "lanes")]
     pub use crate::lanes::support as lanes;
     pub use crate::math::close::{Compared, Floats, Shape, Structs, Tolerance};
+    pub use crate::math::float_modes::*;
+    pub use crate::math::small_floats::*;
     pub use crate::math::*;
     pub use crate::memory::support::*;
     pub use crate::race::support::*;

@@ -12,7 +12,8 @@ const VARIABLE: &str = "SHADER_DEVICE";
 
 /// Runs a whole test on many devices that Vulkan allows, and panics unless it passes on all.
 ///
-/// They differ in the subgroup size, the order of workgroups and of invocations, and what unset memory holds.
+/// They differ in the subgroup size, the order of workgroups and of invocations, what unset memory holds, and
+/// which invocation holds which element of a cooperative matrix.
 /// For shaders with the macro option `pedantic` they also fuse products, flush subnormals, and give results
 /// that are as far off as Vulkan's table of precisions allows. What the test sets in its [`Options`](crate::Options)
 /// isn't varied, nor are the shaders that it runs on threads of its own.
@@ -37,9 +38,11 @@ pub fn assert_portable(test: impl Fn()) {
     if let Some(note) = &note {
         eprintln!("assert_portable: {note}");
     }
-    for settings in
-        devices().into_iter().filter(|settings| !log.sites.is_empty() || !settings.iter().all(|it| it.is_arithmetic()))
-    {
+    let matters = |setting: &Setting| match setting {
+        Setting::MatrixHolders(_) => log.has_matrices,
+        _ => !setting.is_arithmetic() || !log.sites.is_empty(),
+    };
+    for settings in devices().into_iter().filter(|settings| settings.iter().any(matters)) {
         if let Some(failure) = Failure::on(Device { settings, lines: None }, &test) {
             let note = note.map(|note| format!("\n  note: {note}")).unwrap_or_default();
             panic!("{}{note}", failure.narrowed(&test).describe());
@@ -55,7 +58,7 @@ fn devices() -> Vec<Vec<Setting>> {
     // A NaN or -1, and then an ordinary float or a large integer.
     let unset = [u32::MAX, 0x42f6_5579].map(Unset);
     let arithmetic = [Flushed, Fused, Precision(Error::Low), Precision(Error::High), Precision(Error::Mixed)];
-    let single = sizes.into_iter().chain((1..=8).map(Shuffle)).chain(unset).chain(arithmetic);
+    let single = [1, 2, 3].map(MatrixHolders).into_iter().chain(sizes).chain((1..=8).map(Shuffle)).chain(unset).chain(arithmetic);
     let mut devices: Vec<_> = single.map(|setting| vec![setting]).collect();
     devices.push(vec![SubgroupSize(4), Shuffle(9), unset[1], Flushed, Fused, Precision(Error::Low)]);
     devices.push(vec![SubgroupSize(16), Shuffle(10), unset[0], Flushed, Fused, Precision(Error::High)]);
@@ -170,6 +173,7 @@ fn cause(setting: Setting) -> String {
         Setting::SubgroupSize(size) => format!("with a subgroup size of {size}"),
         Setting::Shuffle(_) => "if workgroups and invocations run in another order".into(),
         Setting::Unset(word) => format!("if unset memory and inactive lanes hold {word:#x}"),
+        Setting::MatrixHolders(_) => "if other invocations hold the elements of a cooperative matrix".into(),
         Setting::Fused => "if products are fused with sums, or an `fma` is not".into(),
         Setting::Flushed => "if subnormals are flushed to zero".into(),
         Setting::Precision(_) => "if results have only the precision that Vulkan promises".into(),

@@ -9,13 +9,13 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 const LAYERS: [(&str, &str); 3] = [
     (
         "src",
-        "math bits check threads race memory image bind exec lanes foreign portable debugger include repeat test_stack version",
+        "math bits check threads race memory image bind exec cooperative lanes foreign portable debugger include repeat test_stack version",
     ),
     (
         "src/lanes",
         "simd value operators integers floats convert packing outline memory image scheduler state group_ops ids run render",
     ),
-    ("c/src", "abi statics status handles lookup exchange races run"),
+    ("c/src", "abi statics status handles lookup exchange matrices races run"),
 ];
 
 /// A module or an item, from its crate's folder down: `src`, `exec`, `ids`, `Ids`.

@@ -31,6 +31,8 @@ pub const VARIABLE_BYTES: Limit = Limit { what: "the size of a variable in bytes
 pub const WORKGROUP_BYTES: Limit = Limit { what: "the size of workgroup memory in bytes", most: 64 << 20 };
 /// The runtime has no more stacks than this in use at once.
 pub const WORKGROUP_SIZE: Limit = Limit { what: "the number of invocations in a workgroup", most: 8192 };
+/// The devices with the largest matrices stop here.
+pub const MATRIX_SIDE: Limit = Limit { what: "the number of rows or columns of a cooperative matrix", most: 1024 };
 pub const ENTRY_POINTS: Limit = Limit { what: "the number of entry points", most: 256 };
 pub const SOURCE_LINE: Limit = Limit { what: "a line number", most: 1 << 20 };
 pub const NAME_LENGTH: usize = 256;

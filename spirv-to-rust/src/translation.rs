@@ -36,6 +36,9 @@ impl Translation {
             && module.traced_text.is_none()
             && module.checks.iter().all(|check| check.level() != Level::Pedantic);
         let lanes = has_lanes.then(|| passes::lanes::run(&module));
+        if has_lanes {
+            module.advice.extend(passes::lanes::notes(&module));
+        }
         passes::raise(&mut module);
         Translation { module, lanes, inputs, options: options.clone() }
     }

@@ -12,6 +12,7 @@ mod abi;
 mod exchange;
 mod handles;
 mod lookup;
+mod matrices;
 mod races;
 mod run;
 mod statics;

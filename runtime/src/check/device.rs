@@ -15,6 +15,8 @@ pub(crate) enum Setting {
     Shuffle(u64),
     /// Each word of workgroup memory that nothing has written, and of a value from an inactive lane.
     Unset(u32),
+    /// Which invocation holds which element of a cooperative matrix, as the number of a pattern.
+    MatrixHolders(usize),
     Fused,
     Flushed,
     Precision(Error),
@@ -41,6 +43,7 @@ impl fmt::Display for Setting {
             Setting::SubgroupSize(size) => write!(f, "subgroup_size={size}"),
             Setting::Shuffle(seed) => write!(f, "shuffle={seed}"),
             Setting::Unset(word) => write!(f, "unset={word:#x}"),
+            Setting::MatrixHolders(pattern) => write!(f, "matrix_holders={pattern}"),
             Setting::Fused => f.write_str("products=fused"),
             Setting::Flushed => f.write_str("subnormals=flushed"),
             Setting::Precision(Error::Low) => f.write_str("precision=low"),
@@ -58,6 +61,7 @@ impl FromStr for Setting {
         let setting = match text.split_once('=').ok_or(())? {
             ("subgroup_size", size) => size.parse().ok().filter(is_size).map(Setting::SubgroupSize),
             ("shuffle", seed) => seed.parse().ok().map(Setting::Shuffle),
+            ("matrix_holders", pattern) => pattern.parse().ok().filter(|&it| it < 4).map(Setting::MatrixHolders),
             ("unset", word) => u32::from_str_radix(word.trim_start_matches("0x"), 16).ok().map(Setting::Unset),
             _ => [Error::Low, Error::High, Error::Mixed]
                 .map(Setting::Precision)
@@ -83,6 +87,7 @@ pub(crate) struct Log {
     pub(crate) sites: Vec<(&'static Site, bool)>,
     /// The shaders that have none, since they lack `pedantic`.
     pub(crate) exact_shaders: Vec<&'static str>,
+    pub(crate) has_matrices: bool,
 }
 
 thread_local! {
@@ -126,6 +131,16 @@ pub(crate) fn unset_word() -> u32 {
     setting(|setting| if let Setting::Unset(word) = setting { Some(word) } else { None }).unwrap_or(0)
 }
 
+/// The pattern by which invocations hold the elements of cooperative matrices.
+#[inline]
+pub(crate) fn matrix_holders() -> usize {
+    if !is_tried() {
+        return 0;
+    }
+    CURRENT.with_borrow_mut(|current| current.iter_mut().for_each(|(_, log)| log.has_matrices = true));
+    setting(|setting| if let Setting::MatrixHolders(pattern) = setting { Some(pattern) } else { None }).unwrap_or(0)
+}
+
 /// Notes that code from `source` runs.
 pub(crate) fn note(source: &Source) {
     if is_tried() && !source.outline.is_some_and(|outline| outline.varies_arithmetic) {
@@ -138,7 +153,7 @@ pub(crate) fn note(source: &Source) {
 
 /// Whether the current device varies the arithmetic at `site`.
 #[inline]
-pub(super) fn varies(site: &'static Site) -> bool {
+pub(crate) fn varies(site: &'static Site) -> bool {
     TRYING.load(Relaxed) != 0 && CURRENT.with_borrow_mut(|current| current.as_mut().is_some_and(|it| look_up(it, site)))
 }
 

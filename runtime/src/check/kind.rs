@@ -14,8 +14,8 @@ pub enum Check {
     /// The use of a resource that isn't bound, or doesn't fit its declaration. On by default.
     /// When off, reads give zero and writes are dropped.
     Unbound,
-    /// A device address that is null, dangling, or outside its buffer. On by default. When off,
-    /// reads give zero and writes are dropped.
+    /// A device address that is null, dangling, or outside its buffer, or a cooperative matrix that is
+    /// misaligned. On by default. When off, reads outside give zero and writes there are dropped.
     DeviceAddress,
     /// A write to a buffer that is declared read-only. On by default.
     ReadOnly,
@@ -76,6 +76,9 @@ pub enum Check {
     NegativeRemainder,
     /// Variables that share a set and a binding are bound to different buffers.
     BindingConflict,
+    /// An operation on a cooperative matrix that not all invocations of its scope reach together, or not with the
+    /// same pointer and stride. When off, each invocation does it for the elements that it holds.
+    NonUniformMatrix,
 }
 
 impl Check {
@@ -94,7 +97,7 @@ impl Check {
         [Check::BufferRace, Check::Uninitialized, Check::TexelRange, Check::Undefined, Check::Nan];
 
     /// What `pedantic` adds to `strict`.
-    pub(crate) const PEDANTIC: [Check; 13] = [
+    pub(crate) const PEDANTIC: [Check; 14] = [
         Check::AtomicRace,
         Check::AtomicOrder,
         Check::ImageRace,
@@ -108,6 +111,7 @@ impl Check {
         Check::NanFromInfinity,
         Check::NegativeRemainder,
         Check::BindingConflict,
+        Check::NonUniformMatrix,
     ];
 
     pub(crate) const fn bit(self) -> u32 {
@@ -167,6 +171,7 @@ impl fmt::Display for Check {
             Check::NanFromInfinity => "NaN from an infinity",
             Check::NegativeRemainder => "remainder of a negative number",
             Check::BindingConflict => "conflicting bindings",
+            Check::NonUniformMatrix => "non-uniform matrix operation",
         })
     }
 }

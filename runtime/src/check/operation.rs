@@ -7,7 +7,8 @@ use half::f16;
 
 use super::device::{self, Error, Setting};
 use super::{Check, Site, report};
-use crate::math::convert::{Components, FromNumber, Scalar};
+use crate::math::convert::Components;
+use crate::math::float_modes::{Binary, flush_to_zero};
 
 /// Where an operation stands, and the variable that its result goes into.
 pub struct Operation(pub Site, pub &'static str);
@@ -41,7 +42,7 @@ pub struct Format {
     arctangent_error: f64,
 }
 
-pub trait Approximated: Scalar + FromNumber + Into<f64> {
+pub trait Approximated: Binary {
     const FORMAT: Format;
 }
 
@@ -74,14 +75,7 @@ impl Approximated for f64 {
 
 /// `value`, with a zero of the same sign for each subnormal if the device flushes them.
 pub fn flushed<T: Components<Scalar: Approximated>>(value: T) -> T {
-    if !device::has(Setting::Flushed) {
-        return value;
-    }
-    let least = f64::from(T::Scalar::FORMAT.min_exponent).exp2();
-    T::from_fn(|i| match Into::<f64>::into(value.component(i)) {
-        wide if wide.abs() < least => T::Scalar::from_double(wide * 0.0),
-        _ => value.component(i),
-    })
+    if device::has(Setting::Flushed) { flush_to_zero(value) } else { value }
 }
 
 /// A row of the table.

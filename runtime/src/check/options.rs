@@ -50,7 +50,7 @@ thread_local! {
 
 /// The checks that work only if the translator has added code for them, each with the macro option that
 /// does so.
-const INSTRUMENTED: [(Check, &str); 13] = [
+const INSTRUMENTED: [(Check, &str); 14] = [
     (Check::Undefined, "`strict` or `checks(undefined)`"),
     (Check::Nan, "`strict` or `checks(nan)`"),
     (Check::Uninitialized, "`strict` or `checks(uninitialized)`"),
@@ -64,6 +64,7 @@ const INSTRUMENTED: [(Check, &str); 13] = [
     (Check::NanFromInfinity, "`pedantic` or `checks(nan_from_infinity)`"),
     (Check::NegativeRemainder, "`pedantic` or `checks(negative_remainder)`"),
     (Check::BindingConflict, "`pedantic` or `checks(binding_conflict)`"),
+    (Check::NonUniformMatrix, "`pedantic` or `checks(non_uniform_matrix)`"),
 ];
 
 /// The bit of `ASKED` that sends each call of a helper to [`Options::require_fit`]: the options allow places,

@@ -127,6 +127,8 @@ pub(crate) struct Scheduler {
     workgroup_results: RefCell<Values>,
     /// The first value that any quad of a render has had at some positions.
     draw_values: RefCell<BTreeMap<Position, Bits>>,
+    /// Whether an invocation has stopped in this round although it is ready to go on.
+    has_yielded: Cell<bool>,
 }
 
 thread_local! {
@@ -135,6 +137,9 @@ thread_local! {
     /// invocation that reaches the same barrier can't have diverged, so it suspends without any
     /// bookkeeping.
     static TOP_LEVEL_BARRIER: Cell<Option<u32>> = const { Cell::new(None) };
+    /// Counts *rounds*, in which each ready invocation of one subgroup runs to its next stop. All of them start a
+    /// round from the same place. It is even while no scheduler runs.
+    static ROUND: Cell<u64> = const { Cell::new(0) };
 }
 
 /// Restores the previous scheduler when it is dropped.
@@ -148,6 +153,7 @@ impl Drop for Entered {
     fn drop(&mut self) {
         SCHEDULER.set(self.0.take());
         TOP_LEVEL_BARRIER.set(None);
+        ROUND.set(ROUND.get().next_multiple_of(2));
     }
 }
 
@@ -185,8 +191,8 @@ impl LaneValues<'_> {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Scope {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
     Subgroup,
     Workgroup,
 }
@@ -240,6 +246,35 @@ pub(crate) fn lane() -> Option<(usize, usize)> {
     with_scheduler(|scheduler, own| (own & (scheduler.subgroup_size - 1), scheduler.subgroup_size))
 }
 
+/// The running invocation's number among those of its `scope`, and how many they are.
+#[inline]
+pub(crate) fn place_in(scope: Scope) -> (usize, usize) {
+    let place = |scheduler: &Scheduler, own| {
+        let members = scheduler.members(scope, own);
+        (own - members.start, members.len())
+    };
+    with_scheduler(place).unwrap_or((0, 1))
+}
+
+/// A number for the current round, unless the invocation is alone.
+#[inline(always)]
+pub(crate) fn round() -> Option<u64> {
+    Some(ROUND.get()).filter(|round| round % 2 == 1)
+}
+
+/// Ends the running invocation's part in this round, without waiting for anything.
+#[cold]
+pub(crate) fn let_others_catch_up(step: &Step) {
+    let stop = |scheduler: &Scheduler, own: usize| {
+        scheduler.invocations[own].stopped_at.set(Some(step.site));
+        scheduler.statuses[own].set(Status::Ready);
+        scheduler.has_yielded.set(true);
+    };
+    if with_scheduler(stop).is_some() {
+        focus::while_others_run(fiber::suspend);
+    }
+}
+
 /// Whether the other quads of a render have had this value at the operation that the invocation has just passed.
 pub(super) fn is_as_in_earlier_quads(value: Bits) -> bool {
     let compare = |scheduler: &Scheduler, own: usize| {
@@ -267,6 +302,7 @@ impl Scheduler {
             subgroup_results: RefCell::new(vec![None; count].into()),
             workgroup_results: RefCell::new(vec![None; count].into()),
             draw_values: RefCell::default(),
+            has_yielded: Cell::new(false),
         }
     }
 
@@ -274,11 +310,17 @@ impl Scheduler {
         first..(first + self.subgroup_size).min(self.invocations.len())
     }
 
-    fn results(&self, scope: Scope, own: usize) -> (Ref<'_, Values>, Range<usize>) {
+    #[inline]
+    fn members(&self, scope: Scope, own: usize) -> Range<usize> {
         match scope {
-            Scope::Subgroup => (self.subgroup_results.borrow(), self.subgroup(own & !(self.subgroup_size - 1))),
-            Scope::Workgroup => (self.workgroup_results.borrow(), 0..self.invocations.len()),
+            Scope::Subgroup => self.subgroup(own & !(self.subgroup_size - 1)),
+            Scope::Workgroup => 0..self.invocations.len(),
         }
+    }
+
+    fn results(&self, scope: Scope, own: usize) -> (Ref<'_, Values>, Range<usize>) {
+        let results = if scope == Scope::Subgroup { &self.subgroup_results } else { &self.workgroup_results };
+        (results.borrow(), self.members(scope, own))
     }
 
     #[inline(always)]
@@ -365,8 +407,12 @@ impl Scheduler {
         let lanes = self.subgroup(subgroup * self.subgroup_size);
         let waits = |index: usize| self.statuses[index].get() == Status::WaitsForSubgroup;
         loop {
+            ROUND.set((ROUND.get() + 1) | 1);
             for place in 0..lanes.len() as u64 {
                 self.run_invocation(fibers, lanes.start + shuffle::nth(seed, lanes.len() as u64, place) as usize);
+            }
+            if self.has_yielded.take() {
+                continue;
             }
             let mut waiting = lanes.clone().filter(|&index| waits(index)).map(|index| &self.invocations[index]);
             let Some(mut earliest) = waiting.next() else { return };

@@ -6,6 +6,7 @@ use super::simd::{self, Words, splat};
 use super::value::{Components, Lane, Lanes, Varied};
 use crate::math::convert::{Convert, FromNumber, Scalar};
 use crate::math::scalar::inline_fns;
+use crate::math::small_floats::{bf16, f8e4m3, f8e5m2};
 use crate::math::traits::{Compare, Number};
 
 /// A number type that lanes of any other convert to. Smaller integers convert by way of `i32`, and `f16` by
@@ -41,6 +42,9 @@ sources! {
     u32: lanes => To::from_u32(lanes);
     i64: lanes => lanes.map(Convert::convert);
     u64: lanes => lanes.map(Convert::convert);
+    f8e4m3: lanes => To::from_f32(lanes.map(f8e4m3::to_f32));
+    f8e5m2: lanes => To::from_f32(lanes.map(f8e5m2::to_f32));
+    bf16: lanes => To::from_f32(lanes.map(bf16::to_f32));
     f16: lanes => To::from_f32(lanes.to_f32());
     f32: lanes => To::from_f32(lanes);
     f64: lanes => To::from_f64(lanes);
@@ -90,6 +94,9 @@ integers! {
 
 impl FromLanes for i64 {}
 impl FromLanes for u64 {}
+impl FromLanes for f8e4m3 {}
+impl FromLanes for f8e5m2 {}
+impl FromLanes for bf16 {}
 
 impl FromLanes for f32 {
     inline_fns! {

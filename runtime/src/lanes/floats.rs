@@ -7,6 +7,7 @@ use super::simd::{self, splat};
 use super::value::{Lanes, Mask, Register, Varied};
 use crate::math::elementary::{Elementary, for_elementary_functions};
 use crate::math::scalar::{derived_for_floats, inline_fns};
+use crate::math::small_floats::{bf16, f8e4m3, f8e5m2};
 use crate::math::traits::{Compare, Float, Number};
 
 #[path = "../math/elementary/kernels.rs"]
@@ -70,7 +71,7 @@ impl Lanes<f16> {
 
 compare!(f16: |a, b| a.to_f32().equal(b.to_f32()));
 compare!(f32: |a, b| Lanes(simd::equal_f32(a.0, b.0)));
-compare!(f64: |a, b| a.zip(b, Compare::equal));
+compare!(f8e4m3, f8e5m2, bf16, f64: |a, b| a.zip(b, Compare::equal));
 
 /// Methods that are one primitive each.
 macro_rules! instructions {

@@ -8,6 +8,7 @@ use crate::check::{Site, current};
 use crate::image::{Image, SampledImage, Sampler};
 use crate::math::convert::Scalar;
 use crate::math::scalar::inline_fns;
+use crate::math::small_floats::{bf16, f8e4m3, f8e5m2};
 use crate::math::vector::for_each_vector;
 use crate::math::{Matrix2, Matrix3, Matrix4, Vector2, Vector3, Vector4};
 
@@ -45,7 +46,7 @@ macro_rules! lane {
 
 lane!(Words, false, false, value => if value { !0 } else { 0 }; bool);
 lane!(Words, false, false, value => value.to_raw(); u8, u16, u32);
-lane!(Words, false, true, value => value.to_raw(); f16, f32);
+lane!(Words, false, true, value => value.to_raw(); f8e4m3, f8e5m2, bf16, f16, f32);
 lane!(Words, true, false, value => value as u64; i8, i16, i32);
 lane!(Doubles, false, false, value => value.to_raw(); u64);
 lane!(Doubles, false, true, value => value.to_raw(); f64);

@@ -5,6 +5,7 @@ use std::fmt::{self, Debug, Write};
 use half::f16;
 
 use super::convert::Scalar;
+use super::small_floats::{bf16, f8e4m3, f8e5m2};
 use super::{Matrix2, Matrix3, Matrix4, Vector2, Vector3, Vector4};
 
 /// Asserts that two floats are nearly equal, or two vectors, matrices, arrays, slices, `Vec`s or `Option`s of
@@ -15,7 +16,7 @@ use super::{Matrix2, Matrix3, Matrix4, Vector2, Vector3, Vector4};
 /// | `abs = 1e-6` | that distance of the expected one |
 /// | `rel = 1e-4` | that fraction of the expected one's magnitude |
 /// | `ulps = 4` | that many representable values of the expected one |
-/// | none | `abs` and `rel` of 1e-6 and 1e-5 for `f32`, 1e-3 and 4e-3 for `f16`, 1e-14 and 1e-12 for `f64` |
+/// | none | `abs` and `rel` of 1e-6 and 1e-5 for `f32`, 1e-3 and 4e-3 for `f16`, 1e-14 and 1e-12 for `f64`, 8e-3 and 3e-2 for `bf16`; a `rel` of one step for the 8-bit floats |
 ///
 /// With several, passing one is enough. NaN is close only to NaN, and an infinity only to itself.
 /// A message may follow, as in [`assert_eq!`].
@@ -132,6 +133,9 @@ enum Step {
 impl Comparison {
     fn parts(&mut self, actual: Shape, expected: Shape) {
         match (actual, expected) {
+            (Shape::E4M3(actual), Shape::E4M3(expected)) => self.floats(actual, expected),
+            (Shape::E5M2(actual), Shape::E5M2(expected)) => self.floats(actual, expected),
+            (Shape::BF16(actual), Shape::BF16(expected)) => self.floats(actual, expected),
             (Shape::F16(actual), Shape::F16(expected)) => self.floats(actual, expected),
             (Shape::F32(actual), Shape::F32(expected)) => self.floats(actual, expected),
             (Shape::F64(actual), Shape::F64(expected)) => self.floats(actual, expected),
@@ -203,6 +207,9 @@ trait CloseFloat: Scalar + Into<f64> {
 
 /// The numbers of a value, nested as they are in it.
 pub enum Shape {
+    E4M3(f8e4m3),
+    E5M2(f8e5m2),
+    BF16(bf16),
     F16(f16),
     F32(f32),
     F64(f64),
@@ -215,7 +222,7 @@ pub enum Shape {
 impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::F16(_) | Self::F32(_) | Self::F64(_) => f.write_str("a scalar"),
+            Self::E4M3(_) | Self::E5M2(_) | Self::BF16(_) | Self::F16(_) | Self::F32(_) | Self::F64(_) => f.write_str("a scalar"),
             Self::Exact(text) => f.write_str(text),
             Self::List(parts) => write!(f, "{} elements", parts.len()),
             Self::Struct(..) => f.write_str("a struct"),
@@ -277,6 +284,9 @@ macro_rules! floats {
 }
 
 floats! {
+    f8e4m3, E4M3: 0.0, 0.125;
+    f8e5m2, E5M2: 0.0, 0.25;
+    bf16, BF16: 8e-3, 3e-2;
     f16, F16: 1e-3, 4e-3;
     f32, F32: 1e-6, 1e-5;
     f64, F64: 1e-14, 1e-12;

@@ -59,6 +59,7 @@ macro_rules! scalar {
         }
     )+};
 }
+pub(super) use scalar;
 
 #[inline(always)]
 fn is_true(word: u32) -> bool {
@@ -81,7 +82,7 @@ scalar! {
 }
 
 macro_rules! primitive {
-    ($($scalar:ty: $from:ident),+) => {$(
+    ($($scalar:ty $(: $from:ident)?),+) => {$(
         impl FromNumber for $scalar {
             inline_fns! {
                 fn from_signed(value: i64) -> Self = value as Self;
@@ -91,15 +92,15 @@ macro_rules! primitive {
             }
         }
 
-        impl<To: FromNumber> Convert<To> for $scalar {
+        $(impl<To: FromNumber> Convert<To> for $scalar {
             inline_fns! { fn convert(self) -> To = To::$from(self as _); }
-        }
+        })?
     )+};
 }
 
 primitive!(i8: from_signed, i16: from_signed, i32: from_signed, i64: from_signed);
 primitive!(u8: from_unsigned, u16: from_unsigned, u32: from_unsigned, u64: from_unsigned);
-primitive!(f32: from_single, f64: from_double);
+primitive!(f32: from_single, f64: from_double, i128);
 
 impl FromNumber for f16 {
     inline_fns! {

@@ -17,6 +17,8 @@ pub(crate) mod close;
 mod constants;
 pub(crate) mod convert;
 pub(crate) mod elementary;
+#[doc(hidden)]
+pub(crate) mod float_modes;
 pub(crate) mod functions;
 mod geometry;
 #[cfg(any(feature = "glam033", feature = "glam034", feature = "mint"))]
@@ -27,6 +29,7 @@ mod pack;
 #[cfg(feature = "bytemuck")]
 mod pod;
 pub(crate) mod scalar;
+pub(crate) mod small_floats;
 mod swizzle;
 pub(crate) mod traits;
 pub(crate) mod vector;

@@ -26,6 +26,7 @@ macro_rules! compare {
         }
     )+};
 }
+pub(super) use compare;
 
 compare!(bool i8 i16 i32 i64 u8 u16 u32 u64 f16 f32 f64);
 

@@ -140,7 +140,7 @@ macro_rules! aliases {
         aliases!($four $new4 = Vector4<$scalar> { x y z w });
     )+};
     ($alias:ident $new:ident = $vector:ident<$scalar:ident> { $($field:ident)+ }) => {
-        #[doc = concat!("GLSL's `", stringify!($new), "`.")]
+        #[doc = concat!("A vector of `", stringify!($scalar), "`s, which [`", stringify!($new), "`] makes.")]
         pub type $alias = $vector<$scalar>;
 
         #[doc = concat!("The [`", stringify!($alias), "`] with these components.")]
@@ -150,6 +150,7 @@ macro_rules! aliases {
         }
     };
 }
+pub(super) use aliases;
 
 aliases! {
     bool: BVec2 bvec2, BVec3 bvec3, BVec4 bvec4;

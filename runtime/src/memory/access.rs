@@ -4,6 +4,8 @@
 //! that declines, the access goes as raw bits to [`Memory::perform`], which makes every check and reports
 //! faults.
 
+use std::sync::atomic::AtomicU32;
+
 use super::path::{Path, Place};
 use super::words::{Bits, Sizes, from_bits, to_bits};
 use super::{Atomic, AtomicValue, address};
@@ -63,6 +65,12 @@ pub trait Memory {
     fn address_of_start(&self, place: &Place) -> u64;
     /// The number of bytes from there on.
     fn byte_length(&self, place: &Place) -> u64;
+
+    /// Its words, and how many of their bytes can be read without a check.
+    #[inline(always)]
+    fn unwatched_words(&self) -> Option<(&[AtomicU32], usize)> {
+        None
+    }
 
     #[inline(always)]
     fn try_load<T: Components>(&self, _offset: u64, _site: &'static Site) -> Option<T> {

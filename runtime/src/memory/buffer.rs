@@ -3,6 +3,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
+use std::sync::atomic::AtomicU32;
 
 use super::access::{Access, Memory};
 use super::codec::{Contents, View};
@@ -214,6 +215,11 @@ impl<T: ?Sized> Memory for Buffer<T> {
 
     fn byte_length(&self, place: &Place) -> u64 {
         self.bound_at(place).map_or(0, |storage| storage.length as u64)
+    }
+
+    #[inline(always)]
+    fn unwatched_words(&self) -> Option<(&[AtomicU32], usize)> {
+        self.storage.as_ref().map(|storage| (&*storage.words, self.fast_path_bytes))
     }
 
     #[inline(always)]

@@ -8,6 +8,7 @@ use half::f16;
 use super::words::Sizes;
 use crate::check::index::boxed_from;
 use crate::math::convert::{Components, Scalar};
+use crate::math::small_floats::{bf16, f8e4m3, f8e5m2};
 use crate::math::{Matrix2, Matrix3, Matrix4, Vector2, Vector3, Vector4};
 
 /// Where the parts of a value lie, relative to its start.
@@ -177,6 +178,7 @@ macro_rules! plain {
     )+};
 }
 plain!([] bool, [] i8, [] u8, [] i16, [] u16, [] i32, [] u32, [] i64, [] u64, [] f16, [] f32, [] f64);
+plain!([] bf16, [] f8e4m3, [] f8e5m2);
 plain!([T: Scalar] Vector2<T>, [T: Scalar] Vector3<T>, [T: Scalar] Vector4<T>);
 
 macro_rules! matrices {

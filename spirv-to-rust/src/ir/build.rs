@@ -129,6 +129,11 @@ impl Expr {
         }
     }
 
+    /// Small floats as `f32`s, which can be computed with and printed. Any other value stays as it is.
+    pub fn widened(self) -> Expr {
+        if self.ty.is_small_float() { self.convert(Scalar::F32) } else { self }
+    }
+
     pub fn bitcast(self, ty: Type) -> Expr {
         match (self.ty.shape(), ty.shape()) {
             _ if self.ty == ty => self,

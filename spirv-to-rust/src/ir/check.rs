@@ -94,6 +94,8 @@ checks! {
     NegativeRemainder: "negative_remainder", Pedantic;
     /// Variables at one binding have different buffers.
     BindingConflict: "binding_conflict", Pedantic;
+    /// Not all invocations reach an operation on a cooperative matrix, or not with the same operands.
+    NonUniformMatrix: "non_uniform_matrix", Pedantic;
 }
 
 impl Check {

@@ -27,7 +27,7 @@ pub enum Op {
     Global(Id<Global>),
     /// A field, or an element that is known to be in range: `[composite]`.
     Part(u32),
-    /// A checked element: `[vector, matrix or array, i32 or u32]`. `name` is for the fault.
+    /// A checked element: `[vector, matrix of either kind or array, i32 or u32]`. `name` is for the fault.
     /// In lanes the index is uniform, and a mask follows it unless the array has no length.
     Index {
         name: Box<str>,
@@ -37,7 +37,7 @@ pub enum Op {
     Swizzle(Vec<u8>),
     /// One operand for each field, element, column or component.
     Construct,
-    /// A vector with `[scalar]` in each component.
+    /// A vector or a cooperative matrix with `[scalar]` in each component.
     Splat,
     /// `[vector, scalar]` as a vector that is one longer.
     Extend,

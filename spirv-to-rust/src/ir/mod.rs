@@ -14,6 +14,7 @@ mod build;
 #[cfg(feature = "c")]
 mod c;
 mod check;
+mod cooperative;
 mod effects;
 mod expr;
 mod float;
@@ -30,6 +31,7 @@ pub use arena::{Arena, Id};
 #[cfg(feature = "c")]
 pub use c::*;
 pub use check::*;
+pub use cooperative::*;
 pub use effects::*;
 pub use expr::*;
 pub use float::*;

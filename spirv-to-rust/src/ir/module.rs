@@ -1,7 +1,7 @@
 //! The whole module, and positions in its source.
 
 use super::{
-    Arena, Check, EntryPoint, Expr, Function, Global, Id, ImageUse, Interface, Operation, Outline, Path, SiteFacts,
+    Arena, Check, EntryPoint, Expr, Function, Global, Id, ImageUse, Interface, MatrixUse, Operation, Outline, Path, SiteFacts,
     Struct, StructLayout, Types,
 };
 pub use crate::sources::SourceFile;
@@ -21,7 +21,7 @@ pub struct Module {
     pub name: String,
     /// The folder that the file was read from, where its source may be too.
     pub folder: Option<PathBuf>,
-    /// How to get back what the compiler removed (helpers, names, lines), a sentence each.
+    /// How to get back what the compiler removed (helpers, names, lines), and other notes, a sentence each.
     pub advice: Vec<String>,
     pub sources: Vec<SourceFile>,
     pub types: Types,
@@ -46,6 +46,8 @@ pub struct Module {
     pub operations: Vec<Operation>,
     /// The word offset of each access chain that picks a descriptor by an index without `NonUniform`.
     pub uniform_indices: BTreeSet<u32>,
+    /// The uses of the cooperative matrices of which the shader itself writes single elements.
+    pub uses_written_singly: BTreeSet<MatrixUse>,
     /// The widths of float for which an entry point has `DenormPreserve`.
     pub preserves_subnormals: Vec<u8>,
     /// A debugger will show the shader's source in place of the code, so the code must follow the
@@ -116,7 +118,7 @@ pub struct Constant {
     pub spec_id: Option<u32>,
     /// It is only there for tests, and code has the value itself. Aliases come after all other constants.
     pub is_alias: bool,
-    /// Made of `Literal`, `Zero`, `Construct` and earlier constants.
+    /// Made of `Literal`, `Zero`, `Construct` and earlier constants. It has no cooperative matrix.
     pub value: Expr,
 }
 

@@ -1,6 +1,6 @@
 //! The types of values. Where a value lies in bytes is not part of its type: see [`Layout`].
 
-use super::{Arena, FloatKind, Id, Layout};
+use super::{Arena, CooperativeMatrix, FloatKind, Id, Layout};
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
@@ -72,6 +72,7 @@ pub enum Type {
         columns: u8,
         rows: u8,
     },
+    Cooperative(CooperativeMatrix),
     Array(Id<Array>),
     Struct(Id<Struct>),
     Image,
@@ -129,6 +130,11 @@ impl Type {
 
     pub fn is_integer(self) -> bool {
         self.scalar().is_some_and(Scalar::is_integer)
+    }
+
+    /// Whether it is made of [small floats](FloatKind::BF16).
+    pub fn is_small_float(self) -> bool {
+        matches!(self.scalar(), Some(Scalar::Float(kind)) if kind.is_small())
     }
 
     pub fn is_handle(self) -> bool {
@@ -193,6 +199,7 @@ struct Facts {
     unboxed_bytes: u64,
     owns_heap: bool,
     has_handle: bool,
+    has_cooperative: bool,
     is_unsized: bool,
 }
 
@@ -227,6 +234,7 @@ impl Types {
             facts.unboxed_bytes = facts.unboxed_bytes.saturating_add(field.unboxed_bytes);
             facts.owns_heap |= field.owns_heap;
             facts.has_handle |= field.has_handle;
+            facts.has_cooperative |= field.has_cooperative;
             facts.is_unsized |= field.is_unsized;
         }
         // An empty struct counts too, so that the size bounds the work of visiting each part.
@@ -244,10 +252,14 @@ impl Types {
             Type::Scalar(scalar) => plain(scalar, 1),
             Type::Vector(scalar, components) => plain(scalar, components),
             Type::Matrix { scalar, columns, rows } => plain(scalar, columns * rows),
+            Type::Cooperative(matrix) => {
+                let bytes = u64::from(matrix.scalar.bytes()) * u64::from(matrix.elements());
+                Facts { bytes, unboxed_bytes: 16, owns_heap: true, has_cooperative: true, ..Facts::default() }
+            }
             Type::Array(id) => self.arrays[id].facts,
             Type::Struct(id) => self.structs[id].facts,
             Type::Image | Type::Sampler | Type::SampledImage | Type::Buffer(_) => {
-                Facts { bytes: 16, unboxed_bytes: 16, owns_heap: true, has_handle: true, is_unsized: false }
+                Facts { bytes: 16, unboxed_bytes: 16, owns_heap: true, has_handle: true, ..Facts::default() }
             }
         }
     }
@@ -270,6 +282,10 @@ impl Types {
         self.facts(ty).has_handle
     }
 
+    pub fn has_cooperative(&self, ty: Type) -> bool {
+        self.facts(ty).has_cooperative
+    }
+
     pub fn is_unsized(&self, ty: Type) -> bool {
         self.facts(ty).is_unsized
     }
@@ -278,11 +294,13 @@ impl Types {
         matches!(ty, Type::Array(id) if self.arrays[id].length.is_some()) && self.bytes(ty) > BOXED_ABOVE
     }
 
-    /// The element type and the length of a vector, a matrix (its columns) or an array.
+    /// The element type and the length of a vector, a matrix (its columns) or an array. That of a cooperative
+    /// matrix is only known at run time.
     pub fn elements(&self, ty: Type) -> Option<(Type, Option<u32>)> {
         match ty {
             Type::Vector(scalar, components) => Some((Type::Scalar(scalar), Some(components.into()))),
             Type::Matrix { scalar, columns, rows } => Some((Type::Vector(scalar, rows), Some(columns.into()))),
+            Type::Cooperative(matrix) => Some((Type::Scalar(matrix.scalar), None)),
             Type::Array(id) => Some((self.arrays[id].element, self.arrays[id].length)),
             _ => None,
         }

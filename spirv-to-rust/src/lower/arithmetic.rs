@@ -109,6 +109,7 @@ impl Builder<'_, '_> {
             (_, Op::QuantizeToF16) if ty.scalar() == Some(Scalar::F32) => {
                 self.function_of(Builtin::QuantizeToF16, inst, Class::Float)?
             }
+            (_, Op::Dot) if ty.is_small_float() => self.dot_in_f32(inst)?.convert(ty.scalar().ok_or_else(mismatch)?),
             (_, Op::Dot) => self.reduction(Builtin::Dot, inst)?,
             (_, Op::BitCount) => self.count_bits(Builtin::BitCount, inst, Class::Integer)?,
             (_, Op::BitFieldInsert) => self.bit_field(Builtin::BitFieldInsert, inst, Class::Integer)?,
@@ -140,7 +141,7 @@ impl Builder<'_, '_> {
             }
             _ => return Ok(false),
         };
-        self.define(inst, value).map(|()| true)
+        self.define_computed(inst, value).map(|()| true)
     }
 
     fn apply(&mut self, rule: Rule, inst: &Instruction, result: Type) -> Result<Expr> {
@@ -257,11 +258,29 @@ impl Builder<'_, '_> {
         Ok(Expr::builtin(Builtin::SaturatingAdd, vec![dot, self.operand_as(inst, 2, ty)?], ty))
     }
 
+    /// The dot product of the first two operands. The product of any two of their components is exact in an `f32`.
+    fn dot_in_f32(&mut self, inst: &Instruction) -> Result<Expr> {
+        let first = self.operand_in(inst, 0, Class::AnyFloat)?.convert(Scalar::F32);
+        let second = self.operand_in(inst, 1, Class::AnyFloat)?.convert(Scalar::F32);
+        if first.ty != second.ty {
+            return Err(mismatch());
+        }
+        Ok(Expr::builtin(Builtin::Dot, vec![self.materialize(first), self.materialize(second)], Type::F32))
+    }
+
+    /// The instructions of SPV_VALVE_mixed_float_dot_product, whose order and precision are the device's choice.
+    pub(super) fn mixed_dot(&mut self, inst: &Instruction) -> Result<()> {
+        let ty @ Type::Scalar(scalar) = Class::AnyFloat.of(self.result_type(inst)?)? else { return Err(mismatch()) };
+        let (dot, accumulator) = (self.dot_in_f32(inst)?, self.operand_as(inst, 2, ty)?.convert(Scalar::F32));
+        let sum = self.materialize(dot).binary(Binary::Add, accumulator);
+        self.define(inst, sum.convert(scalar))
+    }
+
     fn product(&mut self, inst: &Instruction) -> Result<Expr> {
         let (a, b) = (self.operand(inst, 0)?, self.operand(inst, 1)?);
         let ty = match (a.ty, b.ty) {
             _ if !a.ty.is_float() || a.ty.scalar() != b.ty.scalar() => return Err(mismatch()),
-            (_, Type::Scalar(_)) => a.ty,
+            (_, Type::Scalar(_)) => Class::Float.of(b.ty).map(|_| a.ty)?,
             (Type::Vector(scalar, count), Type::Matrix { columns, rows, .. }) if count == rows => {
                 Type::Vector(scalar, columns)
             }

@@ -2,9 +2,11 @@
 //! acquire and release semantics become memory barriers.
 
 use super::builder::{Builder, Class, mismatch};
+use super::bytes::Bytes;
 use super::pointer::Target;
+use super::rounding;
 use crate::error::{Error, Result};
-use crate::ir::{self, Atomic, Expr, ImageAction, ImageOp, MemoryOp, Scalar, Semantics, StmtKind, Type};
+use crate::ir::{self, Atomic, Binary, Expr, ImageAction, ImageOp, MemoryOp, Scalar, Semantics, StmtKind, Type};
 use crate::read::Instruction;
 use rspirv::spirv::Op;
 
@@ -29,8 +31,10 @@ impl Builder<'_, '_> {
             Op::AtomicFMaxEXT => (Some(Atomic::Max), Some(Class::Float)),
             _ => return Ok(false),
         };
-        let pointer = self.pointer(inst.word(0)?)?;
+        let accessed = if op == Op::AtomicStore { self.value(inst.word(3)?)?.ty.id } else { inst.ty };
+        let pointer = self.pointer_for(inst.word(0)?, accessed)?;
         let ty = class.map_or(Ok(pointer.pointee.ty), |class| class.of(pointer.pointee.ty))?;
+        let ty = if ty.is_float() { Class::Float.of(ty)? } else { ty };
         let Type::Scalar(scalar @ (Scalar::Float(_) | Scalar::Int(32..) | Scalar::Uint(32..))) = ty else {
             return Err(Error::unsupported(format_args!("Op{op:?} on other than a float or a 32- or 64-bit integer")));
         };
@@ -44,8 +48,13 @@ impl Builder<'_, '_> {
         if semantics.releases {
             self.perform(ir::Op::MemoryBarrier(Semantics { acquires: false, ..semantics }), vec![]);
         }
+        let rounds_toward_zero = op == Op::AtomicFAddEXT && self.modes.toward_zero.has(ty);
         let old = match pointer.target {
             Target::Bytes(bytes) if op != Op::AtomicLoad && self.refuse_write(&bytes) => Expr::zero(ty),
+            Target::Bytes(bytes) if rounds_toward_zero => self.add_atomically_toward_zero(&bytes, operands[0].clone()),
+            Target::Texel(..) if rounds_toward_zero => {
+                return Err(Error::unsupported("OpAtomicFAddEXT on an image under RoundingModeRTZ"));
+            }
             Target::Bytes(bytes) => {
                 self.access(&bytes, atomic.map_or(MemoryOp::CompareExchange, MemoryOp::Atomic), ty, operands, ty)
             }
@@ -61,7 +70,7 @@ impl Builder<'_, '_> {
                     ty,
                 )
             }
-            Target::Place(_) => {
+            Target::Place(_) | Target::InValue(_) => {
                 return Err(Error::unsupported("an atomic on other than a buffer, an image or workgroup memory"));
             }
         };
@@ -75,5 +84,22 @@ impl Builder<'_, '_> {
             self.perform(ir::Op::MemoryBarrier(Semantics { releases: false, ..semantics }), vec![]);
         }
         Ok(true)
+    }
+
+    /// The runtime's atomic rounds to the nearest, so this is a loop of compare-and-exchange. It gives the old value.
+    fn add_atomically_toward_zero(&mut self, bytes: &Bytes, value: Expr) -> Expr {
+        let (ty, label) = (value.ty, self.new_label());
+        let bits = ty.with_scalar(Scalar::Uint(ty.scalar().map_or(0, Scalar::bits)));
+        let (guess, found) = (self.function.temporary(bits), self.function.temporary(bits));
+        let sum = rounding::add(guess.clone().bitcast(ty), value).bitcast(bits);
+        let exchange = self.access(bytes, MemoryOp::CompareExchange, bits, vec![guess.clone(), sum], bits);
+        let body = [
+            StmtKind::Assign(found.clone(), exchange),
+            StmtKind::when(found.clone().compare(Binary::Eq, guess.clone()), vec![StmtKind::Exit(label).at(self.at)]),
+            StmtKind::Assign(guess.clone(), found),
+        ];
+        self.push(StmtKind::Assign(guess.clone(), Expr::zero(bits)));
+        self.push(StmtKind::Loop { label, condition: None, body: body.map(|stmt| stmt.at(self.at)).into() });
+        guess.bitcast(ty)
     }
 }

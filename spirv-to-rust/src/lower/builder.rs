@@ -1,10 +1,11 @@
 //! The state of one function while it is lowered, and the dispatch on opcodes.
 
+use super::float_controls::FloatModes;
 use super::pointer::Target;
 use super::types::SpvType;
 use super::{Definition, Lowering};
 use crate::error::{Error, Result, ensure};
-use crate::ir::{self, Body, Expr, Function, Id, Local, Location, Scalar, Stage, StmtKind, Type, Types};
+use crate::ir::{self, Body, Check, Expr, Function, Id, Label, Local, Location, Scalar, Stage, StmtKind, Type, Types};
 use crate::limits;
 use crate::read::Instruction;
 use rspirv::spirv::{Decoration, Op};
@@ -41,12 +42,16 @@ pub struct Builder<'l, 'a> {
     pub next_label: u32,
     /// The stages of the entry points that reach the function.
     pub stages: Vec<Stage>,
+    pub modes: FloatModes,
 }
 
 /// How an opcode reads its operands.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Class {
+    /// A float that has arithmetic.
     Float,
+    /// That, or a small float.
+    AnyFloat,
     Signed,
     Unsigned,
     /// An integer of either signedness.
@@ -58,10 +63,13 @@ impl Class {
     /// The scalar or vector type of the same shape and width that this class computes in.
     pub fn of(self, ty: Type) -> Result<Type> {
         Ok(match (self, ty.shape().map(|(scalar, _)| scalar)) {
+            (Class::Float, Some(Scalar::Float(kind))) if kind.is_small() => {
+                return Err(Error::unsupported(format_args!("arithmetic on {}", kind.name())));
+            }
             (Class::Signed, Some(Scalar::Uint(bits))) => ty.with_scalar(Scalar::Int(bits)),
             (Class::Unsigned, Some(Scalar::Int(bits))) => ty.with_scalar(Scalar::Uint(bits)),
             (Class::Signed | Class::Unsigned | Class::Integer, Some(Scalar::Int(_) | Scalar::Uint(_)))
-            | (Class::Float, Some(Scalar::Float(_)))
+            | (Class::Float | Class::AnyFloat, Some(Scalar::Float(_)))
             | (Class::Bool, Some(Scalar::Bool)) => ty,
             _ => return Err(mismatch()),
         })
@@ -83,6 +91,7 @@ impl<'l, 'a> Builder<'l, 'a> {
             at,
             next_label: 0,
             stages: Vec::new(),
+            modes: FloatModes::default(),
         }
     }
 
@@ -90,9 +99,14 @@ impl<'l, 'a> Builder<'l, 'a> {
     pub fn instruction(&mut self, inst: &Instruction) -> Result<()> {
         self.at = inst.at;
         self.lowering.count_work(1)?;
-        let op = inst.op.ok_or_else(|| inst.unsupported())?;
+        if Instruction::MIXED_DOT_PRODUCTS.contains(&inst.opcode) {
+            return self.mixed_dot(inst);
+        }
+        let op = inst.op.ok_or_else(|| self.lowering.spirv.unsupported(inst))?;
         // Each family answers `false` to an opcode that is not its own.
         let lowered = self.memory(op, inst)?
+            || self.untyped(op, inst)?
+            || self.cooperative(op, inst)?
             || self.arithmetic(op, inst)?
             || self.composite(op, inst)?
             || self.conversion(op, inst)?
@@ -107,7 +121,7 @@ impl<'l, 'a> Builder<'l, 'a> {
             Op::Phi | Op::Branch | Op::BranchConditional | Op::Switch | Op::Return | Op::ReturnValue => {
                 Err(Error::invalid("the instruction is out of place"))
             }
-            _ => Err(inst.unsupported()),
+            _ => Err(self.lowering.spirv.unsupported(inst)),
         }
     }
 
@@ -175,9 +189,21 @@ impl<'l, 'a> Builder<'l, 'a> {
         self.body.push(kind.at(self.at));
     }
 
+    pub fn new_label(&mut self) -> Label {
+        self.next_label += 1;
+        Label(self.next_label - 1)
+    }
+
     /// Runs an operation that has no result.
     pub fn perform(&mut self, op: ir::Op, args: Vec<Expr>) {
         self.push(StmtKind::Eval(Expr::new(op, args, Type::Void)));
+    }
+
+    /// Faults where `condition` holds. `place` starts with a variable's name, and `message` has a `{}` for each value.
+    pub fn report_if(&mut self, condition: Expr, check: Check, place: &str, message: &str, values: Vec<Expr>) {
+        let variable = place.split('[').next().unwrap_or_default().into();
+        let report = ir::Op::Report { check, variable, message: message.into(), at: self.at };
+        self.push(StmtKind::when(condition, vec![StmtKind::Eval(Expr::new(report, values, Type::Void)).at(self.at)]));
     }
 
     /// Collects the statements that `fill` makes.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub struct Bytes {
-    /// The first operand of `Op::Memory`.
+    /// The first operand of `Op::Memory`, or for `Target::InValue` the place of a block.
     pub memory: Expr,
     pub variable: Option<Id<Global>>,
     pub name: String,
@@ -18,11 +18,15 @@ pub struct Bytes {
     /// Of what lies here. The column of a row-major matrix is an array of scalars.
     pub layout: Arc<Layout>,
     pub read_only: bool,
+    /// The id of the type that an access chain has led to, or 0.
+    pub led_to: u32,
+    /// The offset at which a variable in workgroup memory ends, and another may start.
+    pub end: Option<u32>,
 }
 
 impl Bytes {
     pub fn new(memory: Expr, name: String, layout: Arc<Layout>) -> Bytes {
-        Bytes { memory, variable: None, name, offset: 0, dims: vec![], indices: vec![], layout, read_only: false }
+        Bytes { memory, variable: None, name, offset: 0, dims: vec![], indices: vec![], layout, read_only: false, led_to: 0, end: None }
     }
 
     pub fn field(mut self, name: &str, offset: u32, layout: Arc<Layout>) -> Result<Bytes> {
@@ -51,6 +55,9 @@ impl Bytes {
             Layout::Array { ref element, stride, length } => (length, stride, element.clone()),
             Layout::Struct(_) => return Err(mismatch()),
         };
+        // The type through which an untyped pointer looks may be longer than the variable.
+        let room = self.end.map(|end| end.saturating_sub(self.offset).div_ceil(stride.max(1)).max(1));
+        let length = length.into_iter().chain(room).min();
         self.name.push_str("[]");
         self.dims.push(Dim { length, stride });
         self.indices.push(index);
@@ -81,7 +88,7 @@ impl Builder<'_, '_> {
     }
 
     /// The part of the `ty` at `bytes` that an index from `for_each_part` leads to.
-    fn part_of_bytes(&self, bytes: &Bytes, ty: Type, index: Expr) -> Result<Bytes> {
+    pub(super) fn part_of_bytes(&self, bytes: &Bytes, ty: Type, index: Expr) -> Result<Bytes> {
         let (Layout::Struct(fields), Type::Struct(_), Some(number)) = (&*bytes.layout, ty, index.as_literal()) else {
             return bytes.clone().element(index);
         };
@@ -91,7 +98,10 @@ impl Builder<'_, '_> {
 
     pub(super) fn load_bytes(&mut self, bytes: &Bytes, ty: Type) -> Result<Expr> {
         if let Some(stored) = bytes.stored_type() {
-            let value = self.access(bytes, MemoryOp::Load, stored, vec![], stored);
+            let value = match bytes.memory.ty {
+                Type::Void | Type::Buffer(_) => self.access(bytes, MemoryOp::Load, stored, vec![], stored),
+                _ => self.load_from_value(bytes, stored)?,
+            };
             return self.coerce(value, ty);
         }
         self.build_parts(ty, &mut |builder, index, part| {

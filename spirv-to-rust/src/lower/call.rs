@@ -1,18 +1,19 @@
 //! Functions and calls.
 //!
 //! A pointer to a local is passed by reference. A callee that is given any other pointer, or two
-//! into one local, is lowered again for those targets, and takes only their indices.
+//! into one local, is lowered again for those targets, and takes only their indices. So is one that
+//! entry points with different float modes share, for each of those.
 
 use super::Lowering;
 use super::builder::{Builder, Form, mismatch};
 use super::entry_points::Entry;
+use super::float_controls::FloatModes;
 use super::pointer::Target;
-use super::types::Kind;
 use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::ir::{self, Expr, Function, Id, Local, Stage, StmtKind, Type};
 use crate::read::{self, Generator, Instruction};
 use rspirv::spirv::{Op, StorageClass};
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap, VecDeque};
 
 /// The functions that have been asked for.
 #[derive(Default)]
@@ -22,15 +23,19 @@ pub struct Instances {
     /// By that index and the printed form of the `Binding`.
     known: HashMap<(usize, String), Id<Function>>,
     pending: VecDeque<(Id<Function>, usize, Binding)>,
+    /// By that index, the modes of the version that tests call.
+    modes: Vec<FloatModes>,
 }
 
-/// The pointers that a call passes and that the callee is specialised on.
+/// What a callee is specialised on.
 #[derive(Debug, Default)]
 struct Binding {
     /// The first parameters, which stand for the caller's locals in `targets`.
     captured: Vec<Local>,
     /// The parameters that are known, by position.
     targets: Vec<(usize, Target)>,
+    /// The caller's modes, unless they are the function's own.
+    modes: Option<FloatModes>,
 }
 
 impl Instances {
@@ -62,11 +67,22 @@ impl Lowering<'_> {
                 self.instance(index, Binding::default(), purpose);
             }
         }
-        let stages = self.stages(entries, &ranks)?;
+        let reaching = self.reaching(entries, &ranks)?;
+        let (modes, common): (Vec<_>, _) =
+            (entries.iter().map(|entry| self.float_modes(entry.function)).collect(), self.common_float_modes());
+        self.calls.modes = (reaching.iter())
+            .map(|reaching| {
+                // Where entry points differ, one without modes wins.
+                let own = reaching.iter().map(|&entry| modes[entry]).min_by_key(|&it| it != FloatModes::default());
+                own.or(common).unwrap_or_default()
+            })
+            .collect();
         let mut order = Vec::new();
         while let Some((id, index, binding)) = self.calls.pending.pop_front() {
             let specialized = self.module.functions[id].specialized.take();
-            let lowered = self.lower_function(&functions[index], binding, &stages[index])?;
+            let stages = reaching[index].iter().map(|&entry| entries[entry].stage).collect();
+            let modes = binding.modes.unwrap_or(self.calls.modes[index]);
+            let lowered = self.lower_function(&functions[index], binding, stages, modes)?;
             self.module.functions[id] = Function { specialized, ..lowered };
             order.push((ranks[index], id));
         }
@@ -104,24 +120,23 @@ impl Lowering<'_> {
         Ok((ranks, callers.iter().map(|callers| !callers.is_empty()).collect()))
     }
 
-    /// For each function, the stages of the entry points that reach it.
-    fn stages(&self, entries: &[Entry], ranks: &[usize]) -> Result<Vec<Vec<Stage>>> {
-        let mut stages = vec![Vec::new(); ranks.len()];
-        let add = |list: &mut Vec<Stage>, stage| list.extend((!list.contains(&stage)).then_some(stage));
-        for entry in entries {
+    /// For each function, the entry points that reach it, by their index.
+    fn reaching(&self, entries: &[Entry], ranks: &[usize]) -> Result<Vec<BTreeSet<usize>>> {
+        let mut reaching = vec![BTreeSet::new(); ranks.len()];
+        for (number, entry) in entries.iter().enumerate() {
             if let Some(&index) = self.calls.indices.get(&entry.function) {
-                add(&mut stages[index], entry.stage);
+                reaching[index].insert(number);
             }
         }
         let mut callers_first: Vec<usize> = (0..ranks.len()).collect();
         callers_first.sort_by_key(|&index| std::cmp::Reverse(ranks[index]));
         for index in callers_first {
+            let own = reaching[index].clone();
             for inst in calls(&self.spirv.functions[index]) {
-                let callee = self.callee(inst)?;
-                stages[index].clone().into_iter().for_each(|stage| add(&mut stages[callee], stage));
+                reaching[self.callee(inst)?].extend(&own);
             }
         }
-        Ok(stages)
+        Ok(reaching)
     }
 
     fn callee(&self, call: &Instruction) -> Result<usize> {
@@ -131,13 +146,9 @@ impl Lowering<'_> {
 
     fn points_into_bytes(&self, param: &Instruction) -> bool {
         use StorageClass::*;
-        let ty = self.ty(param.ty);
-        ty.is_ok_and(|ty| {
-            matches!(
-                ty.kind,
-                Kind::Pointer { class: StorageBuffer | Uniform | Workgroup | TaskPayloadWorkgroupEXT, .. }
-            )
-        })
+        let class = self.ty(param.ty).ok().and_then(|ty| ty.class());
+        matches!(class, Some(StorageBuffer | Uniform | Workgroup | TaskPayloadWorkgroupEXT))
+            || self.is_untyped(param.ty) && class != Some(PhysicalStorageBuffer)
     }
 
     fn instance(&mut self, index: usize, binding: Binding, specialized: Option<String>) -> Id<Function> {
@@ -148,11 +159,10 @@ impl Lowering<'_> {
         })
     }
 
-    fn lower_function(&mut self, source: &read::Function, binding: Binding, stages: &[Stage]) -> Result<Function> {
+    fn lower_function(&mut self, source: &read::Function, binding: Binding, stages: Vec<Stage>, modes: FloatModes) -> Result<Function> {
         let spirv = self.spirv;
-        let mut builder = Builder::new(self, source.header.at);
+        let mut builder = Builder { stages, modes, ..Builder::new(self, source.header.at) };
         builder.function.source_name = spirv.annotations.name(source.header.id).into();
-        builder.stages = stages.into();
         let lowered = builder.signature(source, binding).map_err(|error| source.header.blame(error));
         let lowered = lowered.and_then(|()| builder.lower_body(source));
         let mut function = builder.function;
@@ -180,13 +190,12 @@ enum Passing {
 impl Builder<'_, '_> {
     fn passing(&self, param: &Instruction) -> Result<Passing> {
         let ty = self.lowering.ty(param.ty)?;
-        let Kind::Pointer { class, .. } = ty.kind else { return Ok(Passing::Value(ty.ty)) };
-        let pointee = self.lowering.pointee(&ty)?.1.ty;
-        Ok(match class {
-            StorageClass::UniformConstant if !self.types().is_unsized(pointee) => Passing::Handle(pointee),
-            StorageClass::PhysicalStorageBuffer => Passing::Value(Type::U64),
+        let pointee = || self.lowering.pointee(&ty).map(|(_, pointee)| pointee.ty);
+        Ok(match ty.class() {
+            None | Some(StorageClass::PhysicalStorageBuffer) => Passing::Value(ty.ty),
             _ if self.lowering.points_into_bytes(param) => Passing::Address,
-            _ => Passing::Reference(pointee),
+            Some(StorageClass::UniformConstant) if !self.types().is_unsized(pointee()?) => Passing::Handle(pointee()?),
+            _ => Passing::Reference(pointee()?),
         })
     }
 
@@ -246,8 +255,10 @@ impl Builder<'_, '_> {
                         self.function.locals[local].is_argument =
                             spirv.annotations.name(inst.word(position + 1)?) == "param";
                     }
+                    self.note_write(&place);
                     args.push(place)
                 }
+                (_, Form::Pointer(target)) if self.lowering.is_untyped(param.ty) => binding.targets.push((position, target)),
                 (_, Form::Pointer(target)) => {
                     let declared = self.lowering.pointee(&*self.lowering.ty(param.ty)?)?.1;
                     ensure!(
@@ -262,7 +273,9 @@ impl Builder<'_, '_> {
                 _ => return Err(mismatch()),
             }
         }
+        binding.modes = Some(self.modes).filter(|&modes| modes != self.lowering.calls.modes[index]);
         let specialized = (!binding.targets.is_empty()).then(|| self.name_targets(&binding));
+        let specialized = specialized.or(binding.modes.map(|_| "in other modes".into()));
         args.splice(0..0, self.capture(&mut binding));
         let id = self.lowering.instance(index, binding, specialized);
         let call = Expr::new(ir::Op::Call(id, self.at), args, self.result_type(&callee.header)?);
@@ -278,7 +291,7 @@ impl Builder<'_, '_> {
         let names = binding.targets.iter().map(|(_, target)| match target {
             Target::Place(place) if place.root().as_local().is_some() => "aliased".into(),
             Target::Place(place) => self.describe(place.root()),
-            Target::Bytes(bytes) => bytes.name.split(['.', '[']).next().unwrap_or_default().into(),
+            Target::Bytes(bytes) | Target::InValue(bytes) => bytes.name.split(['.', '[']).next().unwrap_or_default().into(),
             Target::Texel(..) => "texel".into(),
         });
         let mut names: Vec<String> = names.take(3).collect();
@@ -292,7 +305,7 @@ impl Builder<'_, '_> {
         for (_, target) in &mut binding.targets {
             let (root, exprs): (_, Vec<&mut Expr>) = match target {
                 Target::Place(place) => (place.root().as_local(), vec![place]),
-                Target::Bytes(bytes) => (None, bytes.indices.iter_mut().chain([&mut bytes.memory]).collect()),
+                Target::Bytes(bytes) | Target::InValue(bytes) => (None, bytes.indices.iter_mut().chain([&mut bytes.memory]).collect()),
                 Target::Texel(_, args) => (None, args.iter_mut().collect()),
             };
             for expr in exprs {

@@ -43,7 +43,7 @@ impl Builder<'_, '_> {
             Op::CompositeExtract => {
                 let whole = self.operand(inst, 0)?;
                 let part = self.follow(whole, inst.word(0)?, inst.rest(1))?;
-                self.define_inline(inst, part)?;
+                if part.cooperative_whole().is_some() { self.define(inst, part)? } else { self.define_inline(inst, part)? }
             }
             Op::CompositeInsert => self.insert(inst)?,
             Op::VectorShuffle => self.shuffle(inst)?,
@@ -124,6 +124,9 @@ impl Builder<'_, '_> {
         let part = |whole: Expr, at| {
             whole.part(at, self.types()).ok_or_else(|| Error::invalid(format_args!("index {index} is out of range")))
         };
+        if let Type::Cooperative(_) = ty.ty {
+            return self.element(whole, Expr::u32(index));
+        }
         let member = ty.members().get(index as usize);
         let field = match ty.wrapper() {
             Some(Wrapper::Rows) => transpose(whole)?,

@@ -31,6 +31,8 @@ impl Lowering<'_> {
         }
 
         let is_named = match ty.ty {
+            // Neither target can have one in a static.
+            _ if self.module.types.has_cooperative(ty.ty) => false,
             Type::Array(_) => true,
             Type::Struct(_) => self.module.types.bytes(ty.ty) > INLINED_BYTES,
             _ => spec_id.is_some() || inst.op == Some(Op::SpecConstantOp) && !name.is_empty(),
@@ -49,6 +51,9 @@ impl Lowering<'_> {
             let Some(Definition::Value(Value { form: Form::Expr(value), .. })) = self.definitions.get(&inst.id) else {
                 continue;
             };
+            if self.module.types.has_cooperative(value.ty) {
+                continue;
+            }
             let (value, annotations) = (value.clone(), &self.spirv.annotations);
             let has_own_name = matches!(value.op, ir::Op::Constant(_));
             let names =
@@ -102,7 +107,9 @@ impl Lowering<'_> {
     /// Lowers the instruction as if it stood in a function, and runs the result.
     fn fold(&mut self, inst: &Instruction) -> Result<Expr> {
         ensure!(inst.op != Some(Op::FunctionCall), "a constant calls a function");
-        let mut builder = Builder::new(self, inst.at);
+        let modes = if inst.op == Some(Op::FConvert) { self.common_float_modes() } else { Some(Default::default()) };
+        let differ = || Error::unsupported("a converted constant among entry points with different float modes");
+        let mut builder = Builder { modes: modes.ok_or_else(differ)?, ..Builder::new(self, inst.at) };
         builder.instruction(inst)?;
         let result = builder.expr(inst.id)?;
         let body = std::mem::take(&mut builder.body);

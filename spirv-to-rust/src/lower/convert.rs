@@ -2,35 +2,63 @@
 
 use super::builder::{Builder, Class, mismatch};
 use crate::error::{Error, Result};
-use crate::ir::{self, Binary, Builtin, Expr, Label, Scalar, StmtKind, Type};
+use crate::ir::{self, Binary, Builtin, Expr, FloatKind, Scalar, StmtKind, Type};
 use crate::read::Instruction;
 use rspirv::spirv::{Decoration, FPRoundingMode, Op};
 
 /// Longer arrays are copied by a loop.
 const UNROLLED: u32 = 4;
 
+/// How a conversion reads its operand and its result.
+pub fn classes(op: Op) -> Option<(Class, Class)> {
+    Some(match op {
+        Op::ConvertFToU => (Class::AnyFloat, Class::Unsigned),
+        Op::ConvertFToS => (Class::AnyFloat, Class::Signed),
+        Op::ConvertSToF => (Class::Signed, Class::AnyFloat),
+        Op::ConvertUToF => (Class::Unsigned, Class::AnyFloat),
+        Op::UConvert | Op::ConvertPtrToU | Op::ConvertUToPtr => (Class::Unsigned, Class::Integer),
+        Op::SConvert => (Class::Signed, Class::Integer),
+        Op::FConvert => (Class::AnyFloat, Class::AnyFloat),
+        _ => return None,
+    })
+}
+
 impl Builder<'_, '_> {
     pub(super) fn conversion(&mut self, op: Op, inst: &Instruction) -> Result<bool> {
-        let (from, to) = match op {
-            Op::ConvertFToU => (Class::Float, Class::Unsigned),
-            Op::ConvertFToS => (Class::Float, Class::Signed),
-            Op::ConvertSToF => (Class::Signed, Class::Float),
-            Op::ConvertUToF => (Class::Unsigned, Class::Float),
-            Op::UConvert | Op::ConvertPtrToU | Op::ConvertUToPtr => (Class::Unsigned, Class::Integer),
-            Op::SConvert => (Class::Signed, Class::Integer),
-            Op::FConvert => (Class::Float, Class::Float),
-            Op::Bitcast => return self.bitcast(inst).map(|()| true),
-            _ => return Ok(false),
-        };
-        let operand = self.operand_in(inst, 0, from)?;
-        let scalar = to.of(self.result_type(inst)?)?.scalar().ok_or_else(mismatch)?;
-        let mode = self.lowering.spirv.annotations.of(inst.id).get(Decoration::FPRoundingMode);
-        let value = match mode.and_then(FPRoundingMode::from_u32) {
+        if op != Op::Bitcast && classes(op).is_none() {
+            return Ok(false);
+        }
+        let (operand, ty) = (self.operand(inst, 0)?, self.result_type(inst)?);
+        let value = self.converted(op, inst, operand, ty)?;
+        self.define(inst, value).map(|()| true)
+    }
+
+    /// What the conversion or the bitcast `inst` makes of a scalar or a vector.
+    pub(super) fn converted(&mut self, op: Op, inst: &Instruction, operand: Expr, result: Type) -> Result<Expr> {
+        let Some((from, to)) = classes(op) else { return bitcast(operand, result) };
+        let (own, scalar) = (from.of(operand.ty)?, to.of(result)?.scalar().ok_or_else(mismatch)?);
+        let (mut operand, decorations) = (operand.bitcast(own), self.lowering.spirv.annotations.of(inst.id));
+        if let Scalar::Float(kind @ (FloatKind::E4M3 | FloatKind::E5M2)) = scalar
+            && decorations.has(Decoration::SaturatedToLargestFloat8NormalConversionEXT)
+        {
+            operand = self.saturated(operand, kind);
+        }
+        let value = match decorations.get(Decoration::FPRoundingMode).and_then(FPRoundingMode::from_u32) {
+            None if self.modes.toward_zero.has(result) => self.convert_toward_zero(operand, scalar),
             None | Some(FPRoundingMode::RTE) => operand.convert(scalar),
-            Some(mode) if op == Op::FConvert => self.round_toward(mode, operand, scalar),
+            Some(mode) if op == Op::FConvert && scalar.bits() > 8 => self.round_toward(mode, operand.widened(), scalar),
             Some(mode) => return Err(Error::unsupported(format_args!("Op{op:?} with the rounding mode {mode:?}"))),
         };
-        self.define(inst, value).map(|()| true)
+        Ok(if op == Op::FConvert { self.flushed(value) } else { value })
+    }
+
+    /// The value within the finite range of `kind`, or NaN if it is one.
+    fn saturated(&mut self, value: Expr, kind: FloatKind) -> Expr {
+        let value = if value.ty.scalar() == Some(Scalar::F64) { value } else { value.convert(Scalar::F32) };
+        let (value, ty) = (self.materialize(value.clone()), value.ty);
+        let bounds = [-kind.largest(), kind.largest()].map(|bound| Expr::float(ty, bound));
+        let clamped = Expr::builtin(Builtin::Clamp, [value.clone()].into_iter().chain(bounds).collect(), ty);
+        Expr::builtin(Builtin::IsNan, vec![value.clone()], ty.with_scalar(Scalar::Bool)).select(value, clamped)
     }
 
     /// Converts to the nearest float, and moves to its neighbour if that was the wrong way.
@@ -46,17 +74,6 @@ impl Builder<'_, '_> {
         let bits = nearest.ty.with_scalar(Scalar::Int(to.bits()));
         let step = too_large.select(Expr::number(bits, -1), Expr::number(bits, 1));
         is_wrong.select(nearest.clone().bitcast(bits).binary(Binary::Add, step).bitcast(nearest.ty), nearest)
-    }
-
-    fn bitcast(&mut self, inst: &Instruction) -> Result<()> {
-        let (operand, ty) = (self.operand(inst, 0)?, self.result_type(inst)?);
-        let size = |ty: Type| {
-            ty.shape().filter(|shape| shape.0 != Scalar::Bool).map(|(scalar, count)| scalar.bytes() * u32::from(count))
-        };
-        if size(ty).is_none() || size(ty) != size(operand.ty) {
-            return Err(mismatch());
-        }
-        self.define(inst, operand.bitcast(ty))
     }
 
     /// The value as another type with the same meaning: another signedness, a `bool` as it is
@@ -125,17 +142,29 @@ impl Builder<'_, '_> {
             self.lowering.count_work(count.into())?;
             return (0..count).try_for_each(|index| visit(self, Expr::u32(index), part(self, index)?));
         }
-        let (index, label) = (self.function.temporary(Type::U32), Label(self.next_label));
-        self.next_label += 1;
+        let element = part(self, 0)?;
+        self.count_up_to(Expr::u32(count), &mut |builder, index| visit(builder, index, element))
+    }
+
+    /// A loop whose body `visit` makes, for each `u32` below `end`.
+    pub(super) fn count_up_to(&mut self, end: Expr, visit: &mut dyn FnMut(&mut Self, Expr) -> Result<()>) -> Result<()> {
+        let (index, label) = (self.function.temporary(Type::U32), self.new_label());
         self.push(StmtKind::Assign(index.clone(), Expr::u32(0)));
         let body = self.nested(|builder| {
             let exit = vec![StmtKind::Exit(label).at(builder.at)];
-            builder.push(StmtKind::when(index.clone().compare(Binary::Ge, Expr::u32(count)), exit));
-            visit(builder, index.clone(), part(builder, 0)?)?;
+            builder.push(StmtKind::when(index.clone().compare(Binary::Ge, end), exit));
+            visit(builder, index.clone())?;
             builder.push(StmtKind::Assign(index.clone(), index.clone().binary(Binary::Add, Expr::u32(1))));
             Ok(())
         })?;
         self.push(StmtKind::Loop { label, condition: None, body });
         Ok(())
     }
+}
+
+fn bitcast(operand: Expr, ty: Type) -> Result<Expr> {
+    let size = |ty: Type| {
+        ty.shape().filter(|shape| shape.0 != Scalar::Bool).map(|(scalar, count)| scalar.bytes() * u32::from(count))
+    };
+    if size(ty).is_none() || size(ty) != size(operand.ty) { Err(mismatch()) } else { Ok(operand.bitcast(ty)) }
 }

@@ -103,7 +103,7 @@ impl Lowering<'_> {
         }
         let has_workgroups = matches!(entry.stage, Stage::Compute | Stage::Task | Stage::Mesh);
         // `size_ids` are the constants that the size comes from.
-        let (mut size, mut size_ids, mut unsupported) = ([1; 3], Vec::new(), None);
+        let (mut size, mut size_ids) = ([1; 3], Vec::new());
         for inst in self.spirv.execution_modes.iter().filter(|inst| inst.operands.first() == Some(&entry.function)) {
             let number = |index: usize| match inst.op {
                 Some(Op::ExecutionModeId) => {
@@ -132,9 +132,6 @@ impl Lowering<'_> {
                 (Some(ExecutionMode::OutputPrimitivesEXT), _) => point.max_primitives = number(0)?,
                 (Some(ExecutionMode::OutputPoints), _) => point.point_output = true,
                 (Some(ExecutionMode::DerivativeGroupQuadsKHR), _) => point.derivative_quads = true,
-                (Some(mode @ (ExecutionMode::RoundingModeRTZ | ExecutionMode::DenormFlushToZero)), _) => {
-                    unsupported.get_or_insert(Error::unsupported(format_args!("the execution mode {mode:?}")));
-                }
                 _ => {}
             }
         }
@@ -144,7 +141,7 @@ impl Lowering<'_> {
         point.declared_size = has_workgroups.then_some(size);
         check_size(size).map_err(|error| self.blame_constants(&size_ids, error))?;
         point.local_size = size;
-        unsupported.map_or(Ok(()), Err)
+        Ok(())
     }
 }
 

@@ -59,6 +59,7 @@ impl Evaluator<'_> {
                 let parts = first_parts()?;
                 construct(components.iter().map(|&index| parts[index as usize].clone()).collect())
             }
+            Op::Splat if expr.ty.shape().is_none() => Ok(Expr::new(Op::Splat, operands()?, expr.ty)),
             Op::Splat => construct(vec![self.value(&expr.args[0])?; expr.ty.shape().map_or(0, |shape| shape.1.into())]),
             Op::Extend => construct([first_parts()?, vec![self.value(&expr.args[1])?]].concat()),
             Op::Select => {
@@ -123,6 +124,18 @@ fn component(op: &Op, scalar: Scalar, result: Scalar, operands: &[u64]) -> Optio
             let half = FloatKind::F16.encode(FloatKind::F32.decode(operands[0]));
             let is_denormal = half & 0x7c00 == 0;
             return Some(FloatKind::F32.encode(FloatKind::F16.decode(if is_denormal { half & 0x8000 } else { half })));
+        }
+        (Op::Builtin(builtin), Scalar::Float(kind), _) => {
+            let [x, y, z] = [0, 1, 2].map(|at| kind.decode(operands.get(at).copied().unwrap_or(0)));
+            return Some(match builtin {
+                Builtin::IsNan => x.is_nan().into(),
+                Builtin::Clamp => kind.encode(x.max(y).min(z)),
+                Builtin::FlushToZero if x.abs() < kind.least_normal() => kind.encode(x * 0.0),
+                Builtin::FlushToZero => operands[0],
+                Builtin::TruncateToF16 => kind.encode(FloatKind::F16.truncate(x)),
+                Builtin::TruncateToF32 => kind.encode(FloatKind::F32.truncate(x)),
+                _ => return None,
+            });
         }
         (_, Scalar::Float(_), _) | (_, _, Scalar::Float(_)) => return None,
         (Op::Convert, ..) => a,

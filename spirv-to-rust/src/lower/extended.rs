@@ -92,7 +92,7 @@ impl Builder<'_, '_> {
         match (set.as_str(), Glsl::from_u32(number)) {
             ("GLSL.std.450", Some(op)) => {
                 let value = self.glsl(op, inst)?;
-                self.define(inst, value)
+                self.define_computed(inst, value)
             }
             ("NonSemantic.DebugPrintf", _) => self.print(inst),
             ("NonSemantic.DebugBreak", _) => {
@@ -107,7 +107,7 @@ impl Builder<'_, '_> {
         let format =
             self.lowering.spirv.strings.get(&inst.word(0)?).ok_or_else(|| Error::invalid("the format is no string"))?;
         self.lowering.count_work(format.len() as u64 / 16)?;
-        let values = inst.rest(1).iter().map(|&id| self.expr(id)).collect::<Result<Vec<_>>>()?;
+        let values = inst.rest(1).iter().map(|&id| Ok(self.expr(id)?.widened())).collect::<Result<Vec<_>>>()?;
         ensure!(values.iter().all(|value| value.ty.shape().is_some()), "a printed value is no scalar or vector");
         self.perform(ir::Op::Print { format: format.as_str().into(), at: self.at }, values);
         Ok(())
@@ -161,8 +161,8 @@ impl Builder<'_, '_> {
             }
             Glsl::Modf | Glsl::ModfStruct | Glsl::Frexp | Glsl::FrexpStruct => self.two_parts(op, inst),
             // An input has one value for the whole pixel, which has one sample at its centre.
-            Glsl::InterpolateAtCentroid | Glsl::InterpolateAtSample => self.load(inst.word(0)?),
-            Glsl::InterpolateAtOffset if self.is_flat(inst.word(0)?)? => self.load(inst.word(0)?),
+            Glsl::InterpolateAtCentroid | Glsl::InterpolateAtSample => self.load_through(inst.word(0)?),
+            Glsl::InterpolateAtOffset if self.is_flat(inst.word(0)?)? => self.load_through(inst.word(0)?),
             Glsl::InterpolateAtOffset => self.interpolate_at_offset(inst, Class::Float.of(ty)?),
             _ => Err(Error::invalid(format_args!("{op:?} doesn't apply to this type"))),
         }
@@ -184,10 +184,12 @@ impl Builder<'_, '_> {
             )
         };
         if !into_pointer {
+            let first = self.under_modes(inst, first);
             return self.construct(&result, vec![first, second]);
         }
         let second = self.materialize(second);
-        self.store(inst.word(1)?, second)?;
+        let pointer = self.pointer(inst.word(1)?)?;
+        self.store(pointer, second)?;
         Ok(first)
     }
 
@@ -214,7 +216,7 @@ impl Builder<'_, '_> {
 
     /// Follows the input's derivatives from the centre of the pixel.
     fn interpolate_at_offset(&mut self, inst: &Instruction, ty: Type) -> Result<Expr> {
-        let centre = self.load(inst.word(0)?)?;
+        let centre = self.load_through(inst.word(0)?)?;
         let centre = self.coerce(centre, ty)?;
         let centre = self.materialize(centre);
         let offset = self.operand_in(inst, 1, Class::Float)?.convert(ty.scalar().ok_or_else(mismatch)?);

@@ -65,7 +65,7 @@ fn introduced(inst: &Instruction) -> Option<Extension> {
         // The second operand is the encoding, which an IEEE float lacks.
         (Op::TypeFloat, [16, _]) => Some(Extension::Bfloat16),
         (Op::TypeFloat, [8, _]) => Some(Extension::Float8),
-        (Op::TypeUntypedPointerKHR, _) => Some(Extension::UntypedPointers),
+        (Op::TypeUntypedPointerKHR | Op::UntypedVariableKHR, _) => Some(Extension::UntypedPointers),
         _ => None,
     }
 }

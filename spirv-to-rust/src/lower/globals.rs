@@ -14,7 +14,7 @@ use rspirv::spirv::{Decoration, StorageClass};
 
 impl Lowering<'_> {
     pub(super) fn declare_global(&mut self, inst: &Instruction, entries: &[Entry]) -> Result<Definition> {
-        let pointer = self.ty(inst.ty)?;
+        let (pointer, initializer) = self.variable_type(inst)?;
         let (class, pointee) = self.pointee(&pointer)?;
         if pointee.ty == Type::Void {
             return Ok(Definition::Unusable(void_variable()));
@@ -53,8 +53,8 @@ impl Lowering<'_> {
             global.image = Some(shape);
         }
         self.set_type_and_layout(&mut global, class, &pointee)?;
-        global.initial = match inst.operands.get(1) {
-            Some(&id) => Some(self.initializer(id, &global)?),
+        global.initial = match initializer {
+            Some(id) => Some(self.initializer(id, &global)?),
             None => usual_input(&global, &self.module.types),
         };
         let is_also_input = class == StorageClass::TaskPayloadWorkgroupEXT && space.is_output();

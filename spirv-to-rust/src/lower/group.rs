@@ -121,7 +121,10 @@ impl Builder<'_, '_> {
                 _ => return Ok(false),
             },
         };
-        self.define(inst, value).map(|()| true)
+        if value.args.iter().any(|operand| operand.ty.is_small_float()) {
+            return Err(Error::unsupported(format_args!("Op{op:?} on bfloat16 or 8-bit floats")));
+        }
+        self.define_computed(inst, value).map(|()| true)
     }
 
     pub(super) fn group_operation(&self, kind: GroupKind, fold: Option<Fold>, args: Vec<Expr>, ty: Type) -> Expr {
@@ -149,6 +152,9 @@ impl Builder<'_, '_> {
             GroupSignature::Derivative { .. } => (self.operand_in(inst, 0, Class::Float)?, 0, None),
             GroupSignature::Exchange(numbers) | GroupSignature::Folding(numbers) => {
                 (self.shared_value(inst, 0)?, numbers, None)
+            }
+            GroupSignature::OfMatrixType(_) | GroupSignature::Gathering | GroupSignature::MatrixProduct => {
+                return Err(mismatch());
             }
         };
         let ty = result.unwrap_or(first.ty);

@@ -99,7 +99,7 @@ impl Builder<'_, '_> {
                 self.bind(inst, Form::Expr(image))?;
             }
             Op::ImageTexelPointer => {
-                let (image, ty) = (self.load(inst.word(0)?)?, self.pointer(inst.word(0)?)?.pointee);
+                let (image, ty) = (self.load_through(inst.word(0)?)?, self.pointer(inst.word(0)?)?.pointee);
                 let mut lookup = self.lookup_in(image, &ty)?;
                 self.add_texel(&mut lookup, inst.word(1)?)?;
                 if lookup.shape.multisampled {

@@ -16,6 +16,7 @@ mod composite;
 mod constants;
 mod control;
 mod convert;
+mod cooperative;
 mod entry_points;
 mod evaluate;
 mod extended;
@@ -28,6 +29,7 @@ mod implied_inputs;
 mod layouts;
 mod non_uniform;
 mod pointer;
+mod rounding;
 mod semantics;
 mod source_names;
 mod specialization;
@@ -35,6 +37,8 @@ mod stage;
 mod storage_classes;
 mod structs;
 mod types;
+mod untyped;
+mod value_bytes;
 mod workgroup_memory;
 mod wrappers;
 
@@ -134,10 +138,10 @@ impl Lowering<'_> {
     fn declare(&mut self, inst: &Instruction, entries: &[entry_points::Entry]) -> Result<()> {
         let definition = match inst.op {
             Some(Op::TypeForwardPointer) => return self.declare_forward_pointer(inst),
-            Some(Op::Variable) => self.declare_global(inst, entries),
+            Some(Op::Variable | Op::UntypedVariableKHR) => self.declare_global(inst, entries),
             _ if inst.id == 0 => {
                 ensure!(inst.op.is_none(), "the instruction is outside a function");
-                self.unknown.get_or_insert(inst.unsupported());
+                self.unknown.get_or_insert(self.spirv.unsupported(inst));
                 return Ok(());
             }
             _ if inst.ty == 0 => self.declare_type(inst).map(|ty| Definition::Type(Rc::new(ty))),
@@ -160,8 +164,8 @@ impl Lowering<'_> {
 
     /// Names the variable in an error about a size that specialization constants decide.
     fn name_sized_variable(&self, inst: &Instruction, error: Error) -> Error {
-        let is_sized_by_constants =
-            inst.op == Some(Op::Variable) && !self.specializations.deciding(&[inst.ty]).is_empty();
+        let is_variable = matches!(inst.op, Some(Op::Variable | Op::UntypedVariableKHR));
+        let is_sized_by_constants = is_variable && !self.specializations.deciding(inst.type_operands()).is_empty();
         if is_sized_by_constants { error.about(self.spirv.annotations.name(inst.id)) } else { error }
     }
 

@@ -12,7 +12,7 @@ pub fn ids(spirv: &Spirv) -> HashSet<u32> {
     for inst in blocks.flat_map(|block| &block.instructions).rev().filter(|inst| inst.id != 0) {
         if found.contains(&inst.id) || spirv.annotations.of(inst.id).has(Decoration::NonUniform) {
             let count = match inst.op {
-                Some(Op::SampledImage) => 2,
+                Some(Op::SampledImage | Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR) => 2,
                 Some(
                     Op::AccessChain
                     | Op::InBoundsAccessChain

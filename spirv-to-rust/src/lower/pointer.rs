@@ -7,8 +7,8 @@ use super::arithmetic::transpose;
 use super::builder::{Builder, Class, Form, mismatch};
 use super::bytes::Bytes;
 use super::globals::void_variable;
-use super::layouts;
 use super::types::{Kind, SpvType};
+use super::{alignment, layouts};
 use crate::error::{Error, Result, ensure};
 use crate::ir::{
     self, Binary, Builtin, Expr, Global, Id, ImageOp, Layout, MemoryOp, Scalar, Space, Stage, StmtKind, Type,
@@ -24,6 +24,8 @@ pub enum Target {
     /// A typed variable or a part of one.
     Place(Expr),
     Bytes(Bytes),
+    /// Some bytes of a uniform block or of push constants: see [`value_bytes`](super::value_bytes).
+    InValue(Bytes),
     /// The lookup that `OpImageTexelPointer` describes, and its operands.
     Texel(ImageOp, Vec<Expr>),
 }
@@ -35,11 +37,12 @@ pub struct Pointer {
 
 impl Builder<'_, '_> {
     pub(super) fn memory(&mut self, op: Op, inst: &Instruction) -> Result<bool> {
-        self.check_alignment(op, inst)?;
         match op {
-            Op::Variable => self.variable(inst)?,
+            Op::Variable | Op::UntypedVariableKHR => self.variable(inst)?,
             Op::Load => {
-                let value = self.load(inst.word(0)?)?;
+                let pointer = self.pointer_for(inst.word(0)?, inst.ty)?;
+                self.require_alignment(&pointer.target, alignment::of_access(inst.rest(1)));
+                let value = self.load(pointer)?;
                 // A bound handle never changes, so it is used in place. A copy would cost an atomic count.
                 let is_bound =
                     matches!(value.root().op, ir::Op::Global(id) if self.lowering.module.globals[id].space.is_bound());
@@ -50,21 +53,19 @@ impl Builder<'_, '_> {
                 }
             }
             Op::Store => {
+                let pointer = self.pointer_for(inst.word(0)?, self.value(inst.word(1)?)?.ty.id)?;
+                self.require_alignment(&pointer.target, alignment::of_access(inst.rest(2)));
                 let value = self.operand(inst, 1)?;
-                self.store(inst.word(0)?, value)?;
+                self.store(pointer, value)?;
             }
-            Op::CopyMemory => {
-                let value = self.load(inst.word(1)?)?;
-                ensure!(!self.types().is_unsized(value.ty), "a runtime array is copied");
-                let value = self.materialize(value);
-                self.store(inst.word(0)?, value)?;
-            }
+            Op::CopyMemory => self.copy(inst)?,
             Op::AccessChain | Op::InBoundsAccessChain => {
                 let base = self.pointer(inst.word(0)?)?;
                 self.access_chain(inst, base, inst.rest(1))?;
             }
             Op::PtrAccessChain | Op::InBoundsPtrAccessChain => {
-                let base = self.offset_by_element(inst)?;
+                let base = self.pointer(inst.word(0)?)?;
+                let base = self.offset_by_element(base, inst)?;
                 self.access_chain(inst, base, inst.rest(2))?;
             }
             Op::PtrDiff => {
@@ -76,21 +77,39 @@ impl Builder<'_, '_> {
             }
             Op::ArrayLength => {
                 let block = self.pointer(inst.word(0)?)?;
-                let Target::Bytes(array) = self.step(block, Expr::u32(inst.word(1)?))?.target else {
-                    return Err(mismatch());
-                };
-                let Layout::Array { stride, length: None, .. } = *array.layout else { return Err(mismatch()) };
-                let length = self.access(&array, MemoryOp::ArrayLength { stride }, Type::Void, vec![], Type::U32);
-                let scalar = Class::Integer.of(self.result_type(inst)?)?.scalar().ok_or_else(mismatch)?;
-                self.define(inst, length.convert(scalar))?;
+                self.array_length(inst, block, inst.word(1)?)?;
             }
             _ => return Ok(false),
         }
         Ok(true)
     }
 
+    /// One of the two pointers may be untyped.
+    fn copy(&mut self, inst: &Instruction) -> Result<()> {
+        let (to, from) = (inst.word(0)?, inst.word(1)?);
+        let typed = if self.lowering.is_untyped(self.value(from)?.ty.id) { to } else { from };
+        let ty = self.pointer(typed)?.pointee.id;
+        let (to, from) = (self.pointer_for(to, ty)?, self.pointer_for(from, ty)?);
+        let alignments = alignment::of_copy(inst.rest(2));
+        self.require_alignment(&from.target, alignments[1]);
+        self.require_alignment(&to.target, alignments[0]);
+        let value = self.load(from)?;
+        ensure!(!self.types().is_unsized(value.ty), "a runtime array is copied");
+        let value = self.materialize(value);
+        self.store(to, value)
+    }
+
+    pub(super) fn array_length(&mut self, inst: &Instruction, block: Pointer, member: u32) -> Result<()> {
+        let Target::Bytes(array) = self.step(block, Expr::u32(member))?.target else { return Err(mismatch()) };
+        let Layout::Array { stride, length: None, .. } = *array.layout else { return Err(mismatch()) };
+        let length = self.access(&array, MemoryOp::ArrayLength { stride }, Type::Void, vec![], Type::U32);
+        let scalar = Class::Integer.of(self.result_type(inst)?)?.scalar().ok_or_else(mismatch)?;
+        self.define(inst, length.convert(scalar))
+    }
+
     fn variable(&mut self, inst: &Instruction) -> Result<()> {
-        let pointee = self.lowering.ty(inst.ty).and_then(|pointer| self.lowering.pointee(&pointer));
+        let declared = self.lowering.variable_type(inst);
+        let pointee = declared.clone().and_then(|(pointer, _)| self.lowering.pointee(&pointer));
         let is_void = matches!(&pointee, Ok((_, pointee)) if pointee.ty == Type::Void);
         let local = match pointee.and_then(|(_, pointee)| self.local_for(inst, pointee.ty)) {
             Err(error) if is_void || !self.lowering.specializations.deciding(&[inst.ty]).is_empty() => {
@@ -102,7 +121,7 @@ impl Builder<'_, '_> {
         };
         self.function.locals[local].is_variable = true;
         let place = self.function.local(local);
-        if let Some(&initial) = inst.operands.get(1) {
+        if let (_, Some(initial)) = declared? {
             let initial = self.expr(initial)?;
             self.assign(place.clone(), initial)?;
         }
@@ -124,6 +143,7 @@ impl Builder<'_, '_> {
                 Target::Bytes(Bytes {
                     offset,
                     variable: Some(id),
+                    end: Some(offset + layout.size() as u32),
                     ..Bytes::new(memory, global.label(), layout.clone())
                 })
             }
@@ -142,7 +162,7 @@ impl Builder<'_, '_> {
         Ok(Pointer { target, pointee })
     }
 
-    fn at_address(&self, address: Expr, class: StorageClass, pointee: &SpvType) -> Result<Target> {
+    pub(super) fn at_address(&self, address: Expr, class: StorageClass, pointee: &SpvType) -> Result<Target> {
         use StorageClass::*;
         let is_bytes =
             matches!(class, PhysicalStorageBuffer | StorageBuffer | Uniform | Workgroup | TaskPayloadWorkgroupEXT);
@@ -159,7 +179,7 @@ impl Builder<'_, '_> {
     }
 
     /// Turns the place of a buffer's handle into the start of its bytes.
-    fn enter_buffer(&self, target: Target, pointee: &SpvType) -> Result<Target> {
+    pub(super) fn enter_buffer(&self, target: Target, pointee: &SpvType) -> Result<Target> {
         let Target::Place(handle @ Expr { ty: Type::Buffer(_), .. }) = target else { return Ok(target) };
         self.start_of_buffer(handle, pointee.layout.clone().ok_or_else(mismatch)?).map(Target::Bytes)
     }
@@ -170,7 +190,14 @@ impl Builder<'_, '_> {
         Ok(Bytes { variable: Some(id), read_only: !global.writable, ..Bytes::new(handle, global.label(), layout) })
     }
 
-    fn access_chain(&mut self, inst: &Instruction, mut pointer: Pointer, indices: &[u32]) -> Result<()> {
+    fn access_chain(&mut self, inst: &Instruction, base: Pointer, indices: &[u32]) -> Result<()> {
+        let pointer = self.follow_indices(inst, base, indices)?;
+        let (_, declared) = self.lowering.pointee(&*self.lowering.ty(inst.ty)?)?;
+        ensure!(declared.ty == pointer.pointee.ty, "the indices lead to another type than the result's");
+        self.bind(inst, Form::Pointer(pointer.target))
+    }
+
+    pub(super) fn follow_indices(&mut self, inst: &Instruction, mut pointer: Pointer, indices: &[u32]) -> Result<Pointer> {
         if let (Target::Place(Expr { op: ir::Op::Global(id), .. }), Some(index)) = (&pointer.target, indices.first())
             && matches!(self.lowering.module.globals[*id].space, Space::Handle | Space::Uniform { arrayed: true })
             && ![inst.id, *index].iter().any(|id| self.lowering.non_uniform.contains(id))
@@ -187,9 +214,7 @@ impl Builder<'_, '_> {
             };
             pointer = self.step(pointer, index)?;
         }
-        let (_, declared) = self.lowering.pointee(&*self.lowering.ty(inst.ty)?)?;
-        ensure!(declared.ty == pointer.pointee.ty, "the indices lead to another type than the result's");
-        self.bind(inst, Form::Pointer(pointer.target))
+        Ok(pointer)
     }
 
     fn step(&mut self, pointer: Pointer, index: Expr) -> Result<Pointer> {
@@ -199,32 +224,40 @@ impl Builder<'_, '_> {
         let target = match (pointer.target, &whole.kind) {
             (Target::Place(place), Kind::Struct { .. }) => Target::Place(self.member(place, whole, number)?),
             (Target::Place(place), _) => self.enter_buffer(Target::Place(self.element(place, index)?), &pointee)?,
-            (Target::Bytes(mut bytes), Kind::Struct { members, wrapper }) => {
-                let member = &members[number as usize];
-                let decorations = self.lowering.spirv.annotations.of_member(whole.id, number as usize);
-                bytes.read_only |= decorations.has(Decoration::NonWritable);
-                let name = match whole.ty {
-                    Type::Struct(_) if wrapper.is_none() => self.types().describe_part(whole.ty, member.field),
-                    _ => String::new(),
-                };
-                Target::Bytes(bytes.field(&name, member.offset, member.layout.clone().ok_or_else(mismatch)?)?)
-            }
-            (Target::Bytes(bytes), _) => Target::Bytes(bytes.element(index)?),
+            (Target::Bytes(bytes), _) => Target::Bytes(self.step_in_bytes(bytes, whole, index)?),
+            (Target::InValue(bytes), _) => Target::InValue(self.step_in_bytes(bytes, whole, index)?),
             (Target::Texel(..), _) => return Err(mismatch()),
         };
         Ok(Pointer { target, pointee })
     }
 
+    fn step_in_bytes(&self, mut bytes: Bytes, whole: &SpvType, index: Expr) -> Result<Bytes> {
+        let number = index.as_literal().unwrap_or(0) as u32;
+        bytes.led_to = whole.part(number)?.id;
+        let Kind::Struct { members, wrapper } = &whole.kind else { return bytes.element(index) };
+        let member = &members[number as usize];
+        let decorations = self.lowering.spirv.annotations.of_member(whole.id, number as usize);
+        bytes.read_only |= decorations.has(Decoration::NonWritable);
+        let name = match whole.ty {
+            Type::Struct(_) if wrapper.is_none() => self.types().describe_part(whole.ty, member.field),
+            _ => String::new(),
+        };
+        bytes.field(&name, member.offset, member.layout.clone().ok_or_else(mismatch)?)
+    }
+
     /// The distance between what the pointer points at and the next of its kind.
     fn pointer_stride(&mut self, id: u32) -> Result<u32> {
         let declared = self.lowering.spirv.annotations.of(self.value(id)?.ty.id).get(Decoration::ArrayStride);
-        let packed = self.pointer(id)?.pointee.layout.as_deref().map(layouts::packed_stride);
-        declared.or(packed).filter(|&stride| stride > 0).ok_or_else(mismatch)
+        let stride = match declared {
+            None => self.pointer(id)?.pointee.layout.as_deref().map(layouts::packed_stride),
+            declared => declared,
+        };
+        stride.filter(|&stride| stride > 0).ok_or_else(mismatch)
     }
 
     /// The base of an `OpPtrAccessChain`, moved by its element operand.
-    fn offset_by_element(&mut self, inst: &Instruction) -> Result<Pointer> {
-        let (base, element) = (self.pointer(inst.word(0)?)?, self.operand_in(inst, 1, Class::Signed)?);
+    pub(super) fn offset_by_element(&mut self, base: Pointer, inst: &Instruction) -> Result<Pointer> {
+        let element = self.operand_in(inst, 1, Class::Signed)?;
         if element.as_literal() == Some(0) {
             return Ok(base);
         }
@@ -252,9 +285,14 @@ impl Builder<'_, '_> {
         Ok(self.materialize(address))
     }
 
-    /// The value behind the pointer `id`. It must be evaluated before anything else is lowered.
-    pub(super) fn load(&mut self, id: u32) -> Result<Expr> {
-        let Pointer { target, pointee } = self.pointer(id)?;
+    /// The value behind the typed pointer `id`.
+    pub(super) fn load_through(&mut self, id: u32) -> Result<Expr> {
+        let pointer = self.pointer(id)?;
+        self.load(pointer)
+    }
+
+    /// The value behind a pointer. It must be evaluated before anything else is lowered.
+    pub(super) fn load(&mut self, Pointer { target, pointee }: Pointer) -> Result<Expr> {
         match target {
             // A built-in's variable may have another width than the module declares.
             Target::Place(place) => {
@@ -264,19 +302,19 @@ impl Builder<'_, '_> {
                     None => Ok(place),
                 }
             }
-            Target::Bytes(bytes) => self.load_bytes(&bytes, pointee.ty),
+            Target::Bytes(bytes) | Target::InValue(bytes) => self.load_bytes(&bytes, pointee.ty),
             Target::Texel(..) => Err(Error::invalid("a texel pointer is only for atomics")),
         }
     }
 
-    pub(super) fn store(&mut self, id: u32, value: Expr) -> Result<()> {
-        let Pointer { target, pointee } = self.pointer(id)?;
+    pub(super) fn store(&mut self, Pointer { target, pointee }: Pointer, value: Expr) -> Result<()> {
         match target {
             Target::Place(place) => self.assign(place, value),
             Target::Bytes(bytes) => {
                 let value = self.coerce(value, pointee.ty)?;
                 self.store_bytes(&bytes, value)
             }
+            Target::InValue(bytes) => self.assign(bytes.memory, value),
             Target::Texel(..) => Err(Error::invalid("a texel pointer is only for atomics")),
         }
     }
@@ -305,6 +343,7 @@ impl Builder<'_, '_> {
             _ => return Err(Error::unsupported("a write to this kind of variable")),
         }
         let value = self.coerce(value, place.ty)?;
+        self.note_write(&place);
         self.push(StmtKind::Assign(place, value));
         Ok(())
     }

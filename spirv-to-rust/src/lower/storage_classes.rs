@@ -55,6 +55,10 @@ impl Lowering<'_> {
         let layout_of =
             |ty: &SpvType| ty.layout.clone().ok_or_else(|| Error::unsupported("an image or a sampler in memory"));
         let block = pointee.unarrayed();
+        ensure!(
+            global.space == Space::Private || !self.module.types.has_cooperative(global.ty),
+            "a cooperative matrix is in storage class {class:?}"
+        );
         let arrayed = matches!(global.space, Space::Handle | Space::Uniform { arrayed: true });
         if arrayed && block.unarrayed().id != block.id {
             return Err(Error::unsupported("an array of arrays of descriptors"));

@@ -4,10 +4,10 @@ use super::extensions::Extensions;
 use super::wrappers::Wrapper;
 use super::{Definition, Lowering, layouts};
 use crate::error::{Error, Result, ensure};
-use crate::ir::{ImageDim, ImageShape, Layout, Scalar, Type};
+use crate::ir::{FloatKind, ImageDim, ImageShape, Layout, Scalar, Type};
 use crate::limits;
 use crate::read::Instruction;
-use rspirv::spirv::{Decoration, Dim, Op, StorageClass};
+use rspirv::spirv::{Decoration, Dim, FPEncoding, Op, StorageClass};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -24,7 +24,7 @@ pub struct SpvType {
 
 pub enum Kind {
     Plain,
-    /// A vector, a matrix or an array, with the type of its elements.
+    /// A vector, a matrix of either kind or an array, with the type of its elements.
     Sequence(Rc<SpvType>),
     Struct {
         members: Vec<Member>,
@@ -35,6 +35,7 @@ pub enum Kind {
         class: StorageClass,
         pointee: u32,
     },
+    UntypedPointer(StorageClass),
     /// An image or a sampled image.
     Image(ImageShape),
     /// An attachment of SPV_EXT_shader_tile_image. Its value is the pixel's colour.
@@ -53,6 +54,19 @@ pub struct Member {
 }
 
 impl SpvType {
+    /// A type without parts, or a vector or a matrix.
+    pub fn new(id: u32, ty: Type, kind: Kind) -> SpvType {
+        SpvType { id, ty, kind, layout: layouts::packed(ty).map(Arc::new), depth: 0, parts: 1 }
+    }
+
+    /// The storage class of a pointer.
+    pub fn class(&self) -> Option<StorageClass> {
+        match self.kind {
+            Kind::Pointer { class, .. } | Kind::UntypedPointer(class) => Some(class),
+            _ => None,
+        }
+    }
+
     pub fn is_forward_pointer(&self) -> bool {
         matches!(self.kind, Kind::Pointer { pointee: 0, .. })
     }
@@ -99,17 +113,17 @@ impl SpvType {
 impl Lowering<'_> {
     pub(super) fn declare_forward_pointer(&mut self, inst: &Instruction) -> Result<()> {
         let id = inst.word(0)?;
-        let ty = new_type(id, Type::U64, Kind::Pointer { class: storage_class(inst.word(1)?)?, pointee: 0 });
+        let ty = SpvType::new(id, Type::U64, Kind::Pointer { class: storage_class(inst.word(1)?)?, pointee: 0 });
         self.definitions.entry(id).or_insert(Definition::Type(Rc::new(ty)));
         Ok(())
     }
 
     pub(super) fn declare_type(&mut self, inst: &Instruction) -> Result<SpvType> {
-        let new = |ty, kind| new_type(inst.id, ty, kind);
+        let new = |ty, kind| SpvType::new(inst.id, ty, kind);
         if let Some(scalar) = scalar_type(inst) {
-            return Ok(new(Type::Scalar(scalar.map_err(|error| Extensions::explain(inst, error))?), Kind::Plain));
+            return Ok(new(Type::Scalar(scalar?), Kind::Plain));
         }
-        let ty = match inst.op.ok_or_else(|| inst.unsupported())? {
+        let ty = match inst.op.ok_or_else(|| self.spirv.unsupported(inst))? {
             Op::TypeVoid => new(Type::Void, Kind::Plain),
             Op::TypeVector | Op::TypeMatrix => {
                 let (element, count) = (self.ty(inst.word(0)?)?, inst.word(1)?);
@@ -120,6 +134,9 @@ impl Lowering<'_> {
                     (Some(Op::TypeVector), Type::Scalar(_), Kind::Plain, 1 | 5..) => {
                         return Err(Error::unsupported(format_args!("a long vector ({count} components)")));
                     }
+                    (Some(Op::TypeMatrix), column, ..) if column.is_small_float() => {
+                        return Err(Error::unsupported("OpTypeMatrix of bfloat16 or 8-bit floats"));
+                    }
                     (Some(Op::TypeMatrix), Type::Vector(scalar @ Scalar::Float(_), rows), _, 2..=4) => {
                         Type::Matrix { scalar, columns: count as u8, rows }
                     }
@@ -128,12 +145,14 @@ impl Lowering<'_> {
                 new(ty, Kind::Sequence(element))
             }
             Op::TypeArray | Op::TypeRuntimeArray => self.declare_array(inst)?,
+            Op::TypeCooperativeMatrixKHR => self.declare_cooperative(inst)?,
             Op::TypeStruct => self.declare_struct(inst)?,
             Op::TypePointer => {
                 // Only a forward pointer may stand before its pointee, and so no type contains itself.
                 let pointee = self.ty(inst.word(1)?)?.id;
                 new(Type::U64, Kind::Pointer { class: storage_class(inst.word(0)?)?, pointee })
             }
+            Op::TypeUntypedPointerKHR => new(Type::U64, Kind::UntypedPointer(storage_class(inst.word(0)?)?)),
             Op::TypeFunction => new(Type::Void, Kind::Function),
             Op::TypeSampler => new(Type::Sampler, Kind::Plain),
             Op::TypeImage => self.declare_image(inst)?,
@@ -159,7 +178,7 @@ impl Lowering<'_> {
                 _ => Err(Error::invalid("a forward pointer is never defined")),
             },
             Kind::Pointer { class, pointee } => Ok((class, self.ty(pointee)?)),
-            _ => Err(Error::invalid(format_args!("type %{} is not a pointer", pointer.id))),
+            _ => Err(Error::invalid(format_args!("type %{} is not a typed pointer", pointer.id))),
         }
     }
 
@@ -178,10 +197,10 @@ impl Lowering<'_> {
             Dim::DimRect => ImageDim::Rect,
             Dim::DimBuffer => ImageDim::Buffer,
             Dim::DimSubpassData => ImageDim::Subpass,
-            Dim::DimTileImageDataEXT => return Ok(new_type(inst.id, Type::Vector(texel, 4), Kind::Attachment)),
+            Dim::DimTileImageDataEXT => return Ok(SpvType::new(inst.id, Type::Vector(texel, 4), Kind::Attachment)),
         };
         let shape = ImageShape { dim, arrayed: inst.word(3)? != 0, multisampled: inst.word(4)? != 0, texel };
-        Ok(new_type(inst.id, Type::Image, Kind::Image(shape)))
+        Ok(SpvType::new(inst.id, Type::Image, Kind::Image(shape)))
     }
 
     fn declare_array(&mut self, inst: &Instruction) -> Result<SpvType> {
@@ -225,15 +244,19 @@ pub fn scalar_type(inst: &Instruction) -> Option<Result<Scalar>> {
         (Op::TypeFloat, [16]) => Ok(Scalar::F16),
         (Op::TypeFloat, [32]) => Ok(Scalar::F32),
         (Op::TypeFloat, [64]) => Ok(Scalar::F64),
-        (Op::TypeFloat, [16, ..]) => Err(Error::unsupported("bfloat16")),
-        (Op::TypeFloat, [bits, ..]) => Err(Error::unsupported(format_args!("a float of {bits} bits"))),
+        (Op::TypeFloat, &[bits, encoding, ..]) => match (bits, FPEncoding::from_u32(encoding)) {
+            (16, Some(FPEncoding::BFloat16KHR)) => Ok(Scalar::Float(FloatKind::BF16)),
+            (8, Some(FPEncoding::Float8E4M3EXT)) => Ok(Scalar::Float(FloatKind::E4M3)),
+            (8, Some(FPEncoding::Float8E5M2EXT)) => Ok(Scalar::Float(FloatKind::E5M2)),
+            (4 | 6 | 8, None) => {
+                Err(Error::unsupported(format_args!("a float of {bits} bits from SPV_EXT_ocp_microscaling_types")))
+            }
+            _ => Err(Error::unsupported(format_args!("a float of {bits} bits with the encoding {encoding}"))),
+        },
+        (Op::TypeFloat, [bits]) => Err(Error::unsupported(format_args!("a float of {bits} bits"))),
         (Op::TypeInt | Op::TypeFloat, _) => Err(Error::invalid("an operand is missing")),
         _ => return None,
     })
-}
-
-fn new_type(id: u32, ty: Type, kind: Kind) -> SpvType {
-    SpvType { id, ty, kind, layout: layouts::packed(ty).map(Arc::new), depth: 0, parts: 1 }
 }
 
 fn storage_class(word: u32) -> Result<StorageClass> {

@@ -4,11 +4,11 @@ use super::{Definition, Lowering};
 use crate::error::{ErrorKind, Result};
 use crate::ir::Space;
 use crate::limits;
-use rspirv::spirv::Decoration;
+use rspirv::spirv::{Capability, Decoration};
 
 impl Lowering<'_> {
     /// Gives an offset to each variable in workgroup memory. Blocks alias one another
-    /// (SPV_KHR_workgroup_memory_explicit_layout).
+    /// (SPV_KHR_workgroup_memory_explicit_layout). With untyped pointers, only those do that say so.
     pub(super) fn place_workgroup_memory(&mut self) -> Result<()> {
         let (mut blocks_end, mut others, mut total) = (0, Vec::new(), 0);
         for inst in &self.spirv.declarations {
@@ -30,7 +30,9 @@ impl Lowering<'_> {
                 continue;
             }
             let is_block = self.spirv.annotations.of(self.pointee(pointer)?.1.id).has(Decoration::Block);
-            if is_block && !global.space.is_output() {
+            let is_apart = self.spirv.capabilities.contains(&(Capability::UntypedPointersKHR as u32))
+                && !self.spirv.annotations.of(inst.id).has(Decoration::Aliased);
+            if is_block && !is_apart && !global.space.is_output() {
                 blocks_end = size.max(blocks_end);
             } else {
                 others.push((*id, size));

@@ -141,6 +141,7 @@ pub fn type_name(ty: Type, types: &Types) -> String {
         Type::Matrix { scalar, columns, rows } if columns == rows => format!("{}Mat{columns}", prefix(scalar)),
         Type::Matrix { scalar, columns, rows } => format!("{}Mat{columns}x{rows}", prefix(scalar)),
         Type::Struct(id) => types.structs[id].name.clone(),
+        Type::Cooperative(_) => "CooperativeMatrix".into(),
         Type::Array(_) => "Array".into(),
         Type::Image => "Image".into(),
         Type::Sampler => "Sampler".into(),

@@ -4,7 +4,7 @@
 //! - Leaves: each `Interface` filled in, but for its stack size and the names of its globals.
 //! - Order: after the passes that add functions, and before `names`, which names each interface's fields.
 
-use crate::ir::{Function, Global, GroupKind, Id, Layout, Module, Op, Space, WorkgroupMemory, walk_exprs};
+use crate::ir::{Function, Global, GroupKind, Id, Layout, Module, Op, Path, Scalar, Space, Type, WorkgroupMemory, walk_exprs};
 use std::collections::BTreeSet;
 
 pub fn run(module: &mut Module) {
@@ -73,6 +73,14 @@ fn workgroup_memory(globals: &BTreeSet<Id<Global>>, module: &Module) -> Workgrou
             outputs.push((offset, layout.clone()));
         }
     }
+    // An untyped pointer or a cooperative matrix may access smaller scalars than a variable declares. A path from
+    // an address may lead here too, if another takes one.
+    let is_here = |path: &Path| {
+        path.variable.is_some_and(|id| globals.contains(&id) && module.globals[id].space.workgroup_offset().is_some())
+    };
+    let has_address = module.paths.values().any(|path| is_here(path) && path.ty == Type::Void);
+    let paths = module.paths.values().filter(|path| is_here(path) || has_address && path.variable.is_none());
+    memory.granule = paths.filter_map(|path| path.ty.scalar()).map(Scalar::bytes).fold(memory.granule, u32::min);
     memory.shared_output = (!outputs.is_empty()).then_some(Layout::Struct(outputs));
     memory
 }

@@ -5,6 +5,7 @@
 #[cfg(feature = "c")]
 pub mod c;
 mod cancellation;
+mod cooperative;
 mod copy_elision;
 mod copy_propagation;
 mod dead_code;
@@ -77,6 +78,7 @@ fn add_behaviour(module: &mut Module, instruments: &Instruments) -> Result<()> {
         discarded_reads::run(function, module, instruments.is_pedantic)
     });
     instrument::run(module, instruments)?;
+    on_functions(module, "cooperative", cooperative::run);
     on_module(module, "kill", kill::run);
     instrument::check_operations(module, instruments);
     on_module(module, "summarize", summarize::run);

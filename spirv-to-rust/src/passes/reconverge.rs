@@ -71,8 +71,9 @@ impl Pass {
 }
 
 fn tracks_iterations(body: &Body, module: &Module) -> bool {
-    // That check asks in which iteration each invocation has come to a barrier.
-    let (mut waits, counts_all) = (false, module.checks.contains(&Check::NonUniformBarrier));
+    // These checks ask in which iteration each invocation has come to a barrier or to a matrix.
+    let counts_all = [Check::NonUniformBarrier, Check::NonUniformMatrix].iter().any(|it| module.checks.contains(it));
+    let mut waits = false;
     walk_exprs(body, &mut |expr| match &expr.op {
         Op::Group(group) => waits |= group.kind.tracks_iterations() || counts_all,
         Op::Call(callee, _) => {

@@ -40,7 +40,8 @@ fn stack_bytes(module: &Module) -> Vec<u64> {
     const COPIES: u64 = 4;
     fn slots(expr: &Expr, module: &Module) -> u64 {
         let is_step = matches!(expr.op, Op::Part(_) | Op::Index { .. }) && expr.is_place();
-        let own = if module.types.is_boxed(expr.ty) { 0 } else { module.types.bytes(expr.ty) };
+        let is_on_heap = module.types.is_boxed(expr.ty) || matches!(expr.ty, Type::Cooperative(_));
+        let own = if is_on_heap { 0 } else { module.types.bytes(expr.ty) };
         expr.args
             .iter()
             .skip(is_step.into())

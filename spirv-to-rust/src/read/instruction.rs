@@ -26,13 +26,23 @@ static RESULTS: LazyLock<HashMap<u32, (bool, bool)>> = LazyLock::new(|| {
         let has = |kind| entry.operands.iter().any(|operand| operand.kind == kind);
         (entry.opcode as u32, (has(OperandKind::IdResultType), has(OperandKind::IdResult)))
     });
-    known.chain([(Instruction::CONSTANT_DATA, (true, true))]).collect()
+    known.chain(NEWER.map(|(opcode, _, has_result)| (opcode, (has_result, has_result)))).collect()
 });
 
+/// The instructions that rspirv's grammar lacks: the opcode, the name, and whether there is a result.
+const NEWER: [(u32, &str, bool); 6] = [
+    (4195, "OpBitcastExtractEXT", true),
+    (Instruction::ABORT, "OpAbortKHR", false),
+    (Instruction::CONSTANT_DATA, "OpConstantDataKHR", true),
+    (6916, "OpFDot2MixAcc32VALVE", true),
+    (6917, "OpFDot2MixAcc16VALVE", true),
+    (6918, "OpFDot4MixAcc32VALVE", true),
+];
+
 impl<'a> Instruction<'a> {
-    /// `OpAbortKHR` and `OpConstantDataKHR`, which rspirv's grammar lacks.
     pub const ABORT: u32 = 5121;
     pub const CONSTANT_DATA: u32 = 5147;
+    pub const MIXED_DOT_PRODUCTS: [u32; 3] = [6916, 6917, 6918];
 
     /// The instruction at `offset`, and its length in words.
     pub(super) fn decode(words: &'a [u32], offset: usize) -> Result<(Instruction<'a>, usize)> {
@@ -62,17 +72,18 @@ impl<'a> Instruction<'a> {
         Ok(id)
     }
 
+    pub fn known_name(&self) -> Option<String> {
+        let newer = || NEWER.iter().find(|(opcode, ..)| *opcode == self.opcode).map(|(_, name, _)| name.to_string());
+        self.op.map(|op| format!("Op{op:?}")).or_else(newer)
+    }
+
     pub fn name(&self) -> String {
-        self.op.map_or_else(|| format!("the instruction with opcode {}", self.opcode), |op| format!("Op{op:?}"))
+        self.known_name().unwrap_or_else(|| format!("the instruction with opcode {}", self.opcode))
     }
 
     /// Places an error at this instruction.
     pub fn blame(&self, error: Error) -> Error {
         error.within(&self.name(), self.at)
-    }
-
-    pub fn unsupported(&self) -> Error {
-        Error::unsupported(self.name()).at(self.at)
     }
 
     pub fn word(&self, index: usize) -> Result<u32> {
@@ -89,6 +100,7 @@ impl<'a> Instruction<'a> {
         match (self.op, self.operands) {
             (Some(Op::TypeStruct), members) => members,
             (Some(Op::TypePointer), [_, pointee @ ..]) => pointee,
+            (Some(Op::UntypedVariableKHR), [_, data, ..]) => std::slice::from_ref(data),
             (Some(Op::TypeVector | Op::TypeMatrix | Op::TypeArray | Op::TypeRuntimeArray), [element, ..])
             | (Some(Op::TypeImage | Op::TypeSampledImage | Op::TypeCooperativeMatrixKHR), [element, ..]) => {
                 std::slice::from_ref(element)

@@ -31,6 +31,8 @@ pub struct Spirv<'a> {
     pub annotations: Annotations<'a>,
     pub strings: HashMap<u32, String>,
     pub instruction_sets: HashMap<u32, String>,
+    pub extensions: Vec<String>,
+    pub capabilities: Vec<u32>,
     pub entry_points: Vec<Instruction<'a>>,
     pub execution_modes: Vec<Instruction<'a>>,
     /// Types, constants and globals, in order.
@@ -43,6 +45,19 @@ pub struct Spirv<'a> {
     pub internal: HashSet<u32>,
     /// The pointer parameters that stand for an `in` parameter of the source.
     pub copied_parameters: HashSet<u32>,
+}
+
+impl Spirv<'_> {
+    /// The error for an instruction that has no translation. If not even its name is known, the module's
+    /// extensions are the next best thing.
+    pub fn unsupported(&self, inst: &Instruction) -> Error {
+        let shown: Vec<String> = self.extensions.iter().take(16).map(|name| name.chars().take(64).collect()).collect();
+        match inst.known_name() {
+            None if !shown.is_empty() => Error::unsupported(format_args!("{}, of {},", inst.name(), shown.join(" or "))),
+            _ => Error::unsupported(inst.name()),
+        }
+        .at(inst.at)
+    }
 }
 
 pub struct Function<'a> {
@@ -120,7 +135,9 @@ impl<'a> Reader<'a> {
                                clspv can compile the kernel's source to a Vulkan shader";
                 return Err(Error::new(ErrorKind::Unsupported, message));
             }
-            (Some(Op::Capability | Op::Extension | Op::Nop), _) => {}
+            (Some(Op::Capability), _) => module.capabilities.push(inst.word(0)?),
+            (Some(Op::Extension), _) => module.extensions.extend(inst.string(0).ok().map(|(name, _)| name)),
+            (Some(Op::Nop), _) => {}
             (Some(Op::MemoryModel), _) => self.has_memory_model = true,
             (Some(Op::ExtInstImport), _) => drop(module.instruction_sets.insert(inst.id, inst.string(0)?.0)),
             (Some(Op::EntryPoint), _) => module.entry_points.push(inst),

@@ -21,6 +21,7 @@ pub struct Driver {
     instance: Rc<Instance>,
     physical: vk::PhysicalDevice,
     name: String,
+    has_cooperative_matrices: bool,
     pub(crate) device: ash::Device,
     pub(crate) family: u32,
 }
@@ -52,6 +53,11 @@ impl Driver {
     pub fn is_cpu(&self) -> bool {
         let properties = unsafe { self.instance.handle.get_physical_device_properties(self.physical) };
         properties.device_type == vk::PhysicalDeviceType::CPU
+    }
+
+    /// Whether it has VK_KHR_cooperative_matrix, which is then enabled.
+    pub fn has_cooperative_matrices(&self) -> bool {
+        self.has_cooperative_matrices
     }
 
     /// What the driver can do with images of `format`.
@@ -93,17 +99,26 @@ impl Driver {
         let mut of_1_1 = vk::PhysicalDeviceVulkan11Features::default();
         let mut of_1_2 = vk::PhysicalDeviceVulkan12Features::default();
         let mut features = vk::PhysicalDeviceFeatures2::default().push_next(&mut of_1_1).push_next(&mut of_1_2);
+        let mut of_matrices = vk::PhysicalDeviceCooperativeMatrixFeaturesKHR::default();
+        let mut extensions = Vec::new();
+        let offered = unsafe { vulkan.enumerate_device_extension_properties(physical) }?;
+        if offered.iter().any(|it| it.extension_name_as_c_str() == Ok(vk::KHR_COOPERATIVE_MATRIX_NAME)) {
+            extensions.push(vk::KHR_COOPERATIVE_MATRIX_NAME.as_ptr());
+            features = features.push_next(&mut of_matrices);
+        }
         unsafe { vulkan.get_physical_device_features2(physical, &mut features) };
         features.features.robust_buffer_access = vk::FALSE;
 
         let family = family as u32;
         let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&[1.0])];
-        let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).push_next(&mut features);
+        let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(&extensions);
+        let info = info.push_next(&mut features);
         let device = unsafe { vulkan.create_device(physical, &info, None) }?;
         Ok(Some(Driver {
             instance: instance.clone(),
             physical,
             name: format!("{device_name}, {version}"),
+            has_cooperative_matrices: !extensions.is_empty(),
             device,
             family,
         }))

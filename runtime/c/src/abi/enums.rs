@@ -81,6 +81,7 @@ enums! {
         SR_NAN_FROM_INFINITY = 25 => Some(Check::NanFromInfinity),
         SR_NEGATIVE_REMAINDER = 26 => Some(Check::NegativeRemainder),
         SR_BINDING_CONFLICT = 27 => Some(Check::BindingConflict),
+        SR_NON_UNIFORM_MATRIX = 28 => Some(Check::NonUniformMatrix),
         SR_INVALID = 32 => None,
         SR_NO_SUCH_BINDING = 33 => None,
         SR_CANCELLED = 34 => None,
@@ -92,6 +93,9 @@ enums! {
         SR_INT = 1,
         SR_UINT = 2,
         SR_FLOAT = 3,
+        SR_BFLOAT = 4,
+        SR_E4M3 = 5,
+        SR_E5M2 = 6,
     }
 
     /// `sr_atomic`.

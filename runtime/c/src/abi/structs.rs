@@ -197,6 +197,17 @@ pub struct CStep {
     pub cache: Cache<Step>,
 }
 
+/// `sr_matrix`.
+#[repr(C)]
+pub struct CMatrix {
+    pub component: CType,
+    pub rows: u32,
+    pub columns: u32,
+    pub r#use: u8,
+    pub is_of_workgroup: bool,
+    pub elements: *mut c_void,
+}
+
 /// `sr_exchange`.
 #[repr(C)]
 pub struct CExchange {

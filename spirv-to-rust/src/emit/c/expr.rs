@@ -6,7 +6,7 @@ use super::statics::semantics_bits;
 use super::types::{is_emulated, literal, number};
 use super::{Emitter, formulas, helpers};
 use crate::emit::code::{Code, code};
-use crate::ir::{Binary, CheckedOp, Expr, Op, Scalar, Type};
+use crate::ir::{Binary, CheckedOp, Expr, GroupScope, Op, Scalar, Type};
 
 /// How tightly an expression binds. Compilers warn about mixing the operators of `Other` without
 /// parentheses, so they share a level.
@@ -142,6 +142,7 @@ impl Emitter<'_> {
             }
             Op::Combine => postfix(code!("(sr_sampled_image)", Code::list("{", self.exprs(args), "}"))),
             Op::ImageOf => self.print(&args[0], false).member("image"),
+            Op::Splat if ty.shape().is_none() => postfix(call(self.splat_helper(*ty), self.exprs(args))),
             Op::Swizzle(_)
             | Op::Splat
             | Op::Extend
@@ -154,6 +155,7 @@ impl Emitter<'_> {
             Op::Memory { op, path, at } => postfix(self.memory(expr, *op, *path, *at)),
             Op::MemoryBarrier(semantics) => postfix(format!("sr_fence({})", semantics_bits(*semantics))),
             Op::Image(op) => postfix(self.image(expr, op)),
+            Op::Group(op) if op.kind.properties().scope == GroupScope::Matrix => postfix(self.matrix_operation(expr, op)),
             Op::Group(op) => postfix(self.group(expr, op)),
             Op::Stage(op, at) => postfix(self.stage(*op, args, *at)),
             Op::Report { check, variable, message, at } => postfix(self.report(*check, variable, message, *at, args)),
@@ -181,6 +183,10 @@ impl Emitter<'_> {
     }
 
     fn index(&mut self, whole: &Expr, [index, name, site]: [Code; 3], is_place: bool) -> Printed {
+        if let Type::Cooperative(_) = whole.ty {
+            let position = call(self.held_helper(whole.ty), vec![index, name, site]);
+            return self.print(whole, is_place).member(code!("at[", position, "]"));
+        }
         let (element, length) = self.module.types.elements(whole.ty).expect("only a sequence is indexed");
         let Some(length) = length else {
             let function = self.list_element_helper(whole.ty, element);

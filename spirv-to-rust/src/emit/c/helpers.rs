@@ -119,8 +119,8 @@ fn support_function(expr: &Expr) -> Option<String> {
             (Recipe::Elementary, Type::F32) | (Recipe::Support, _) => format!("sr_{}", builtin.name()),
             _ => return None,
         },
-        (Op::Convert, F16, Type::F32) => "sr_f16_to_f32".into(),
-        (Op::Convert, Type::F32, F16) => "sr_f32_to_f16".into(),
+        (Op::Convert, from, Type::F32) if is_emulated(from) => format!("sr_{}_to_f32", short(from)),
+        (Op::Convert, Type::F32, to) if is_emulated(to) => format!("sr_f32_to_{}", short(to)),
         (Op::Convert, F64, F16) => "sr_f64_to_f16".into(),
         (Op::Bitcast, Type::F32, Type::U32) => "sr_f32_bits".into(),
         (Op::Bitcast, Type::U32, Type::F32) => "sr_f32_from_bits".into(),
@@ -253,13 +253,17 @@ fn part_by_part(op: &Op, args: &[Expr], ty: Type) -> Expr {
 }
 
 fn through_a_wider_float(op: &Op, args: Vec<Expr>, ty: Type) -> Expr {
+    use Builtin::*;
     // A `float` would round these twice.
-    let wider = if matches!(op, Op::Builtin(Builtin::Fma | Builtin::Ldexp)) { Scalar::F64 } else { Scalar::F32 };
+    let wider = if matches!(op, Op::Builtin(Fma | Ldexp)) { Scalar::F64 } else { Scalar::F32 };
     let scalar = ty.scalar().expect("the result is a scalar");
     let mut args: Vec<Expr> =
         args.into_iter().map(|arg| if is_emulated(arg.ty) { arg.convert(wider) } else { arg }).collect();
     match op {
         Op::Convert => args.remove(0).convert(wider).convert(scalar),
+        Op::Builtin(AddTowardZero | MulTowardZero | FmaTowardZero | LdexpTowardZero) => {
+            Expr::new(op.clone(), args, Type::F32).apply(TruncateToF16).convert(scalar)
+        }
         _ => Expr::new(op.clone(), args, if is_emulated(ty) { Type::Scalar(wider) } else { ty }).convert(scalar),
     }
 }

@@ -1,13 +1,13 @@
 //! Accesses to buffers, workgroup memory and device addresses: an inline function for each path
 //! and operation, whose fast path is one comparison.
 
-use super::Emitter;
 use super::expr::call;
 use super::helpers::Size;
 use super::names::{short, words};
 use super::notation::local;
 use super::resources::copy_out;
 use super::types::number;
+use super::{Emitter, cooperative};
 use crate::emit::code::Code;
 use crate::ir::{Atomic, Binary, Builtin, Expr, Id, Location, MemoryOp, Op, Path, Scalar, Type};
 
@@ -40,6 +40,8 @@ impl Emitter<'_> {
         let (verb, values): (String, &[&str]) = match op {
             MemoryOp::Load => ("load".into(), &[]),
             MemoryOp::Store => ("store".into(), &["value"]),
+            MemoryOp::LoadMatrix(_) => ("load_matrix".into(), &["stride"]),
+            MemoryOp::StoreMatrix(_) => ("store_matrix".into(), &["stride", "matrix"]),
             MemoryOp::Atomic(atomic) => (format!("atomic_{atomic:?}").to_lowercase(), &["value"]),
             MemoryOp::CompareExchange => ("compare_exchange".into(), &["expected", "value"]),
             MemoryOp::ArrayLength { .. } => ("length_of".into(), &[]),
@@ -47,7 +49,10 @@ impl Emitter<'_> {
         };
         let ty = if path.ty == Type::Void { expr.ty } else { path.ty };
         let wanted = self.private_name(format!("{}_{verb}_{}", short(ty), words(&path.name)));
-        let (name, is_new) = self.shared_name(format!("{id:?} {kind} {op:?}"), &wanted);
+        let operands = &expr.args[1 + path.dims.len()..];
+        // What a matrix is stored from, or loaded into.
+        let moved = operands.get(1).map_or(expr.ty, |matrix| matrix.ty);
+        let (name, is_new) = self.shared_name(format!("{id:?} {kind} {op:?} {moved:?}"), &wanted);
         if is_new {
             let mut parameters = vec![if kind == Memory::Device {
                 "uint64_t memory".into()
@@ -55,17 +60,18 @@ impl Emitter<'_> {
                 format!("const sr_{kind} *memory")
             }];
             parameters.extend((0..path.dims.len()).map(|i| format!("uint32_t i{i}")));
-            parameters.extend(values.iter().map(|value| format!("{} {value}", number(ty))));
+            parameters.extend(values.iter().zip(operands).map(|(name, value)| format!("{} {name}", self.ty(value.ty))));
             parameters.push("sr_site *site".into());
-            let (result, body) = (self.ty(expr.ty), self.access(op, id, kind));
-            self.define_helper(Size::Small, name.clone(), &result, &parameters.join(", "), body);
+            let (result, body) = (self.ty(expr.ty), self.access(op, id, kind, moved));
+            let size = if let Type::Cooperative(_) = moved { Size::Large } else { Size::Small };
+            self.define_helper(size, name.clone(), &result, &parameters.join(", "), body);
         }
         let args = [vec![memory], self.exprs(&expr.args[1..]), vec![self.site(at).into()]];
         call(name, args.concat())
     }
 
     /// The statements of an access.
-    fn access(&mut self, op: MemoryOp, id: Id<Path>, kind: Memory) -> Vec<String> {
+    fn access(&mut self, op: MemoryOp, id: Id<Path>, kind: Memory, moved: Type) -> Vec<String> {
         let (path, name) = (&self.module.paths[id], self.path(id));
         let indices: Vec<String> = (0..path.dims.len()).map(|i| format!("i{i}")).collect();
         let indices = if indices.is_empty() { "0".into() } else { indices.join(", ") };
@@ -79,6 +85,16 @@ impl Emitter<'_> {
             MemoryOp::Store => {
                 body.push(format!("memcpy({}, &value, sizeof value);", bytes("SR_STORE", value)));
                 return body;
+            }
+            MemoryOp::LoadMatrix(lines) => {
+                let copy = format!("memcpy(&matrix.at[position], {}, sizeof *matrix.at);", bytes("SR_LOAD", "NULL"));
+                let loads = cooperative::transfer(moved, lines, path, kind == Memory::Device, &offset(path), copy);
+                return [vec![format!("{} matrix = {{0}};", self.ty(moved))], loads, vec!["return matrix;".into()]].concat();
+            }
+            MemoryOp::StoreMatrix(lines) => {
+                let element = "&matrix.at[position]";
+                let copy = format!("memcpy({}, {element}, sizeof *matrix.at);", bytes("SR_STORE", element));
+                return cooperative::transfer(moved, lines, path, kind == Memory::Device, &offset(path), copy);
             }
             MemoryOp::ArrayLength { stride } => {
                 body.push(format!("return sr_array_length(sr_{kind}_size(memory, {place}), offset, {stride});"));

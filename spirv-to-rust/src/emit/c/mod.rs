@@ -1,6 +1,7 @@
 //! C11 from the IR: a header and a source file for each module, and one support header for all.
 
 mod bind;
+mod cooperative;
 mod expr;
 mod formulas;
 mod functions;

@@ -108,6 +108,7 @@ pub fn words(name: &str) -> String {
 fn is_type_name(word: &str) -> bool {
     let stem = word.trim_end_matches(|c: char| c.is_ascii_digit() || c == 'x');
     match &word[stem.len()..] {
+        _ if matches!(word, "bf16" | "f8e4m3" | "f8e5m2") => true,
         "" => matches!(word, "bool" | "void"),
         "8" | "16" | "32" | "64" => matches!(stem, "i" | "u" | "f"),
         _ => stem.ends_with("vec") || stem.ends_with("mat"),

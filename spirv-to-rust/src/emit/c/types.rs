@@ -1,7 +1,7 @@
 //! The C spelling of types and of constant values. An array is a struct, so that it is a value.
 
-use super::Emitter;
 use super::names::{Scope, short};
+use super::{Emitter, cooperative};
 use crate::ir::{FloatKind, Id, Scalar, Struct, Type};
 
 /// The name of a number type.
@@ -33,11 +33,14 @@ pub fn description(ty: Type) -> String {
         Scalar::Uint(bits) => ("SR_UINT", bits / 8),
         // The header tells these apart by their size.
         Scalar::Float(kind @ (FloatKind::F16 | FloatKind::F32 | FloatKind::F64)) => ("SR_FLOAT", kind.bits() / 8),
+        Scalar::Float(FloatKind::BF16) => ("SR_BFLOAT", 2),
+        Scalar::Float(FloatKind::E4M3) => ("SR_E4M3", 1),
+        Scalar::Float(FloatKind::E5M2) => ("SR_E5M2", 1),
     };
     format!("{{{number}, {bytes}, {rows}, {columns}}}")
 }
 
-/// A constant expression; for an `f16`, an initializer. A NaN loses its payload.
+/// A constant expression; for a float that C lacks, an initializer. A NaN loses its payload.
 pub fn literal(scalar: Scalar, bits: u64) -> String {
     let signed = scalar.sign_extend(bits);
     match scalar {
@@ -55,7 +58,6 @@ pub fn literal(scalar: Scalar, bits: u64) -> String {
                 _ => digits,
             }
         }
-        Scalar::F16 => format!("{{{bits:#06x} /* {:?} */}}", FloatKind::F16.decode(bits) as f32),
         Scalar::Float(kind @ (FloatKind::F32 | FloatKind::F64)) => {
             let value = kind.decode(bits);
             let sign = if signed < 0 { "-" } else { "" };
@@ -67,6 +69,7 @@ pub fn literal(scalar: Scalar, bits: u64) -> String {
                 _ => format!("{value:?}"),
             }
         }
+        Scalar::Float(kind) => format!("{{{bits:#06x} /* {:?} */}}", kind.decode(bits) as f32),
     }
 }
 
@@ -79,7 +82,7 @@ impl Emitter<'_> {
             Type::Sampler => return "sr_sampler".into(),
             Type::SampledImage => return "sr_sampled_image".into(),
             Type::Buffer(_) => return "sr_buffer".into(),
-            Type::Array(_) | Type::Struct(_) => {}
+            Type::Array(_) | Type::Struct(_) | Type::Cooperative(_) => {}
             _ => return number(ty),
         }
         if let Some(name) = self.names.types.get(&ty) {
@@ -93,6 +96,9 @@ impl Emitter<'_> {
                     types.structs[id].name.clone(),
                     fields.map(|(field, name)| format!("{} {name};", self.ty(field.ty))).collect(),
                 )
+            }
+            Type::Cooperative(matrix) => {
+                (cooperative::stem(matrix), vec![format!("{} at[{}];", number(Type::Scalar(matrix.scalar)), matrix.elements())])
             }
             _ => {
                 let (element, length) = types.elements(ty).expect("the type is an array");

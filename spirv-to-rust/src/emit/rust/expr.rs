@@ -3,7 +3,7 @@
 use super::function::{FunctionPrinter, is_shared};
 use super::{call, string};
 use crate::emit::code::{Code, code};
-use crate::ir::{Binary, Builtin, Expr, Function, Location, Op, Scalar, Signature, Type};
+use crate::ir::{Binary, Builtin, Expr, Function, GroupScope, Location, MemoryOp, Op, Scalar, Signature, Type};
 
 /// From the loosest to the tightest. A cast is put lowest so that it gets parentheses beside any
 /// operator: `a as u32 < b` doesn't parse.
@@ -104,7 +104,7 @@ impl FunctionPrinter<'_> {
                 self.base(&args[0]).method(&name, vec![])
             }
             Op::Construct => self.construct(expr, is_inferred),
-            Op::Splat => postfix(call(format!("{}::splat", self.printer.ty(ty)), vec![self.inferred(&args[0])])),
+            Op::Splat => postfix(call(self.printer.function_of(ty, "splat"), vec![self.inferred(&args[0])])),
             Op::Extend => self.base(&args[0]).method("extend", vec![self.inferred(&args[1])]),
             Op::Negate if matches!(ty, Type::Scalar(scalar) if scalar.is_integer()) => {
                 self.value(&args[0]).method("wrapping_neg", vec![])
@@ -123,6 +123,10 @@ impl FunctionPrinter<'_> {
             )),
             Op::Builtin(builtin) => postfix(call(self.rt(builtin.name()), self.generic_arguments(*builtin, args))),
             Op::Call(callee, at) => self.call(&self.module.functions[*callee], args, *at),
+            &Op::Memory { op: MemoryOp::LoadMatrix(lines) | MemoryOp::StoreMatrix(lines), path, at } => {
+                let (place, operands) = self.path_and_indices(path, args);
+                postfix(self.matrix_access(expr, lines, place, operands, self.site(at)))
+            }
             Op::Memory { op, path, at } => postfix(self.memory(*op, "", *path, *at, args)),
             Op::Workgroup => postfix("self.workgroup".into()),
             Op::Device => postfix(call(self.rt("device"), vec![self.inferred(&args[0])])),
@@ -131,6 +135,9 @@ impl FunctionPrinter<'_> {
             }
             Op::Image(image) => postfix(self.image(image, args, ty)),
             Op::Combine => self.value(&args[0]).method("sampled", vec![self.value(&args[1]).code]),
+            Op::Group(group) if group.kind.properties().scope == GroupScope::Matrix => {
+                postfix(self.matrix_operation(group, args, ty))
+            }
             Op::Group(group) => postfix(call(self.rt(group.kind.name()), self.group_arguments(group, args))),
             Op::Stage(op, at) => postfix(self.stage(*op, *at, args)),
             Op::Report { check, variable, message, at } => postfix(self.report(*check, variable, message, *at, args)),
@@ -167,7 +174,9 @@ impl FunctionPrinter<'_> {
     fn is_behind_reference(&self, expr: &Expr) -> bool {
         match expr.op {
             Op::Local(local) => self.is_reference(local),
-            Op::Index { .. } => self.module.types.part_count(expr.args[0].ty).is_none(),
+            Op::Index { .. } => {
+ self.module.types.part_count(expr.args[0].ty).is_none() && expr.cooperative_whole().is_none()
+}
             Op::ImageOf => true,
             _ => false,
         }
@@ -195,6 +204,9 @@ impl FunctionPrinter<'_> {
                             None => self.rt("index").into(),
                         };
                         code![whole(), "[", call(check, vec![index, length.to_string().into(), name, site]), "]"]
+                    }
+                    None if expr.cooperative_whole().is_some() => {
+                        code![whole(), "[", call(self.rt("Held"), vec![index, name, site]), "]"]
                     }
                     None => call(self.rt("element"), vec![self.borrowed(&expr.args[0]), index, name, site]),
                 }

@@ -15,10 +15,13 @@ impl Printer<'_> {
             Scalar::Uint(_) if bits > 0xffff || bits >= 0xff && (bits + 1).is_power_of_two() => format!("{bits:#x}"),
             Scalar::Uint(_) => bits.to_string(),
             Scalar::Float(kind) => match (kind.decode(bits), kind) {
-                (value, _) if value.is_nan() => return format!("{ty}::from_bits({bits:#x})"),
+                (value, _) if value.is_nan() || value.is_infinite() && kind.bits() == 8 => {
+                    return format!("{ty}::from_bits({bits:#x})");
+                }
                 (f64::INFINITY, _) => return format!("{ty}::INFINITY"),
                 (f64::NEG_INFINITY, _) => return format!("{ty}::NEG_INFINITY"),
-                (value, FloatKind::F16) => return format!("f16::from_f32_const({:?})", value as f32),
+                (value, FloatKind::F16 | FloatKind::BF16) => return format!("{ty}::from_f32_const({:?})", value as f32),
+                (value, FloatKind::E4M3 | FloatKind::E5M2) => return format!("{ty}::from_f32({:?})", value as f32),
                 (value, FloatKind::F32) => format!("{:?}", value as f32),
                 (value, FloatKind::F64) => format!("{value:?}"),
             },
@@ -49,7 +52,7 @@ impl Printer<'_> {
                 }
             }
             (Type::Buffer(_), _) => format!("{}::default()", self.rt("Buffer")).into(),
-            _ => format!("{}::default()", self.ty(ty)).into(),
+            _ => format!("{}()", self.function_of(ty, "default")).into(),
         }
     }
 
@@ -89,6 +92,7 @@ impl Printer<'_> {
             (Op::Construct, _) => {
                 self.construct(value.ty, value.args.iter().map(|part| self.constant_value(part)).collect())
             }
+            (Op::Splat, _) => call(self.function_of(value.ty, "splat"), vec![self.constant_value(&value.args[0])]),
             (Op::Zero, _) => self.zero(value.ty, true),
             (other, _) => unreachable!("{other:?} is in no constant"),
         }

@@ -1,5 +1,6 @@
 //! Prints a module as Rust.
 
+mod cooperative;
 mod data;
 mod debugger;
 mod expr;
@@ -133,7 +134,8 @@ impl<'a> Printer<'a> {
                 }
                 content => format!("{}<{}>", self.rt("Buffer"), self.ty(content)),
             },
-            Type::Scalar(_) => names::type_name(ty, types),
+            Type::Cooperative(matrix) => self.cooperative_type(matrix),
+            Type::Scalar(_) if !ty.is_small_float() => names::type_name(ty, types),
             _ => self.rt(&names::type_name(ty, types)),
         }
     }

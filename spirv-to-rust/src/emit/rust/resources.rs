@@ -61,10 +61,16 @@ impl FunctionPrinter<'_> {
         fold.into_iter().chain(args.iter().map(|arg| self.value(arg).code)).chain([step]).collect()
     }
 
-    /// `suffix` picks a version of the runtime's method.
-    pub(super) fn memory(&self, op: MemoryOp, suffix: &str, path: Id<Path>, at: Location, args: &[Expr]) -> Code {
+    /// The first two arguments of an access, and the operands of `Op::Memory` that follow its indices.
+    pub(super) fn path_and_indices<'e>(&self, path: Id<Path>, args: &'e [Expr]) -> (Vec<Code>, &'e [Expr]) {
         let (indices, operands) = args[1..].split_at(self.module.paths[path].dims.len());
         let indices = indices.iter().map(|index| self.inferred(&index.clone().convert(Scalar::U32)));
+        (vec![self.printer.path(path).into(), Code::list("[", indices.collect(), "]")], operands)
+    }
+
+    /// `suffix` picks a version of the runtime's method.
+    pub(super) fn memory(&self, op: MemoryOp, suffix: &str, path: Id<Path>, at: Location, args: &[Expr]) -> Code {
+        let (mut list, operands) = self.path_and_indices(path, args);
         let (name, setting) = match op {
             MemoryOp::Load => ("load", None),
             MemoryOp::Store => ("store", None),
@@ -72,8 +78,8 @@ impl FunctionPrinter<'_> {
             MemoryOp::CompareExchange => ("compare_exchange", None),
             MemoryOp::ArrayLength { stride } => ("array_length", Some(stride.to_string())),
             MemoryOp::Address { .. } => ("address", None),
+            MemoryOp::LoadMatrix(_) | MemoryOp::StoreMatrix(_) => unreachable!("these are functions of the matrix"),
         };
-        let mut list = vec![self.printer.path(path).into(), Code::list("[", indices.collect(), "]")];
         list.extend(setting.map(Code::from));
         list.extend(operands.iter().map(|operand| self.inferred(operand)));
         list.push(self.site(at));

@@ -4,7 +4,7 @@
 
 use super::Verdict;
 use crate::ir::{
-    Binary, Builtin, CheckedOp, Expr, Function, GroupOp, GroupSignature, Id, ImageAction, ImageOp, ImageOperand,
+    Binary, Builtin, CheckedOp, CooperativeMatrix, Expr, Function, GroupOp, GroupSignature, Id, ImageAction, ImageOp, ImageOperand,
     LaneOp, MemoryOp, Module, Op, Path, Phase, Scalar, Signature, StageEffect, TraceEvent, Type,
 };
 use std::collections::HashSet;
@@ -62,7 +62,7 @@ fn is_well_typed(expr: &Expr, operands: &[Type], function: &Function, module: &M
             types.part_count(ty) == Some(operands.len() as u32)
                 && (0..).zip(operands).all(|(index, &part)| types.part(ty, index) == Some(part))
         }
-        Op::Splat => matches!(ty, Type::Vector(scalar, _) if operands == [Type::Scalar(scalar)]),
+        Op::Splat => matches!(ty, Type::Vector(scalar, _) | Type::Cooperative(CooperativeMatrix { scalar, .. }) if operands == [Type::Scalar(scalar)]),
         Op::Extend => matches!(ty, Type::Vector(scalar, count @ 3..)
             if operands == [Type::Vector(scalar, count - 1), Type::Scalar(scalar)]),
         Op::Negate => operands == [ty] && is_number(ty),
@@ -118,7 +118,8 @@ fn is_well_typed(expr: &Expr, operands: &[Type], function: &Function, module: &M
                 TraceEvent::Assign { place, value } => place.matches("{}").count() + value.matches("{}").count(),
                 TraceEvent::Return { value } => value.matches("{}").count(),
             };
-            is_statement(at.line != 0 && operands.len() == expected && operands.iter().all(|it| it.scalar().is_some()))
+            let is_shown = |ty: &Type| ty.scalar().is_some() || matches!(ty, Type::Cooperative(_));
+            is_statement(at.line != 0 && operands.len() == expected && operands.iter().all(is_shown))
         }
         Op::LoopLimit(_) => is(&[], Type::U64),
         Op::Lanes(op) => match op {
@@ -228,12 +229,16 @@ fn is_access(op: MemoryOp, path: Id<Path>, expr: &Expr, operands: &[Type], modul
         || matches!(memory, Type::Buffer(_))
         || *memory == Type::U64 && expr.is_varying;
     let is = |expected: &[Type], result: Type| values == expected && expr.ty == result;
+    let lies_here =
+        |ty| matches!(ty, Type::Cooperative(matrix) if path.ty == Type::Scalar(matrix.scalar) && !path.dims.is_empty());
     is_memory
         && indices.iter().all(|index| matches!(*index, Type::I32 | Type::U32))
         && (op.access().is_none() || is_number(path.ty))
         && match op {
             MemoryOp::Load => is(&[], path.ty),
             MemoryOp::Store => is(&[path.ty], Type::Void),
+            MemoryOp::LoadMatrix(_) => is(&[Type::U32], expr.ty) && lies_here(expr.ty),
+            MemoryOp::StoreMatrix(_) => matches!(*values, [Type::U32, matrix] if lies_here(matrix)) && expr.ty == Type::Void,
             MemoryOp::Atomic(_) => is(&[path.ty], path.ty),
             MemoryOp::CompareExchange => is(&[path.ty; 2], path.ty),
             MemoryOp::ArrayLength { .. } => is(&[], Type::U32),
@@ -286,6 +291,11 @@ fn is_group_operation(group: &GroupOp, operands: &[Type], ty: Type) -> bool {
             GroupSignature::Exchange(numbers) | GroupSignature::Folding(numbers) => {
                 ty.shape().is_some() && operands == [vec![ty], vec![Type::U32; numbers]].concat()
             }
+            GroupSignature::OfMatrixType(result) => matches!(operands, [Type::Cooperative(_)]) && ty == result,
+            GroupSignature::Gathering => matches!(ty, Type::Cooperative(_)) && operands == [ty],
+            GroupSignature::MatrixProduct => matches!((operands, ty),
+                (&[Type::Cooperative(a), Type::Cooperative(b), Type::Cooperative(c)], Type::Cooperative(result))
+                    if CooperativeMatrix::can_multiply([a, b, c], result)),
             GroupSignature::Derivative { .. } => operands == [ty] && is_number(ty) && ty.is_float(),
         }
 }

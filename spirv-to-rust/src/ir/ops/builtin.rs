@@ -61,6 +61,16 @@ operations! {
         Ldexp => row("ldexp", TakesExponent, Floats, ExponentInRange, Unbounded, Costly),
         QuantizeToF16 => row("quantize_to_f16", Alike(1), Floats, Everywhere, Unbounded, Costly),
 
+        // What `DenormFlushToZero` and `RoundingModeRTZ` make of other operations.
+        FlushToZero => row("flush_to_zero", Alike(1), Floats, Everywhere, Bounded, Scalarized),
+        AddTowardZero => row("add_toward_zero", Alike(2), Floats, Everywhere, Unbounded, Scalarized),
+        MulTowardZero => row("mul_toward_zero", Alike(2), Floats, Everywhere, Unbounded, Scalarized),
+        FmaTowardZero => row("fma_toward_zero", Alike(3), Floats, Everywhere, Unbounded, Scalarized),
+        LdexpTowardZero => row("ldexp_toward_zero", TakesExponent, Floats, ExponentInRange, Bounded, Scalarized),
+        /// Rounds toward zero to a value that an `f16` holds, so that a conversion to one is exact.
+        TruncateToF16 => row("truncate_to_f16", Alike(1), Floats, Everywhere, Bounded, Scalarized),
+        TruncateToF32 => row("truncate_to_f32", Alike(1), Floats, Everywhere, Bounded, Scalarized),
+
         // Angles and exponentials.
         Radians => row("radians", Alike(1), Floats, Everywhere, Bounded, Costly),
         Degrees => row("degrees", Alike(1), Floats, Everywhere, Unbounded, Costly),

@@ -60,6 +60,17 @@ operations! {
         WorkgroupReduce => row("workgroup_reduce", Workgroup, Folding(0)),
         WorkgroupInclusive => row("workgroup_inclusive", Workgroup, Folding(0)),
         WorkgroupExclusive => row("workgroup_exclusive", Workgroup, Folding(0)),
+
+        /// It waits for nobody, but only a scheduler knows the answer.
+        MatrixLength => row("length", Matrix, OfMatrixType(Type::U32)),
+        MatrixMeet => row("meet", Matrix, OfMatrixType(Type::Void)),
+        MatrixGather => row("gather", Matrix, Gathering),
+        /// As `MatrixGather` after a load, which has either made the value whole for all invocations or for none.
+        MatrixComplete => row("complete", Matrix, Gathering),
+        /// As `MatrixGather`, for a debugger or a trace. Some invocations may be missing.
+        MatrixShow => row("show", Matrix, Gathering),
+        MatrixMulAdd => row("mul_add", Matrix, MatrixProduct),
+        MatrixSaturatingMulAdd => row("saturating_mul_add", Matrix, MatrixProduct),
     }
 }
 
@@ -69,9 +80,10 @@ impl GroupKind {
     }
 
     /// Whether invocations must agree on the iterations of the loops around it in order to meet there.
-    /// A workgroup barrier waits for every invocation, wherever each is, so it needn't know them.
+    /// A workgroup barrier waits for every invocation, wherever each is, so it needn't know them. Nor does an
+    /// operation on a cooperative matrix, which all must reach in the same order.
     pub fn tracks_iterations(self) -> bool {
-        self != GroupKind::Barrier
+        self != GroupKind::Barrier && self.properties().scope != Matrix
     }
 }
 
@@ -93,6 +105,8 @@ pub enum GroupScope {
     Quad,
     Subgroup,
     Workgroup,
+    /// The scope of the cooperative matrix that is its first operand.
+    Matrix,
 }
 
 /// What an operation takes and gives. A *value* is a scalar or a vector.
@@ -109,6 +123,12 @@ pub enum GroupSignature {
     Exchange(usize),
     /// As `Exchange`, with a [`Fold`].
     Folding(usize),
+    /// From the `Op::Zero` of a cooperative matrix, which only names its type, to this type.
+    OfMatrixType(Type),
+    /// From a cooperative matrix to the same matrix, whole.
+    Gathering,
+    /// From `a`, `b` and `c` to `a * b + c`. They are whole, and are read with the signedness of their types.
+    MatrixProduct,
     /// From floats to floats. One that `is_in_y` changes its sign with the direction of y.
     Derivative {
         is_in_y: bool,

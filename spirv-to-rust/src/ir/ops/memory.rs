@@ -1,10 +1,17 @@
 //! Operations on bytes: buffers, workgroup memory and device addresses.
 
+use crate::ir::MatrixLines;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MemoryOp {
     Load,
     /// Takes the value.
     Store,
+    /// Takes the stride, a `u32`. The path leads to the first element, and its last index is into the array that
+    /// the matrix lies in. The result may not be whole: see `GroupKind::MatrixComplete`.
+    LoadMatrix(MatrixLines),
+    /// Takes the stride and the matrix, and writes the elements that the invocation holds.
+    StoreMatrix(MatrixLines),
     /// Takes the value (which `Atomic::Load` ignores), and gives the old one.
     Atomic(Atomic),
     /// Takes the expected value and the new one, and gives the old one.
@@ -23,8 +30,8 @@ impl MemoryOp {
     /// `None` if it only looks at the memory's position or size.
     pub fn access(self) -> Option<Access> {
         match self {
-            MemoryOp::Load => Some(Access::Read),
-            MemoryOp::Store => Some(Access::Write),
+            MemoryOp::Load | MemoryOp::LoadMatrix(_) => Some(Access::Read),
+            MemoryOp::Store | MemoryOp::StoreMatrix(_) => Some(Access::Write),
             MemoryOp::Atomic(_) | MemoryOp::CompareExchange => Some(Access::Atomic),
             MemoryOp::ArrayLength { .. } | MemoryOp::Address { .. } => None,
         }

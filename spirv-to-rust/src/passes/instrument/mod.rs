@@ -16,6 +16,7 @@ mod shadows;
 pub mod trace;
 mod undefined;
 mod uniform_index;
+mod uniform_matrix;
 mod variation;
 
 pub use loop_limit::is_array_copy;
@@ -59,6 +60,9 @@ pub fn run(module: &mut Module, instruments: &Instruments) -> Result<()> {
     if is_on(Check::NonUniformIndex) {
         on_module(module, "uniform_index", uniform_index::run);
     }
+    if is_on(Check::NonUniformMatrix) {
+        on_functions(module, "uniform_matrix", uniform_matrix::run);
+    }
     for origin in shadows::Origin::ALL.into_iter().filter(|origin| is_on(origin.check())) {
         on_module(module, "shadows", |module| shadows::run(module, origin));
         on_module(module, "summarize", summarize::run);
@@ -99,7 +103,7 @@ fn report(check: Check, variable: &str, message: &str, values: Vec<Expr>, at: Lo
 }
 
 /// Evaluates `value` by a statement in `out`, and puts the temporary with the result in its place.
-fn hoist(value: &mut Expr, function: &mut Function, at: Location, out: &mut Vec<Stmt>) {
+pub(super) fn hoist(value: &mut Expr, function: &mut Function, at: Location, out: &mut Vec<Stmt>) {
     let temporary = function.temporary(value.ty);
     out.push(StmtKind::Assign(temporary.clone(), std::mem::replace(value, temporary)).at(at));
 }

@@ -10,7 +10,7 @@ pub fn can_make(operation: &Expr) -> bool {
         Op::Binary(_) => true,
         Op::Builtin(builtin) => builtin.properties().range == Range::Unbounded,
         Op::Convert => match operation.args[0].ty.scalar() {
-            Some(Scalar::Float(from)) => kind.max_exponent() < from.max_exponent(),
+            Some(Scalar::Float(from)) => kind.largest() < from.largest(),
             // An integer has at most 64 bits.
             _ => kind.max_exponent() <= 64,
         },
@@ -35,10 +35,14 @@ pub fn can_make_nan(operation: &Expr) -> bool {
     is_periodic || operation.op != Op::Convert && can_make(operation)
 }
 
+/// The scalars and vectors of floats that the values are made of.
+fn floats(values: &[Expr]) -> impl Iterator<Item = Expr> {
+    values.iter().filter(|value| value.ty.is_float()).flat_map(columns).map(Expr::widened)
+}
+
 fn has_nan(values: &[Expr]) -> Expr {
-    let floats = values.iter().filter(|value| value.ty.is_float()).flat_map(columns);
     let is_nan = |value: Expr| Expr::builtin(Builtin::IsNan, vec![value.clone()], value.ty.with_scalar(Scalar::Bool));
-    let each = floats.map(|value| is_nan(value).reduce(Builtin::Any));
+    let each = floats(values).map(|value| is_nan(value).reduce(Builtin::Any));
     each.reduce(|any, next| any.binary(Binary::Or, next)).unwrap_or(Expr::bool(false))
 }
 
@@ -50,8 +54,7 @@ pub fn is_nan_from_infinity(operands: &[Expr], result: &Expr) -> Expr {
 
 /// Whether no component of the values is a NaN or an infinity.
 pub fn are_finite(values: &[Expr]) -> Expr {
-    let floats = values.iter().filter(|value| value.ty.is_float()).flat_map(columns);
-    floats
+    floats(values)
         .map(|value| {
             value.apply(Builtin::Abs).compare(Binary::Lt, Expr::float(value.ty, f64::INFINITY)).reduce(Builtin::All)
         })

@@ -45,7 +45,7 @@ fn destination(stmt: &Stmt, known: &Destinations, function: &Function, module: &
         StmtKind::Assign(place, _) => {
             name_of(place, function, module).or_else(|| known.get(&place.root().as_local()?).cloned())
         }
-        StmtKind::Eval(Expr { op: Op::Memory { op: MemoryOp::Store, path, .. }, .. }) => {
+        StmtKind::Eval(Expr { op: Op::Memory { op: MemoryOp::Store | MemoryOp::StoreMatrix(_), path, .. }, .. }) => {
             Some(module.paths[*path].name.clone())
         }
         _ => None,
@@ -173,7 +173,8 @@ impl Outliner<'_> {
         let (spelling, operands, result) = (spell(operation), &operation.args, add_result(function));
         let report = |check, message: String, values: &[Expr]| {
             let op = Op::Checked(CheckedOp::Report { check, message: message.into() });
-            StmtKind::Eval(Expr::new(op, [std::slice::from_ref(&site), values].concat(), Type::Void))
+            let values = values.iter().cloned().map(Expr::widened);
+            StmtKind::Eval(Expr::new(op, [site.clone()].into_iter().chain(values).collect(), Type::Void))
         };
         let mut body = Vec::new();
         for undefined::Hazard { check, condition, reason } in self.hazards(operation) {

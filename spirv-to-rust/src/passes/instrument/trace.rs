@@ -136,9 +136,9 @@ impl Tracer<'_> {
                     TraceEvent::Assign { place: name.into(), value: self.value(value, &mut operands).into() }
                 })
             }
-            StmtKind::Eval(Expr { op: Op::Memory { op: MemoryOp::Store, path, .. }, args, .. }) => {
-                let (value, indices) = args[1..].split_last().expect("a store has a value");
-                operands.extend_from_slice(indices);
+            StmtKind::Eval(Expr { op: Op::Memory { op: MemoryOp::Store | MemoryOp::StoreMatrix(_), path, .. }, args, .. }) => {
+                let value = args.last().expect("a store has a value");
+                operands.extend_from_slice(&args[1..=self.module.paths[*path].dims.len()]);
                 let place = self.path(*path).into();
                 Some(TraceEvent::Assign { place, value: self.value(value, &mut operands).into() })
             }
@@ -193,7 +193,7 @@ impl Tracer<'_> {
     /// Adds no more than brings `operands` to `most`. `steps` bounds the parts that have no operand.
     fn parts(&self, value: &Expr, most: usize, operands: &mut Vec<Expr>, steps: &mut usize) -> String {
         let types = &self.module.types;
-        if value.ty.scalar().is_some() {
+        if value.ty.scalar().is_some() || matches!(value.ty, Type::Cooperative(_)) {
             operands.push(value.clone());
             return "{}".into();
         }

@@ -85,7 +85,7 @@ fn quotient(dividend: &Expr, divisor: &Expr) -> Expr {
 
 pub fn flushed(value: Expr, module: &Module) -> Expr {
     match value.ty.scalar() {
-        Some(Scalar::Float(kind)) if !module.preserves_subnormals.contains(&kind.bits()) => {
+        Some(Scalar::Float(kind)) if !kind.is_small() && !module.preserves_subnormals.contains(&kind.bits()) => {
             let flush = |column: Expr| Expr { op: Op::Checked(CheckedOp::Flush), args: vec![column.clone()], ..column };
             let flushed: Vec<_> = columns(&value).into_iter().map(flush).collect();
             if value.ty.shape().is_some() { flushed[0].clone() } else { Expr::join(flushed, value.ty) }

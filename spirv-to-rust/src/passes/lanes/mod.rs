@@ -19,18 +19,35 @@ mod widen;
 
 use super::cancellation;
 use super::manager::{checkpoint, function_checkpoint, on_module};
-use crate::ir::{EntryPoint, Gang, Lanes, Module, Phase, Stage};
+use crate::ir::{EntryPoint, Gang, Lanes, Module, Phase, Stage, walk_exprs};
+use crate::text::code_span;
 use std::collections::HashMap;
 use uniformity::Uniformity;
 
 pub fn run(scalar: &Module) -> Lanes {
     let mut module = Module { phase: Phase::Lanes, ..scalar.clone() };
     let has_lanes = |entry: &&EntryPoint| {
-        matches!(entry.stage, Stage::Compute | Stage::Fragment) && scalar.functions[entry.function].left_out.is_none()
+        matches!(entry.stage, Stage::Compute | Stage::Fragment) && scalar.functions[entry.function].left_out.is_none() && !has_cooperative_matrices(entry, scalar)
     };
     let entries = scalar.interfaces.iter().map(|interface| interface.entry.as_ref().filter(has_lanes));
     let gangs = entries.map(|entry| entry.map(|entry| gang(entry, scalar, &mut module))).collect();
     Lanes { module, gangs }
+}
+
+/// A sentence for each entry point that a user would expect to have lanes, and that has none.
+pub fn notes(module: &Module) -> Vec<String> {
+    let entries = module.interfaces.iter().flat_map(|interface| &interface.entry);
+    let names = entries.filter(|entry| has_cooperative_matrices(entry, module)).map(|entry| code_span(&entry.source_name));
+    names.map(|name| format!("{name} has cooperative matrices, so it runs in scalar code despite `lanes`.")).collect()
+}
+
+/// Such an entry point runs in scalar code, which multiplies matrices with SIMD anyway.
+fn has_cooperative_matrices(entry: &EntryPoint, module: &Module) -> bool {
+    let mut found = false;
+    for id in module.reachable(Some(entry.function)) {
+        walk_exprs(&module.functions[id].body, &mut |expr| found |= module.types.has_cooperative(expr.ty));
+    }
+    found
 }
 
 /// Adds the functions for one entry point to `module`.

@@ -115,6 +115,7 @@ fn layouts() -> Vec<Layout> {
             then unbound_hint;
         sr_lookup = CLookup { texture, r#use, site, action, atomic, r#type, room, operands, values };
         sr_step = CStep { depth, order, site, cache } then semantics;
+        sr_matrix = CMatrix { component, rows, columns, r#use, is_of_workgroup, elements };
         sr_exchange = CExchange { action, fold, r#type, numbers, value };
         sr_program_info = CProgramInfo { name, source, local_size, workgroup_bytes, workgroup_granule, initialized,
             initialized_count, stack_bytes, together, subgroup_barriers, derivative_quads, cache };

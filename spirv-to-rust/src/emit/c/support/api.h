@@ -36,6 +36,10 @@ extern "C" {
 
 /* A 16-bit float. */
 typedef struct sr_f16 { uint16_t bits; } sr_f16;
+/* bfloat16, and the floats of 8 bits. */
+typedef struct sr_bf16 { uint16_t bits; } sr_bf16;
+typedef struct sr_f8e4m3 { uint8_t bits; } sr_f8e4m3;
+typedef struct sr_f8e5m2 { uint8_t bits; } sr_f8e5m2;
 
 #define SR_VECTORS(name, T) \
     typedef struct name##2 { T x, y; } name##2; \
@@ -51,6 +55,9 @@ SR_VECTORS(sr_uvec, uint32_t)
 SR_VECTORS(sr_i64vec, int64_t)
 SR_VECTORS(sr_u64vec, uint64_t)
 SR_VECTORS(sr_f16vec, sr_f16)
+SR_VECTORS(sr_bf16vec, sr_bf16)
+SR_VECTORS(sr_f8e4m3vec, sr_f8e4m3)
+SR_VECTORS(sr_f8e5m2vec, sr_f8e5m2)
 SR_VECTORS(sr_vec, float)
 SR_VECTORS(sr_dvec, double)
 
@@ -95,6 +102,48 @@ static inline sr_f16 sr_f32_to_f16(float value) {
     return result;
 }
 
+static inline float sr_bf16_to_f32(sr_bf16 value) {
+    return sr_f32_from_bits((uint32_t)value.bits << 16 | ((value.bits & 0x7fff) > 0x7f80 ? 0x400000u : 0));
+}
+
+static inline sr_bf16 sr_f32_to_bf16(float value) {
+    uint32_t bits = sr_f32_bits(value);
+    sr_bf16 result = {(uint16_t)(value != value ? bits >> 16 | 0x40 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16)};
+    return result;
+}
+
+/* An f16 has one bit more of exponent, and so a bias that is greater by 8. */
+static inline float sr_f8e4m3_to_f32(sr_f8e4m3 value) {
+    sr_f16 half = {(uint16_t)((value.bits & 0x80) << 8 | ((value.bits & 0x7f) == 0x7f ? 0x7e00 : (value.bits & 0x7f) << 7))};
+    return sr_f16_to_f32(half) * 256;
+}
+
+static inline float sr_f8e5m2_to_f32(sr_f8e5m2 value) {
+    sr_f16 half = {(uint16_t)((value.bits & 0x7f) > 0x7c ? (value.bits & 0x80) << 8 | 0x7e00 : value.bits << 8)};
+    return sr_f16_to_f32(half);
+}
+
+/* The bits of the nearest 8-bit float with so many bits of fraction. Those after `largest` stand for an overflow. */
+static inline uint8_t sr_f32_to_f8(float value, uint32_t fraction, uint32_t largest, uint32_t nan) {
+    uint32_t size = sr_f32_bits(value) & 0x7fffffff, cut = 23 - fraction, rebias = (128 - (64u >> fraction)) << 23;
+    uint32_t bits = (size - rebias + (1u << (cut - 1)) - 1 + (size >> cut & 1)) >> cut;
+    /* Beside this number, a float's last bit is worth that of a subnormal. */
+    float beside = sr_f32_from_bits(rebias + ((cut + 1) << 23));
+    if (size < rebias + (1u << 23)) bits = sr_f32_bits(sr_f32_from_bits(size) + beside) - sr_f32_bits(beside);
+    return (uint8_t)((sr_f32_bits(value) >> 24 & 0x80) | (value != value ? nan : bits > largest ? largest + 1 : bits));
+}
+
+/* It has no infinity, so what rounds to more than 448 becomes NaN. */
+static inline sr_f8e4m3 sr_f32_to_f8e4m3(float value) {
+    sr_f8e4m3 result = {sr_f32_to_f8(value, 3, 0x7e, 0x7f)};
+    return result;
+}
+
+static inline sr_f8e5m2 sr_f32_to_f8e5m2(float value) {
+    sr_f8e5m2 result = {sr_f32_to_f8(value, 2, 0x7b, 0x7e)};
+    return result;
+}
+
 /* ---- Results and options ---- */
 
 /* How a call ended. Those between SR_OK and SR_INVALID are faults: each names a check. */
@@ -127,6 +176,7 @@ typedef enum sr_status {
     SR_NAN_FROM_INFINITY,
     SR_NEGATIVE_REMAINDER,
     SR_BINDING_CONFLICT,
+    SR_NON_UNIFORM_MATRIX,
     /* The caller's arguments make no sense, or memory ran out. */
     SR_INVALID = 32,
     /* The shader has nothing at this set and binding. */

@@ -126,6 +126,7 @@ static const struct { const char *name, *title, *preposition; } sr_checks[] = {
     {"nan_from_infinity", "NaN from an infinity", " in"},
     {"negative_remainder", "remainder of a negative number", " in"},
     {"binding_conflict", "conflicting bindings", " on"},
+    {"non_uniform_matrix", "non-uniform matrix operation", " in"},
 };
 
 SR_COLD void sr_say_site(const sr_site *site) {

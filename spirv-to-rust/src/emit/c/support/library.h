@@ -1,6 +1,6 @@
 /* The calls that shaders make into the static library (runtime/c), which reads these structs. */
 
-typedef enum sr_number { SR_BOOL, SR_INT, SR_UINT, SR_FLOAT } sr_number;
+typedef enum sr_number { SR_BOOL, SR_INT, SR_UINT, SR_FLOAT, SR_BFLOAT, SR_E4M3, SR_E5M2 } sr_number;
 
 /* A scalar, a vector or a matrix. */
 typedef struct sr_type {

@@ -42,10 +42,15 @@ impl Parts<'_> {
         let count = types.part_count(place.ty).unwrap_or(0);
         match (place.ty, types.elements(place.ty)) {
             (Type::Scalar(_) | Type::Vector(..), _) => out.push(visit(place).at(at)),
-            (Type::Array(_), Some((element, _))) => {
+            (Type::Array(_) | Type::Cooperative(_), Some((element, _))) => {
+                let mut count = Expr::u32(count);
+                if let Type::Cooperative(matrix) = place.ty {
+                    count = matrix.length(at);
+                    super::super::hoist(&mut count, self.function, at, out);
+                }
                 let (index, label) = (self.function.temporary(Type::U32), Label(*self.next_label));
                 *self.next_label += 1;
-                let is_done = index.clone().compare(Binary::Ge, Expr::u32(count));
+                let is_done = index.clone().compare(Binary::Ge, count);
                 let mut body = vec![StmtKind::when(is_done, vec![StmtKind::Exit(label).at(at)]).at(at)];
                 let step = Op::Index { name: "".into(), at };
                 self.each(Expr::new(step, vec![place, index.clone()], element), &mut body, visit);

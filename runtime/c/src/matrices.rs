@@ -1,0 +1,95 @@
+//! Cooperative matrices. In C each invocation has a copy of all elements, and does the loads and stores itself.
+
+use shader_runtime::foreign::{Component, Operands, Scope, Shape, Sum, Use, Value, prepare_product};
+use shader_runtime::generated::{bf16, f8e4m3, f8e5m2, f16};
+
+use crate::abi::CNumber::*;
+use crate::abi::{CMatrix, CStep, Status};
+use crate::status::guard;
+
+/// Evaluates `$body` with `$T` as the matrix's component type.
+macro_rules! with_component {
+    ($matrix:expr, $T:ident => $body:expr) => {
+        with_component!(@match $matrix, $T, $body;
+            (SR_INT, 1) i8, (SR_INT, 2) i16, (SR_INT, 4) i32, (SR_INT, _) i64,
+            (SR_UINT | SR_BOOL, 1) u8, (SR_UINT | SR_BOOL, 2) u16, (SR_UINT | SR_BOOL, 4) u32, (SR_UINT | SR_BOOL, _) u64,
+            (SR_FLOAT, 2) f16, (SR_FLOAT, 4) f32, (SR_FLOAT, _) f64,
+            (SR_BFLOAT, _) bf16, (SR_E4M3, _) f8e4m3, (SR_E5M2, _) f8e5m2)
+    };
+    (@match $matrix:expr, $T:ident, $body:expr; $(($number:pat, $bytes:pat) $component:ty),+) => {
+        match ($matrix.component.number, $matrix.component.bytes) {
+            $(($number, $bytes) => {
+                type $T = $component;
+                $body
+            })+
+        }
+    };
+}
+
+impl CMatrix {
+    fn shape(&self) -> Shape {
+        Shape {
+            rows: self.rows as usize,
+            columns: self.columns as usize,
+            usage: [Use::A, Use::B, Use::Accumulator][usize::from(self.r#use)],
+            scope: if self.is_of_workgroup { Scope::Workgroup } else { Scope::Subgroup },
+        }
+    }
+
+    /// `T` must be its component type, as for the next.
+    unsafe fn elements<T>(&self) -> &[T] {
+        unsafe { std::slice::from_raw_parts(self.elements.cast(), self.shape().elements()) }
+    }
+
+    unsafe fn set_elements<T>(&self, values: &[T]) {
+        unsafe { self.elements.cast::<T>().copy_from(values.as_ptr(), self.shape().elements()) }
+    }
+
+    fn widened<S: Sum>(&self) -> Vec<S> {
+        with_component!(self, T => T::widen(unsafe { self.elements() }))
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn sr_library_matrix_length(matrix: &CMatrix) -> u32 {
+    matrix.shape().own_share().len() as u32
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn sr_library_matrix_position(matrix: &CMatrix, index: usize) -> usize {
+    matrix.shape().own_share().position(index)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn sr_library_matrix_meet(matrix: &CMatrix, step: &CStep) -> Status {
+    guard(|| matrix.shape().meet(step.get()))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn sr_library_matrix_gather(matrix: &CMatrix, step: &CStep) -> Status {
+    let shape = matrix.shape();
+    guard(|| {
+        with_component!(matrix, T => unsafe {
+            let own = Value::partial(matrix.elements::<T>().to_vec());
+            matrix.set_elements(&own.gather(shape, step.get(), true).to_vec(shape));
+        })
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn sr_library_matrix_mul_add(
+    result: &CMatrix,
+    a: &CMatrix,
+    b: &CMatrix,
+    c: &CMatrix,
+    saturates: bool,
+    step: &CStep,
+) -> Status {
+    guard(|| {
+        prepare_product(result.shape(), step.get());
+        with_component!(result, T => {
+            let operands = Operands { a: a.widened(), b: b.widened(), c: c.widened(), columns: result.shape().columns };
+            unsafe { result.set_elements(&operands.mul_add::<T>(saturates, step.get())) }
+        })
+    })
+}
