@@ -4,7 +4,8 @@
 use std::ops::Range;
 
 use crate::check::{Fault, Options, Site, current};
-pub use crate::cooperative::product::{Component, Operands, Sum, prepare as prepare_product};
+pub use crate::cooperative::component::{Component, Sum};
+pub use crate::cooperative::product::Product;
 pub use crate::cooperative::shape::{Shape, Use};
 pub use crate::cooperative::value::Value;
 use crate::exec::Info;

@@ -58,7 +58,13 @@ fn devices() -> Vec<Vec<Setting>> {
     // A NaN or -1, and then an ordinary float or a large integer.
     let unset = [u32::MAX, 0x42f6_5579].map(Unset);
     let arithmetic = [Flushed, Fused, Precision(Error::Low), Precision(Error::High), Precision(Error::Mixed)];
-    let single = [1, 2, 3].map(MatrixHolders).into_iter().chain(sizes).chain((1..=8).map(Shuffle)).chain(unset).chain(arithmetic);
+    let single = [1, 2, 3]
+        .map(MatrixHolders)
+        .into_iter()
+        .chain(sizes)
+        .chain((1..=8).map(Shuffle))
+        .chain(unset)
+        .chain(arithmetic);
     let mut devices: Vec<_> = single.map(|setting| vec![setting]).collect();
     devices.push(vec![SubgroupSize(4), Shuffle(9), unset[1], Flushed, Fused, Precision(Error::Low)]);
     devices.push(vec![SubgroupSize(16), Shuffle(10), unset[0], Flushed, Fused, Precision(Error::High)]);

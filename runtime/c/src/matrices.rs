@@ -1,6 +1,6 @@
 //! Cooperative matrices. In C each invocation has a copy of all elements, and does the loads and stores itself.
 
-use shader_runtime::foreign::{Component, Operands, Scope, Shape, Sum, Use, Value, prepare_product};
+use shader_runtime::foreign::{Component, Product, Scope, Shape, Sum, Use, Value};
 use shader_runtime::generated::{bf16, f8e4m3, f8e5m2, f16};
 
 use crate::abi::CNumber::*;
@@ -45,8 +45,8 @@ impl CMatrix {
         unsafe { self.elements.cast::<T>().copy_from(values.as_ptr(), self.shape().elements()) }
     }
 
-    fn widened<S: Sum>(&self) -> Vec<S> {
-        with_component!(self, T => T::widen(unsafe { self.elements() }))
+    fn widen<S: Sum>(&self, sums: &mut [S]) {
+        with_component!(self, T => T::widen(unsafe { self.elements() }, sums))
     }
 }
 
@@ -70,7 +70,7 @@ extern "C" fn sr_library_matrix_gather(matrix: &CMatrix, step: &CStep) -> Status
     let shape = matrix.shape();
     guard(|| {
         with_component!(matrix, T => unsafe {
-            let own = Value::partial(matrix.elements::<T>().to_vec());
+            let own = Value::new(matrix.elements::<T>().to_vec(), false);
             matrix.set_elements(&own.gather(shape, step.get(), true).to_vec(shape));
         })
     })
@@ -86,10 +86,12 @@ extern "C" fn sr_library_matrix_mul_add(
     step: &CStep,
 ) -> Status {
     guard(|| {
-        prepare_product(result.shape(), step.get());
+        let product = Product { shape: result.shape(), inner: a.shape().columns, saturates, step: step.get() };
+        product.prepare();
         with_component!(result, T => {
-            let operands = Operands { a: a.widened(), b: b.widened(), c: c.widened(), columns: result.shape().columns };
-            unsafe { result.set_elements(&operands.mul_add::<T>(saturates, step.get())) }
+            let mut elements = vec![T::default(); result.shape().elements()];
+            product.compute(&mut elements, |sums| [a, b, c].into_iter().zip(sums).for_each(|(it, sums)| it.widen(sums)));
+            unsafe { result.set_elements(&elements) }
         })
     })
 }

@@ -12,10 +12,13 @@
 // its whole subgroup (`replay`).
 
 #[doc(hidden)]
+pub(crate) mod component;
+#[doc(hidden)]
 pub(crate) mod product;
 mod replay;
 #[doc(hidden)]
 pub(crate) mod shape;
+mod simd;
 #[doc(hidden)]
 mod transfer;
 #[doc(hidden)]
@@ -25,13 +28,14 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
-use crate::check::Site;
 use crate::check::index::{ArrayIndex, index};
+use crate::check::{Options, Site};
 use crate::exec::scheduler::{Scope, Step};
 use crate::math::close::{self, Compared, Floats};
 use crate::memory::access::Memory;
 use crate::memory::path::Path;
-use product::Component;
+use component::Component;
+use product::Product;
 use shape::{Shape, Use};
 use transfer::{Lines, Region};
 use value::Value;
@@ -94,7 +98,7 @@ impl<T: Component, const ROWS: usize, const COLUMNS: usize, U: Marker<Use>, S: M
 
     /// The matrix with `element(row, column)` at each place.
     pub fn from_fn(mut element: impl FnMut(usize, usize) -> T) -> Self {
-        Self::of(Value::whole((0..ROWS * COLUMNS).map(|at| element(at / COLUMNS, at % COLUMNS)).collect()))
+        Self::of(Value::new((0..ROWS * COLUMNS).map(|at| element(at / COLUMNS, at % COLUMNS)).collect(), true))
     }
 
     /// Its elements, row by row.
@@ -126,6 +130,7 @@ impl<T: Component, const ROWS: usize, const COLUMNS: usize, U: Marker<Use>, S: M
     }
 
     /// Writes the elements that the running invocation holds.
+    #[inline]
     pub fn store<const N: usize>(
         &self,
         memory: &impl Memory,
@@ -143,12 +148,13 @@ impl<T: Component, const ROWS: usize, const COLUMNS: usize, U: Marker<Use>, S: M
     }
 
     /// The whole matrix, from the elements that each invocation holds.
+    #[inline(never)]
     pub fn gather(self, step: &Step) -> Self {
         Self::of(self.value.gather(Self::SHAPE, step, true))
     }
 
     /// As [`Self::gather`] after a load, which either gave every invocation the whole matrix or none.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn complete(self, step: &Step) -> Self {
         if self.value.is_whole() && !shape::is_checked(step) { self } else { self.gather(step) }
     }
@@ -158,14 +164,14 @@ impl<T: Component, const ROWS: usize, const COLUMNS: usize, U: Marker<Use>, S: M
         Self::of(self.value.gather(Self::SHAPE, step, false))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn mul_add<const INNER: usize>(
         a: &CooperativeMatrix<impl Component, ROWS, INNER, UseA, S>,
         b: &CooperativeMatrix<impl Component, INNER, COLUMNS, UseB, S>,
         c: &CooperativeMatrix<impl Component, ROWS, COLUMNS, U, S>,
         step: &Step,
     ) -> Self {
-        Self::of(product::mul_add((&a.value, &b.value, &c.value), Self::SHAPE, INNER, false, step))
+        Self::of(Product { shape: Self::SHAPE, inner: INNER, saturates: false, step }.of(&a.value, &b.value, &c.value))
     }
 
     pub fn saturating_mul_add<const INNER: usize>(
@@ -174,7 +180,7 @@ impl<T: Component, const ROWS: usize, const COLUMNS: usize, U: Marker<Use>, S: M
         c: &CooperativeMatrix<impl Component, ROWS, COLUMNS, U, S>,
         step: &Step,
     ) -> Self {
-        Self::of(product::mul_add((&a.value, &b.value, &c.value), Self::SHAPE, INNER, true, step))
+        Self::of(Product { shape: Self::SHAPE, inner: INNER, saturates: true, step }.of(&a.value, &b.value, &c.value))
     }
 }
 
@@ -267,8 +273,16 @@ impl<T: Component + Floats<T>, const ROWS: usize, const COLUMNS: usize, U: Marke
 {
 }
 
+/// The options for an entry point that has matrices, and so lacks the lanes that the macro has asked for.
+#[doc(hidden)]
+#[track_caller]
+pub fn without_lanes(options: &Options) -> &Options {
+    assert!(options.lanes != Some(true), "the options ask for lanes, but only scalar code has cooperative matrices");
+    options
+}
+
 /// What generated code calls.
 pub(crate) mod support {
     pub use super::transfer::Lines;
-    pub use super::{CooperativeMatrix, Held, UseA, UseAccumulator, UseB, WorkgroupScope};
+    pub use super::{CooperativeMatrix, Held, UseA, UseAccumulator, UseB, WorkgroupScope, without_lanes};
 }

@@ -4,72 +4,88 @@
 //! notes each with its result, and the others find it there. That takes no switch of stacks, which would cost more
 //! than the product itself. A shader that breaks the rule only gets slower, since the operands are compared too.
 
-use std::cell::RefCell;
+use std::cell::Cell;
+use std::mem;
 
-use super::value::{AnyValue, Value};
+use super::component::{Component, Shared};
+use super::value::Value;
 use crate::check::current;
 use crate::exec::scheduler::{self, Step};
-use crate::math::convert::Scalar;
 
-/// After so many operations, an invocation lets the others catch up, which frees the results.
-const MOST_ENTRIES: usize = 256;
+/// After so many operations, an invocation lets the others catch up, so that the results' memory is used again.
+const LONGEST_LEAD: usize = 192;
 
-/// What decides a result.
-pub(super) enum Operation {
-    /// The host's address of the first element, the bytes between lines, the shape, and the layout.
-    Load([usize; 5]),
-    /// The step's `order`, and the operands.
-    MulAdd(u32, [AnyValue; 3]),
-}
+/// All that decides a result. The first number is odd for a load, and even for a product.
+pub(super) type Operation = [u64; 4];
 
-struct Log {
-    entries: Vec<(Operation, AnyValue)>,
-    /// The scheduler's round that the entries are of. Memory may have changed since an earlier one.
+#[derive(Default)]
+pub struct Note<T> {
+    /// The scheduler's round, which is never 0. Memory may have changed since an earlier one.
     round: u64,
-    /// The index of the invocation that has asked last, and how many entries it has passed.
-    reader: u32,
-    passed: usize,
+    operation: Operation,
+    result: Value<T>,
 }
 
 thread_local! {
-    static LOG: RefCell<Log> = const { RefCell::new(Log { entries: Vec::new(), round: 0, reader: 0, passed: 0 }) };
+    /// The round and the index of the invocation that has asked last, and how many operations it has done since.
+    static ROUND: Cell<u64> = const { Cell::new(0) };
+    static READER: Cell<u32> = const { Cell::new(0) };
+    static PASSED: Cell<usize> = const { Cell::new(0) };
 }
 
-/// The result of the running invocation's next operation, if another has noted it and `is_same` accepts it.
+/// The result of the running invocation's next operation, if another has noted it.
 #[inline(always)]
-pub(super) fn recall<T: Scalar>(is_same: impl FnOnce(&Operation) -> bool) -> Option<Value<T>> {
-    let (round, reader) = (scheduler::round()?, current::index());
-    LOG.with_borrow_mut(|log| {
-        if log.round != round {
-            log.entries.clear();
-        }
-        if log.round != round || log.reader != reader {
-            (log.round, log.reader, log.passed) = (round, reader, 0);
-        }
-        let (_, result) = log.entries.get(log.passed).filter(|(operation, _)| is_same(operation))?;
-        let result = result.typed()?;
-        log.passed += 1;
-        Some(result)
-    })
+pub(super) fn recall<T: Component>(operation: Operation) -> Option<Value<T>> {
+    let round = scheduler::round()?;
+    if ROUND.get() != round || READER.get() != current::index() {
+        start_reading(round);
+    }
+    let passed = PASSED.get();
+    PASSED.set(passed + 1);
+    let [a, b, c, d] = operation;
+    T::with_shared(
+        #[inline(always)]
+        |shared| {
+            let notes = shared.notes.try_borrow().ok()?;
+            let Note { round: noted, operation: [w, x, y, z], result } = notes.get(passed)?;
+            (*noted == round && *w == a && *x == b && *y == c && *z == d).then(|| result.clone())
+        },
+    )
 }
 
-/// Notes the result of an operation that [`recall`] has just failed to find.
-pub(super) fn note<T: Scalar>(operation: Operation, result: &Value<T>) {
-    if scheduler::round().is_some() {
-        LOG.with_borrow_mut(|log| {
-            log.entries.truncate(log.passed);
-            if log.passed < 2 * MOST_ENTRIES {
-                log.entries.push((operation, result.erased()));
-                log.passed += 1;
+#[cold]
+fn start_reading(round: u64) {
+    ROUND.set(round);
+    READER.set(current::index());
+    PASSED.set(0);
+}
+
+/// Does an operation that [`recall`] has just failed to find, and notes it. `compute` fills in `length` elements.
+/// A shader that only loads never stops for the others, so its notes end.
+#[inline(always)]
+pub(super) fn perform<T: Component>(operation: Operation, length: usize, compute: impl FnOnce(&mut [T])) -> Value<T> {
+    let slot = PASSED.get().wrapping_sub(1);
+    let round = scheduler::round().filter(|_| slot < 4 * LONGEST_LEAD);
+    // `compute` may report a fault, so nothing stays borrowed.
+    let old = |shared: &Shared<T>| Some(mem::take(shared.notes.borrow_mut().get_mut(slot)?).result);
+    let mut result = round.and_then(|_| T::with_shared(old)).unwrap_or_default();
+    compute(result.overwrite(length));
+    if let Some(round) = round {
+        T::with_shared(|shared| {
+            let mut notes = shared.notes.borrow_mut();
+            if notes.len() <= slot {
+                notes.resize_with(slot + 1, Note::default);
             }
+            notes[slot] = Note { round, operation, result: result.clone() };
         });
     }
+    result
 }
 
 /// Stops the running invocation at `step` if it is far ahead of the others. They will stop there too.
 #[inline(always)]
 pub(super) fn limit_lead(step: &Step) {
-    if LOG.with_borrow(|log| log.passed >= MOST_ENTRIES) {
+    if PASSED.get() >= LONGEST_LEAD {
         scheduler::let_others_catch_up(step);
     }
 }

@@ -51,7 +51,8 @@ impl Shape {
     pub(super) fn share(self, lane: usize, holders: usize) -> Share {
         let variant = device::matrix_holders();
         let (least, rest) = (self.elements() / holders, self.elements() % holders);
-        let (first_rank, rank_step) = if variant % 2 == 1 { (lane, holders) } else { (lane * least + lane.min(rest), 1) };
+        let (first_rank, rank_step) =
+            if variant % 2 == 1 { (lane, holders) } else { (lane * least + lane.min(rest), 1) };
         let order = variant + [1, 0, 3][self.usage as usize];
         let length = least + usize::from(lane < rest);
         Share { shape: self, first_rank, rank_step, length, is_by_columns: order & 2 == 0, is_backward: order & 1 == 1 }
@@ -117,7 +118,8 @@ mod tests {
             let shape = Shape { rows: 6, columns: 10, usage, scope: Scope::Subgroup };
             for holders in [1, 4, 7, 32, 128] {
                 let all = || (0..holders).flat_map(|lane| shape.share(lane, holders).positions()).collect::<Vec<_>>();
-                let (mut positions, _) = Device { settings: vec![Setting::MatrixHolders(variant)], lines: None }.run(all);
+                let (mut positions, _) =
+                    Device { settings: vec![Setting::MatrixHolders(variant)], lines: None }.run(all);
                 positions.sort();
                 assert_eq!(positions, Vec::from_iter(0..60), "{variant}, {usage:?}, {holders}");
             }

@@ -5,11 +5,11 @@
 
 use std::sync::atomic::AtomicU32;
 
+use super::component::Component;
 use super::replay::{self, Operation};
 use super::shape::Shape;
 use super::value::Value;
-use crate::check::Site;
-use crate::math::convert::{Components, Scalar};
+use crate::check::{Check, Site};
 use crate::memory::access::{Access, Action, Memory};
 use crate::memory::path::{Path, Place};
 use crate::memory::words::{self, Sizes, Word, from_bits, to_bits};
@@ -46,7 +46,7 @@ pub(super) struct Region<'a, M, T, const N: usize> {
     pub(super) site: &'static Site,
 }
 
-impl<M: Memory, T: Scalar + Components, const N: usize> Region<'_, M, T, N> {
+impl<M: Memory, T: Component, const N: usize> Region<'_, M, T, N> {
     /// How many bytes the element at `position` lies after the first.
     #[inline(always)]
     fn distance(&self, position: usize) -> u64 {
@@ -64,6 +64,17 @@ impl<M: Memory, T: Scalar + Components, const N: usize> Region<'_, M, T, N> {
         (indices, (distance % stride) as u32)
     }
 
+    /// VUID-RuntimeSpirv-OpCooperativeMatrixLoadKHR-08986.
+    #[inline(always)]
+    fn check_alignment(&self) {
+        let line_bytes = T::BYTES * if self.lines.are_columns { self.shape.rows } else { self.shape.columns };
+        let alignment = 1 << line_bytes.min(16).trailing_zeros();
+        let start = self.memory.offset_of_start() + self.path.locate(self.indices);
+        if (start | self.lines.stride_bytes) & (alignment - 1) != 0 {
+            report_misaligned(&self.path.place(&{ self.indices }, self.site), start, self.lines, alignment);
+        }
+    }
+
     #[cold]
     fn perform(&self, (indices, offset): ([u32; N], u32), action: Action) -> T {
         let place = self.path.place(&indices, self.site);
@@ -73,33 +84,43 @@ impl<M: Memory, T: Scalar + Components, const N: usize> Region<'_, M, T, N> {
 
     #[inline(always)]
     pub(super) fn load(self) -> Value<T> {
+        self.check_alignment();
         let Some((words, length)) = self.memory.unwatched_words() else { return self.load_share() };
         let (start, Lines { are_columns, stride_bytes }) = (self.path.locate(self.indices), self.lines);
-        let address = words.as_ptr().addr().wrapping_add(start as usize);
-        let key = [address, stride_bytes as usize, self.shape.rows, self.shape.columns, are_columns.into()];
         let (last, offset) = self.locate(self.shape.elements() - 1);
         let is_inside = words::fits::<T>(self.path.locate(last) + u64::from(offset), length);
         if !is_inside || !words::fits::<T>(start, length) || !stride_bytes.is_multiple_of(T::BYTES as u64) {
             return self.load_share();
         }
-        replay::recall(|noted| matches!(noted, Operation::Load(noted) if *noted == key))
-            .unwrap_or_else(|| load_whole(words, start as usize, self.lines, self.shape, key))
+        let shape = self.shape.rows << 16 | self.shape.columns << 2 | usize::from(are_columns) << 1 | 1;
+        let operation = [shape as u64, words.as_ptr().addr() as u64 + start, stride_bytes, 0];
+        match replay::recall(operation) {
+            Some(result) => result,
+            None => load_whole(words, start as usize, self.lines, self.shape, operation),
+        }
     }
 
     /// The checked load.
+    #[cold]
     #[inline(never)]
     fn load_share(self) -> Value<T> {
-        let mut values = vec![T::default(); self.shape.elements()];
+        let mut value = Value::splat(T::default());
+        let elements = value.own_copy(self.shape);
         for position in self.shape.own_share().positions() {
             let (indices, offset) = self.locate(position);
             let loaded = self.memory.try_load(self.path.locate(indices) + u64::from(offset), self.site);
-            values[position] = loaded.unwrap_or_else(|| self.perform((indices, offset), Action::Load));
+            elements[position] = loaded.unwrap_or_else(|| self.perform((indices, offset), Action::Load));
         }
-        Value::partial(values)
+        value
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn store(self, value: &Value<T>) {
+        self.check_alignment();
+        if self.lines.stride_bytes == 0 {
+            let place = self.path.place(&self.indices, self.site);
+            place.report(Check::Undefined, format_args!("the matrix at `{place}` is stored with a stride of 0"));
+        }
         for position in self.shape.own_share().positions() {
             let ((indices, offset), element) = (self.locate(position), *value.get(position));
             if !self.memory.try_store(self.path.locate(indices) + u64::from(offset), element, self.site) {
@@ -109,31 +130,41 @@ impl<M: Memory, T: Scalar + Components, const N: usize> Region<'_, M, T, N> {
     }
 }
 
+#[cold]
+fn report_misaligned(place: &Place, start: u64, Lines { stride_bytes, .. }: Lines, alignment: u64) {
+    let problem = match start % alignment {
+        0 => format!("has a stride of {stride_bytes} bytes, which is no multiple of {alignment}"),
+        excess => format!("starts {excess} bytes past a multiple of {alignment}"),
+    };
+    place.report(Check::DeviceAddress, format_args!("the matrix at `{place}` {problem}"));
+}
+
 /// Reads a matrix that is aligned and in bounds, and notes it for the other invocations.
 #[inline(never)]
-fn load_whole<T: Scalar + Components>(
+fn load_whole<T: Component>(
     words: &[AtomicU32],
     start: usize,
     lines: Lines,
     Shape { rows, columns, .. }: Shape,
-    key: [usize; 5],
+    operation: Operation,
 ) -> Value<T> {
-    let mut values = vec![T::default(); rows * columns];
-    for (number, line) in values.chunks_exact_mut(if lines.are_columns { rows } else { columns }).enumerate() {
-        read_line(words, start + number * lines.stride_bytes as usize, line);
-    }
-    if lines.are_columns {
-        let mut by_rows = Vec::with_capacity(values.len());
-        (0..rows).for_each(|row| by_rows.extend(values[row..].iter().step_by(rows)));
-        values = by_rows;
-    }
-    let value = Value::whole(values);
-    replay::note(Operation::Load(key), &value);
-    value
+    replay::perform(operation, rows * columns, |elements| {
+        let (mut rest, mut start) = (&mut *elements, start);
+        while let Some((line, after)) = rest.split_at_mut_checked(if lines.are_columns { rows } else { columns }) {
+            read_line(words, start, line);
+            (rest, start) = (after, start + lines.stride_bytes as usize);
+        }
+        if lines.are_columns {
+            let by_columns = elements.to_vec();
+            for (row, line) in elements.chunks_exact_mut(columns).enumerate() {
+                line.iter_mut().enumerate().for_each(|(column, it)| *it = by_columns[column * rows + row]);
+            }
+        }
+    })
 }
 
 #[inline(always)]
-fn read_line<T: Scalar + Components>(words: &[AtomicU32], start: usize, line: &mut [T]) {
+fn read_line<T: Component>(words: &[AtomicU32], start: usize, line: &mut [T]) {
     if T::BYTES > 4 || !(start | size_of_val(line)).is_multiple_of(4) {
         return line.iter_mut().enumerate().for_each(|(at, it)| *it = words::read(words, start + at * T::BYTES));
     }

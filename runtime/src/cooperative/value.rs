@@ -3,89 +3,81 @@
 //! The elements that it holds are always right. The others are right if the value is *whole*, which it stops being
 //! when the invocation writes an element, until the invocations gather it.
 
-use std::any::Any;
-use std::cell::RefCell;
+use std::cell::Cell;
 use std::rc::Rc;
 
+use super::component::{Component, Sum};
 use super::shape::Shape;
 use crate::check::current;
 use crate::exec::scheduler::{self, Collective, LaneValues, Step};
-use crate::math::convert::Scalar;
 use crate::memory::words::Bits;
 
-#[derive(Clone)]
-struct Elements<T> {
-    /// Row by row.
-    values: Vec<T>,
-    is_whole: bool,
-}
-
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Value<T> {
     /// `None` if every element is `fill`.
     elements: Option<Rc<Elements<T>>>,
     fill: T,
 }
 
-/// A [`Value`] of any type.
 #[derive(Clone, Default)]
-pub(super) struct AnyValue {
-    elements: Option<Rc<dyn Any>>,
-    fill: u64,
-}
-
-impl AnyValue {
-    /// Whether it is another handle to the same elements.
-    #[inline(always)]
-    pub(super) fn is<T: Scalar>(&self, value: &Value<T>) -> bool {
-        match (&self.elements, &value.elements) {
-            (Some(own), Some(other)) => std::ptr::addr_eq(Rc::as_ptr(own), Rc::as_ptr(other)),
-            (own, other) => own.is_none() && other.is_none() && self.fill == value.fill.to_raw(),
-        }
-    }
-
-    /// `None` if it is of another type.
-    #[inline(always)]
-    pub(super) fn typed<T: Scalar>(&self) -> Option<Value<T>> {
-        let elements = match &self.elements {
-            Some(elements) => Some(elements.clone().downcast().ok()?),
-            None => None,
-        };
-        Some(Value { elements, fill: T::from_raw(self.fill) })
-    }
+struct Elements<T> {
+    /// Row by row.
+    numbers: Vec<T>,
+    /// No other elements on this thread have had it, nor have these before their last change.
+    serial: u64,
+    is_whole: bool,
 }
 
 /// What an invocation has brought to a gathering, and then what it takes from it.
-#[derive(Default)]
-struct Offer {
-    value: AnyValue,
+pub struct Offer<T> {
+    value: Value<T>,
     is_gathered: bool,
 }
 
 thread_local! {
-    /// By the invocation's index in its group.
-    static OFFERS: RefCell<Vec<Offer>> = const { RefCell::new(Vec::new()) };
+    static LAST_SERIAL: Cell<u64> = const { Cell::new(0) };
 }
 
-impl<T: Scalar> Value<T> {
+impl<T: Component> Value<T> {
     #[inline(always)]
     pub(super) const fn splat(fill: T) -> Self {
         Self { elements: None, fill }
     }
 
-    #[inline]
-    pub(super) fn whole(values: Vec<T>) -> Self {
-        Self { elements: Some(Rc::new(Elements { values, is_whole: true })), fill: T::default() }
+    /// Unless it `is_whole`, only the running invocation's own `numbers` are right.
+    pub fn new(numbers: Vec<T>, is_whole: bool) -> Self {
+        let mut value = Self::default();
+        *value.change(is_whole) = numbers;
+        value
     }
 
-    /// A value of which only the running invocation's own elements are right.
-    pub fn partial(values: Vec<T>) -> Self {
-        Self { elements: Some(Rc::new(Elements { values, is_whole: false })), fill: T::default() }
-    }
-
+    /// Makes the elements its own, to change them.
     #[inline(always)]
-    pub(super) fn erased(&self) -> AnyValue {
-        AnyValue { elements: self.elements.clone().map(|elements| elements as _), fill: self.fill.to_raw() }
+    fn change(&mut self, is_whole: bool) -> &mut Vec<T> {
+        let elements = Rc::make_mut(self.elements.get_or_insert_default());
+        LAST_SERIAL.set(LAST_SERIAL.get() + 1);
+        (elements.serial, elements.is_whole) = (LAST_SERIAL.get(), is_whole);
+        &mut elements.numbers
+    }
+
+    /// Room for all elements of a new value, which is that of the old one unless it has other handles.
+    #[inline(always)]
+    pub(super) fn overwrite(&mut self, length: usize) -> &mut [T] {
+        self.elements.take_if(|elements| Rc::strong_count(elements) > 1);
+        let numbers = self.change(true);
+        if numbers.len() != length {
+            numbers.resize(length, T::default());
+        }
+        numbers
+    }
+
+    /// All elements, to write those that the running invocation holds.
+    #[inline]
+    pub(super) fn own_copy(&mut self, shape: Shape) -> &mut [T] {
+        let fill = self.fill;
+        let numbers = self.change(false);
+        numbers.resize(shape.elements(), fill);
+        numbers
     }
 
     #[inline(always)]
@@ -93,23 +85,33 @@ impl<T: Scalar> Value<T> {
         self.elements.as_ref().is_none_or(|elements| elements.is_whole)
     }
 
+    /// Values of one type that agree in this have the same elements.
     #[inline(always)]
-    pub(super) fn get(&self, position: usize) -> &T {
-        self.elements.as_ref().map_or(&self.fill, |elements| &elements.values[position])
+    pub(super) fn identity(&self) -> (bool, u64) {
+        match &self.elements {
+            Some(elements) => (false, elements.serial),
+            None => (true, self.fill.to_raw()),
+        }
     }
 
-    /// Calls `then` with all elements.
-    #[inline]
-    pub(super) fn with_slice<R>(&self, count: usize, then: impl FnOnce(&[T]) -> R) -> R {
-        match &self.elements {
-            Some(elements) => then(&elements.values),
-            None => then(&vec![self.fill; count]),
-        }
+    #[inline(always)]
+    pub(super) fn get(&self, position: usize) -> &T {
+        self.elements.as_ref().map_or(&self.fill, |elements| &elements.numbers[position])
+    }
+
+    /// Converts all elements into as many `sums`.
+    #[inline(always)]
+    pub(super) fn widen<S: Sum>(&self, sums: &mut [S]) {
+        let Some(elements) = &self.elements else {
+            T::widen(&[self.fill], &mut sums[..1]);
+            return sums.fill(sums[0]);
+        };
+        T::widen(&elements.numbers, sums);
     }
 
     /// All elements, row by row.
     pub fn to_vec(&self, shape: Shape) -> Vec<T> {
-        self.with_slice(shape.elements(), <[T]>::to_vec)
+        self.elements.as_ref().map_or_else(|| vec![self.fill; shape.elements()], |elements| elements.numbers.clone())
     }
 
     /// The elements that are sure to be right.
@@ -119,49 +121,44 @@ impl<T: Scalar> Value<T> {
         known
     }
 
-    /// All elements, to write those that the running invocation holds.
-    #[inline]
-    pub(super) fn own_copy(&mut self, shape: Shape) -> &mut [T] {
-        let filled = || Rc::new(Elements { values: vec![self.fill; shape.elements()], is_whole: false });
-        let elements = Rc::make_mut(self.elements.get_or_insert_with(filled));
-        elements.is_whole = false;
-        &mut elements.values
-    }
-
     /// Waits for the other invocations, and gives the value that has the elements which each of them holds.
     pub fn gather(self, shape: Shape, step: &Step, needs_everyone: bool) -> Self {
         let own = current::index() as usize;
-        OFFERS.with_borrow_mut(|offers| {
-            offers.resize_with(offers.len().max(own + 1), Offer::default);
-            offers[own] = Offer { value: self.erased(), is_gathered: false };
+        T::with_shared(|shared| {
+            let mut offers = shared.offers.borrow_mut();
+            let length = offers.len().max(own + 1);
+            offers.resize_with(length, || None);
+            offers[own] = Some(Offer { value: self.clone(), is_gathered: false });
         });
         scheduler::take_part(shape.scope, step, Collective::Exchange, Bits::default(), &|lanes| {
             if needs_everyone {
                 shape.require_everyone(lanes, step);
             }
-            OFFERS.with_borrow_mut(|offers| self.merge(shape, lanes, &mut offers[own - lanes.lane..]));
+            T::with_shared(|shared| self.merge(shape, lanes, &mut shared.offers.borrow_mut()[own - lanes.lane..]));
             Bits::default()
         });
-        OFFERS.with_borrow_mut(|offers| std::mem::take(&mut offers[own])).value.typed().unwrap_or(self)
+        T::with_shared(|shared| shared.offers.borrow_mut()[own].take()).map_or(self, |offer| offer.value)
     }
 
     /// The first invocation to go on does it for all that are active. `offers` start with that of lane 0.
-    fn merge(&self, shape: Shape, lanes: &LaneValues, offers: &mut [Offer]) {
-        if offers[lanes.lane].is_gathered {
+    fn merge(&self, shape: Shape, lanes: &LaneValues, offers: &mut [Option<Offer<T>>]) {
+        if offers[lanes.lane].as_ref().is_none_or(|offer| offer.is_gathered) {
             return;
         }
-        let active = || (0..lanes.values.len()).filter(|&lane| lanes.get(lane).is_some());
+        // After divergent barriers, which a test may allow, an active invocation may have offered another matrix.
+        let fits = |value: &Self| value.elements.as_ref().is_none_or(|it| it.numbers.len() == shape.elements());
+        let holders = lanes.values.len();
+        let offered = offers.iter_mut().take(holders).enumerate().filter(|(lane, _)| lanes.get(*lane).is_some());
+        let offered = offered.filter_map(|(lane, offer)| Some((lane, offer.as_mut().filter(|it| fits(&it.value))?)));
+        let offered: Vec<_> = offered.collect();
         let mut merged = self.clone();
-        if !self.is_whole() || active().any(|lane| !offers[lane].value.is(self)) {
-            let (mut values, is_whole) = (self.to_vec(shape), active().count() == lanes.values.len());
-            for (lane, offer) in active().filter_map(|lane| Some((lane, offers[lane].value.typed::<T>()?))) {
-                // After divergent barriers, which a test may allow, matrices of other shapes can meet.
-                if offer.elements.as_ref().is_none_or(|elements| elements.values.len() == values.len()) {
-                    shape.share(lane, lanes.values.len()).positions().for_each(|at| values[at] = *offer.get(at));
-                }
+        if !self.is_whole() || offered.iter().any(|(_, offer)| offer.value.identity() != self.identity()) {
+            let mut numbers = self.to_vec(shape);
+            for (lane, offer) in &offered {
+                shape.share(*lane, holders).positions().for_each(|at| numbers[at] = *offer.value.get(at));
             }
-            merged.elements = Some(Rc::new(Elements { values, is_whole }));
+            merged = Self::new(numbers, offered.len() == holders);
         }
-        active().for_each(|lane| offers[lane] = Offer { value: merged.erased(), is_gathered: true });
+        offered.into_iter().for_each(|(_, offer)| *offer = Offer { value: merged.clone(), is_gathered: true });
     }
 }

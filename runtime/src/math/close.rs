@@ -222,7 +222,9 @@ pub enum Shape {
 impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::E4M3(_) | Self::E5M2(_) | Self::BF16(_) | Self::F16(_) | Self::F32(_) | Self::F64(_) => f.write_str("a scalar"),
+            Self::E4M3(_) | Self::E5M2(_) | Self::BF16(_) | Self::F16(_) | Self::F32(_) | Self::F64(_) => {
+                f.write_str("a scalar")
+            }
             Self::Exact(text) => f.write_str(text),
             Self::List(parts) => write!(f, "{} elements", parts.len()),
             Self::Struct(..) => f.write_str("a struct"),

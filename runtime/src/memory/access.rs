@@ -66,6 +66,12 @@ pub trait Memory {
     /// The number of bytes from there on.
     fn byte_length(&self, place: &Place) -> u64;
 
+    /// The offset of its first byte in the buffer or the workgroup memory that it is a part of.
+    #[inline(always)]
+    fn offset_of_start(&self) -> u64 {
+        0
+    }
+
     /// Its words, and how many of their bytes can be read without a check.
     #[inline(always)]
     fn unwatched_words(&self) -> Option<(&[AtomicU32], usize)> {

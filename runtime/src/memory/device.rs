@@ -163,6 +163,10 @@ impl Memory for Device {
         self.0
     }
 
+    fn offset_of_start(&self) -> u64 {
+        split(self.0).1 as u64
+    }
+
     fn byte_length(&self, place: &Place) -> u64 {
         let (handle, offset) = split(self.0);
         let length = with_storage(handle, |storage| storage.map(|storage| storage.length));

@@ -45,6 +45,11 @@ impl Expr {
         Expr::builtin(builtin, vec![self.clone()], self.ty)
     }
 
+    /// A builtin of this one operand, whose result has a `bool` for each component.
+    pub fn test(&self, builtin: Builtin) -> Expr {
+        Expr::builtin(builtin, vec![self.clone()], self.ty.with_scalar(Scalar::Bool))
+    }
+
     /// A float in each component of a scalar or a vector of floats.
     pub fn float(ty: Type, value: f64) -> Expr {
         let Some((scalar @ Scalar::Float(kind), components)) = ty.shape() else { unreachable!("{ty:?} is no float") };

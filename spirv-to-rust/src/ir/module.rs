@@ -1,8 +1,8 @@
 //! The whole module, and positions in its source.
 
 use super::{
-    Arena, Check, EntryPoint, Expr, Function, Global, Id, ImageUse, Interface, MatrixUse, Operation, Outline, Path, SiteFacts,
-    Struct, StructLayout, Types,
+    Arena, Check, EntryPoint, Expr, Function, Global, Id, ImageUse, Interface, MatrixUse, Operation, Outline, Path,
+    SiteFacts, Struct, StructLayout, Types,
 };
 pub use crate::sources::SourceFile;
 use std::collections::{BTreeMap, BTreeSet};

@@ -39,36 +39,35 @@ impl Builder<'_, '_> {
     pub(super) fn require_alignment(&mut self, target: &Target, alignment: Option<u32>) {
         let (Target::Bytes(bytes), Some(alignment)) = (target, alignment) else { return };
         let is_checked_anyway = matches!(*bytes.layout, Layout::Plain(scalar, _) if scalar.bytes() >= alignment);
-        if bytes.memory.op == ir::Op::Device && alignment.is_power_of_two() && !is_checked_anyway {
-            self.check_alignment(bytes, alignment, "");
+        if bytes.memory.op != ir::Op::Device || !alignment.is_power_of_two() || is_checked_anyway {
+            return;
         }
-    }
-
-    /// Faults unless `bytes` start at a multiple of `alignment` in their buffer or variable. The message ends
-    /// with `reason`.
-    pub(super) fn check_alignment(&mut self, bytes: &Bytes, alignment: u32, reason: &str) {
-        let variable = bytes.variable.and_then(|id| self.lowering.module.globals[id].space.workgroup_offset());
-        let bytes = &Bytes { offset: bytes.offset - variable.unwrap_or(0), ..bytes.clone() };
         // Steps that are multiples of the alignment can't change whether it holds.
-        let Some(excess) = offset_in_buffer(bytes, |step| step % alignment != 0) else { return };
-        let is_misaligned = excess.binary(Binary::Rem, Expr::u32(alignment)).compare(Binary::Ne, Expr::u32(0));
+        let excess =
+            offset_in_buffer(bytes, |step| step % alignment != 0).binary(Binary::And, Expr::u32(alignment - 1));
 
         let name = bytes.name.replace(['{', '}'], "_");
         let parts: Vec<&str> = name.splitn(bytes.indices.len() + 1, "[]").collect();
-        let (place, memory) = (parts.join("[{}]"), if variable.is_some() { "variable" } else { "buffer" });
-        let message = format!("`{place}` is at byte {{}} of its {memory}, which is no multiple of {alignment}{reason}");
-        let values = bytes.indices.iter().take(parts.len() - 1).cloned().chain(offset_in_buffer(bytes, |step| step != 0));
-        self.report_if(is_misaligned, Check::DeviceAddress, &name, &message, values.collect());
+        let message =
+            format!("`{}` is at byte {{}} of its buffer, which is no multiple of {alignment}", parts.join("[{}]"));
+        let values =
+            bytes.indices.iter().take(parts.len() - 1).cloned().chain([offset_in_buffer(bytes, |step| step != 0)]);
+        self.report_if(
+            excess.compare(Binary::Ne, Expr::u32(0)),
+            Check::DeviceAddress,
+            &name,
+            &message,
+            values.collect(),
+        );
     }
 }
 
-/// The sum of the offsets and strides that `counts` accepts, if there are any. It starts with the low 32 bits of an
-/// address, which are an offset since every buffer starts at a multiple of 2³².
-fn offset_in_buffer(bytes: &Bytes, counts: impl Fn(u32) -> bool) -> Option<Expr> {
+/// The low 32 bits of the address, which are the offset since every buffer starts at a multiple of 2³².
+/// It adds only the offsets and strides that `counts` accepts.
+fn offset_in_buffer(bytes: &Bytes, counts: impl Fn(u32) -> bool) -> Expr {
     let strided = bytes.dims.iter().zip(&bytes.indices).filter(|(dim, _)| counts(dim.stride));
     let steps =
         strided.map(|(dim, index)| index.clone().convert(Scalar::U32).binary(Binary::Mul, Expr::u32(dim.stride)));
     let steps = steps.chain(counts(bytes.offset).then(|| Expr::u32(bytes.offset)));
-    let address = (bytes.memory.op == ir::Op::Device).then(|| bytes.memory.args[0].clone().convert(Scalar::U32));
-    address.into_iter().chain(steps).reduce(|sum, step| sum.binary(Binary::Add, step))
+    steps.fold(bytes.memory.args[0].clone().convert(Scalar::U32), |sum, step| sum.binary(Binary::Add, step))
 }

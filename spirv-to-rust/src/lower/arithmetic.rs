@@ -92,9 +92,8 @@ impl Builder<'_, '_> {
                 if op == Op::FOrdNotEqual { differ } else { differ.not() }
             }
             (_, Op::IsNan | Op::IsInf) => {
-                let operand = self.operand_in(inst, 0, Class::Float)?;
-                let ty = operand.ty.with_scalar(Scalar::Bool);
-                Expr::builtin(if op == Op::IsNan { Builtin::IsNan } else { Builtin::IsInf }, vec![operand], ty)
+                let operand = self.operand_in(inst, 0, Class::AnyFloat)?.widened();
+                operand.test(if op == Op::IsNan { Builtin::IsNan } else { Builtin::IsInf })
             }
             (_, Op::Any) => self.operand_in(inst, 0, Class::Bool)?.reduce(Builtin::Any),
             (_, Op::All) => self.operand_in(inst, 0, Class::Bool)?.reduce(Builtin::All),

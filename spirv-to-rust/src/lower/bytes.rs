@@ -26,7 +26,18 @@ pub struct Bytes {
 
 impl Bytes {
     pub fn new(memory: Expr, name: String, layout: Arc<Layout>) -> Bytes {
-        Bytes { memory, variable: None, name, offset: 0, dims: vec![], indices: vec![], layout, read_only: false, led_to: 0, end: None }
+        Bytes {
+            memory,
+            variable: None,
+            name,
+            offset: 0,
+            dims: vec![],
+            indices: vec![],
+            layout,
+            read_only: false,
+            led_to: 0,
+            end: None,
+        }
     }
 
     pub fn field(mut self, name: &str, offset: u32, layout: Arc<Layout>) -> Result<Bytes> {

@@ -159,7 +159,13 @@ impl Lowering<'_> {
         })
     }
 
-    fn lower_function(&mut self, source: &read::Function, binding: Binding, stages: Vec<Stage>, modes: FloatModes) -> Result<Function> {
+    fn lower_function(
+        &mut self,
+        source: &read::Function,
+        binding: Binding,
+        stages: Vec<Stage>,
+        modes: FloatModes,
+    ) -> Result<Function> {
         let spirv = self.spirv;
         let mut builder = Builder { stages, modes, ..Builder::new(self, source.header.at) };
         builder.function.source_name = spirv.annotations.name(source.header.id).into();
@@ -258,7 +264,9 @@ impl Builder<'_, '_> {
                     self.note_write(&place);
                     args.push(place)
                 }
-                (_, Form::Pointer(target)) if self.lowering.is_untyped(param.ty) => binding.targets.push((position, target)),
+                (_, Form::Pointer(target)) if self.lowering.is_untyped(param.ty) => {
+                    binding.targets.push((position, target))
+                }
                 (_, Form::Pointer(target)) => {
                     let declared = self.lowering.pointee(&*self.lowering.ty(param.ty)?)?.1;
                     ensure!(
@@ -291,7 +299,9 @@ impl Builder<'_, '_> {
         let names = binding.targets.iter().map(|(_, target)| match target {
             Target::Place(place) if place.root().as_local().is_some() => "aliased".into(),
             Target::Place(place) => self.describe(place.root()),
-            Target::Bytes(bytes) | Target::InValue(bytes) => bytes.name.split(['.', '[']).next().unwrap_or_default().into(),
+            Target::Bytes(bytes) | Target::InValue(bytes) => {
+                bytes.name.split(['.', '[']).next().unwrap_or_default().into()
+            }
             Target::Texel(..) => "texel".into(),
         });
         let mut names: Vec<String> = names.take(3).collect();
@@ -305,7 +315,9 @@ impl Builder<'_, '_> {
         for (_, target) in &mut binding.targets {
             let (root, exprs): (_, Vec<&mut Expr>) = match target {
                 Target::Place(place) => (place.root().as_local(), vec![place]),
-                Target::Bytes(bytes) | Target::InValue(bytes) => (None, bytes.indices.iter_mut().chain([&mut bytes.memory]).collect()),
+                Target::Bytes(bytes) | Target::InValue(bytes) => {
+                    (None, bytes.indices.iter_mut().chain([&mut bytes.memory]).collect())
+                }
                 Target::Texel(_, args) => (None, args.iter_mut().collect()),
             };
             for expr in exprs {

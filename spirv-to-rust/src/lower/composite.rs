@@ -43,7 +43,11 @@ impl Builder<'_, '_> {
             Op::CompositeExtract => {
                 let whole = self.operand(inst, 0)?;
                 let part = self.follow(whole, inst.word(0)?, inst.rest(1))?;
-                if part.cooperative_whole().is_some() { self.define(inst, part)? } else { self.define_inline(inst, part)? }
+                if part.cooperative_whole().is_some() {
+                    self.define(inst, part)?
+                } else {
+                    self.define_inline(inst, part)?
+                }
             }
             Op::CompositeInsert => self.insert(inst)?,
             Op::VectorShuffle => self.shuffle(inst)?,

@@ -41,28 +41,33 @@ impl Builder<'_, '_> {
         if let Scalar::Float(kind @ (FloatKind::E4M3 | FloatKind::E5M2)) = scalar
             && decorations.has(Decoration::SaturatedToLargestFloat8NormalConversionEXT)
         {
-            operand = self.saturated(operand, kind);
+            operand = self.saturated(operand, [-kind.largest(), kind.largest()], |value| value.test(Builtin::IsNan));
         }
         let value = match decorations.get(Decoration::FPRoundingMode).and_then(FPRoundingMode::from_u32) {
             None if self.modes.toward_zero.has(result) => self.convert_toward_zero(operand, scalar),
             None | Some(FPRoundingMode::RTE) => operand.convert(scalar),
-            Some(mode) if op == Op::FConvert && scalar.bits() > 8 => self.round_toward(mode, operand.widened(), scalar),
+            Some(mode) if op == Op::FConvert && scalar.bits() > 8 => self.round_toward(mode, operand, scalar),
             Some(mode) => return Err(Error::unsupported(format_args!("Op{op:?} with the rounding mode {mode:?}"))),
         };
         Ok(if op == Op::FConvert { self.flushed(value) } else { value })
     }
 
-    /// The value within the finite range of `kind`, or NaN if it is one.
-    fn saturated(&mut self, value: Expr, kind: FloatKind) -> Expr {
+    /// The value within `bounds`, except where the test `is_kept` holds.
+    fn saturated(&mut self, value: Expr, bounds: [f64; 2], is_kept: impl Fn(&Expr) -> Expr) -> Expr {
         let value = if value.ty.scalar() == Some(Scalar::F64) { value } else { value.convert(Scalar::F32) };
         let (value, ty) = (self.materialize(value.clone()), value.ty);
-        let bounds = [-kind.largest(), kind.largest()].map(|bound| Expr::float(ty, bound));
-        let clamped = Expr::builtin(Builtin::Clamp, [value.clone()].into_iter().chain(bounds).collect(), ty);
-        Expr::builtin(Builtin::IsNan, vec![value.clone()], ty.with_scalar(Scalar::Bool)).select(value, clamped)
+        let operands = [value.clone()].into_iter().chain(bounds.map(|bound| Expr::float(ty, bound)));
+        is_kept(&value).select(value, Expr::builtin(Builtin::Clamp, operands.collect(), ty))
     }
 
     /// Converts to the nearest float, and moves to its neighbour if that was the wrong way.
     fn round_toward(&mut self, mode: FPRoundingMode, exact: Expr, to: Scalar) -> Expr {
+        // What rounds to the largest value must not be an infinity on the way, which `Check::Nan` would report.
+        let largest = if let Scalar::Float(kind) = to { kind.largest() } else { f64::INFINITY };
+        let bound = |overflowing| if mode == overflowing { f64::INFINITY } else { largest };
+        let is_special = |value: &Expr| value.test(Builtin::IsNan).binary(Binary::Or, value.test(Builtin::IsInf));
+        let exact = self.saturated(exact, [-bound(FPRoundingMode::RTN), bound(FPRoundingMode::RTP)], is_special);
+        let exact = self.materialize(exact);
         let nearest = self.materialize(exact.clone().convert(to));
         let back = self.materialize(nearest.clone().convert(exact.ty.scalar().unwrap_or(to)));
         let too_large = self.materialize(back.apply(Builtin::Abs).compare(Binary::Gt, exact.apply(Builtin::Abs)));
@@ -147,7 +152,11 @@ impl Builder<'_, '_> {
     }
 
     /// A loop whose body `visit` makes, for each `u32` below `end`.
-    pub(super) fn count_up_to(&mut self, end: Expr, visit: &mut dyn FnMut(&mut Self, Expr) -> Result<()>) -> Result<()> {
+    pub(super) fn count_up_to(
+        &mut self,
+        end: Expr,
+        visit: &mut dyn FnMut(&mut Self, Expr) -> Result<()>,
+    ) -> Result<()> {
         let (index, label) = (self.function.temporary(Type::U32), self.new_label());
         self.push(StmtKind::Assign(index.clone(), Expr::u32(0)));
         let body = self.nested(|builder| {

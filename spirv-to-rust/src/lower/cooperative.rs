@@ -7,8 +7,8 @@ use super::types::{Kind, SpvType};
 use super::{Lowering, alignment, convert};
 use crate::error::{Error, Result, ensure};
 use crate::ir::{
-    self, Binary, Builtin, Check, CooperativeMatrix, Dim, Expr, GroupKind, GroupOp, MatrixLines, MatrixUse, MemoryOp,
-    Scalar, StmtKind, Type,
+    self, Binary, Builtin, CooperativeMatrix, Dim, Expr, GroupKind, GroupOp, MatrixLines, MatrixUse, MemoryOp, Scalar,
+    StmtKind, Type,
 };
 use crate::limits;
 use crate::read::Instruction;
@@ -114,7 +114,8 @@ impl Builder<'_, '_> {
         self.count_up_to(length, &mut |builder, index| {
             let mut elements = Vec::new();
             for operand in operands.iter().cloned() {
-                let element = if operand.ty.shape().is_some() { operand } else { builder.element(operand, index.clone())? };
+                let element =
+                    if operand.ty.shape().is_some() { operand } else { builder.element(operand, index.clone())? };
                 elements.push(builder.materialize(element));
             }
             let value = compute(builder, elements)?;
@@ -133,14 +134,21 @@ impl Builder<'_, '_> {
         if scalar == matrix.scalar {
             return Ok(value);
         }
-        self.elementwise(CooperativeMatrix { scalar, ..matrix }, &[value], &mut |_, mut elements| Ok(elements.remove(0)))
+        self.elementwise(
+            CooperativeMatrix { scalar, ..matrix },
+            &[value],
+            &mut |_, mut elements| Ok(elements.remove(0)),
+        )
     }
 
     fn mul_add(&mut self, inst: &Instruction, declared: CooperativeMatrix) -> Result<Expr> {
         let flags = Flags::from_bits_retain(inst.operands.get(3).copied().unwrap_or(0));
         ensure!(Flags::all().contains(flags), "the matrix operands {:#x} are unknown", flags.bits());
-        let signed =
-            [Flags::MATRIX_A_SIGNED_COMPONENTS_KHR, Flags::MATRIX_B_SIGNED_COMPONENTS_KHR, Flags::MATRIX_C_SIGNED_COMPONENTS_KHR];
+        let signed = [
+            Flags::MATRIX_A_SIGNED_COMPONENTS_KHR,
+            Flags::MATRIX_B_SIGNED_COMPONENTS_KHR,
+            Flags::MATRIX_C_SIGNED_COMPONENTS_KHR,
+        ];
         let mut operands = Vec::new();
         for (index, flag) in signed.into_iter().enumerate() {
             let operand = self.operand(inst, index)?;
@@ -160,7 +168,7 @@ impl Builder<'_, '_> {
     }
 
     fn load_matrix(&mut self, inst: &Instruction, matrix: CooperativeMatrix) -> Result<Expr> {
-        let (bytes, lines, stride) = self.matrix_in_memory(inst.word(0)?, &inst.skip(1), matrix)?;
+        let (bytes, lines, stride) = self.matrix_in_memory(inst.word(0)?, &inst.skip(1))?;
         let (component, ty) = (Type::Scalar(matrix.scalar), Type::Cooperative(matrix));
         let loaded = self.access(&bytes, MemoryOp::LoadMatrix(lines), component, vec![stride], ty);
         Ok(self.materialize(loaded).gathered(GroupKind::MatrixComplete, self.at))
@@ -170,13 +178,9 @@ impl Builder<'_, '_> {
     fn store_matrix(&mut self, inst: &Instruction) -> Result<()> {
         let value = self.operand(inst, 1)?;
         let matrix = matrix_of(value.ty)?;
-        let (bytes, lines, stride) = self.matrix_in_memory(inst.word(0)?, &inst.skip(2), matrix)?;
+        let (bytes, lines, stride) = self.matrix_in_memory(inst.word(0)?, &inst.skip(2))?;
         if self.refuse_write(&bytes) {
             return Ok(());
-        }
-        if stride.as_literal().is_none_or(|stride| stride == 0) {
-            let is_zero = stride.clone().compare(Binary::Eq, Expr::u32(0));
-            self.report_if(is_zero, Check::Undefined, &bytes.name, "a matrix is stored with a stride of 0", vec![]);
         }
         let meet = GroupOp::call(GroupKind::MatrixMeet, None, vec![Expr::zero(value.ty)], Type::Void, self.at);
         let (op, component) = (MemoryOp::StoreMatrix(lines), Type::Scalar(matrix.scalar));
@@ -186,12 +190,7 @@ impl Builder<'_, '_> {
     }
 
     /// Where a matrix starts, how it lies, and its stride. `rest` has the layout, the stride and the memory operand.
-    fn matrix_in_memory(
-        &mut self,
-        pointer: u32,
-        rest: &Instruction,
-        matrix: CooperativeMatrix,
-    ) -> Result<(Bytes, MatrixLines, Expr)> {
+    fn matrix_in_memory(&mut self, pointer: u32, rest: &Instruction) -> Result<(Bytes, MatrixLines, Expr)> {
         let layout = self.lowering.constant_integer(rest.word(0)?)?;
         let are_columns = match CooperativeMatrixLayout::from_u32(layout as u32) {
             Some(CooperativeMatrixLayout::RowMajorKHR) => false,
@@ -201,7 +200,8 @@ impl Builder<'_, '_> {
         };
         // The stride of an untyped pointer counts bytes.
         let is_untyped = self.lowering.is_untyped(self.value(pointer)?.ty.id);
-        let target = if is_untyped { self.view_as_array(pointer, Scalar::Uint(8))? } else { self.pointer(pointer)?.target };
+        let target =
+            if is_untyped { self.view_as_array(pointer, Scalar::Uint(8))? } else { self.pointer(pointer)?.target };
         self.require_alignment(&target, alignment::of_access(rest.rest(2)));
         let Target::Bytes(mut bytes) = target else {
             return Err(Error::unsupported("a cooperative matrix in other than a buffer or workgroup memory"));
@@ -216,24 +216,7 @@ impl Builder<'_, '_> {
             bytes.indices.push(Expr::u32(0));
         }
         let stride = self.index(rest.word(1)?)?.convert(Scalar::U32);
-        let (lines, stride) = (MatrixLines { are_columns, stride_unit }, self.materialize(stride));
-        self.check_matrix_alignment(&bytes, lines, &stride, matrix);
-        Ok((bytes, lines, stride))
-    }
-
-    /// VUID-RuntimeSpirv-OpCooperativeMatrixLoadKHR-08986.
-    fn check_matrix_alignment(&mut self, bytes: &Bytes, lines: MatrixLines, stride: &Expr, matrix: CooperativeMatrix) {
-        let length = if lines.are_columns { matrix.rows } else { matrix.columns };
-        let alignment = (u32::from(length) * matrix.scalar.bytes()).min(16);
-        self.check_alignment(bytes, alignment, ", as a matrix needs");
-        let step = stride.as_literal().unwrap_or(1) * u64::from(lines.stride_unit);
-        if !step.is_multiple_of(alignment.into()) {
-            let apart = stride.clone().binary(Binary::Mul, Expr::u32(lines.stride_unit));
-            let excess = apart.clone().binary(Binary::Rem, Expr::u32(alignment));
-            let name = if lines.are_columns { "columns" } else { "rows" };
-            let message = format!("the matrix's {name} are {{}} bytes apart, which is no multiple of {alignment}");
-            self.report_if(excess.compare(Binary::Ne, Expr::u32(0)), Check::DeviceAddress, &bytes.name, &message, vec![apart]);
-        }
+        Ok((bytes, MatrixLines { are_columns, stride_unit }, self.materialize(stride)))
     }
 
     /// Notes that the shader may write `place`, in case that is an element of a matrix.

@@ -197,7 +197,12 @@ impl Builder<'_, '_> {
         self.bind(inst, Form::Pointer(pointer.target))
     }
 
-    pub(super) fn follow_indices(&mut self, inst: &Instruction, mut pointer: Pointer, indices: &[u32]) -> Result<Pointer> {
+    pub(super) fn follow_indices(
+        &mut self,
+        inst: &Instruction,
+        mut pointer: Pointer,
+        indices: &[u32],
+    ) -> Result<Pointer> {
         if let (Target::Place(Expr { op: ir::Op::Global(id), .. }), Some(index)) = (&pointer.target, indices.first())
             && matches!(self.lowering.module.globals[*id].space, Space::Handle | Space::Uniform { arrayed: true })
             && ![inst.id, *index].iter().any(|id| self.lowering.non_uniform.contains(id))

@@ -139,7 +139,8 @@ fn dot(x: &Expr, y: &Expr) -> Expr {
 
 /// Any product of scalars, vectors and matrices whose result is a `ty`.
 fn product(x: &Expr, y: &Expr, ty: Type) -> Expr {
-    let each = |whole: &Expr, part: &dyn Fn(Expr) -> Expr| Expr::join(whole.split().into_iter().map(part).collect(), ty);
+    let each =
+        |whole: &Expr, part: &dyn Fn(Expr) -> Expr| Expr::join(whole.split().into_iter().map(part).collect(), ty);
     match (x.ty, y.ty, ty) {
         (Type::Matrix { .. }, Type::Scalar(_), _) => each(x, &|column| multiply(column, y.clone())),
         (Type::Matrix { .. }, Type::Vector(..), _) => dot(x, y),

@@ -102,7 +102,9 @@ impl Builder<'_, '_> {
                     viewed(bytes).map(Target::InValue)
                 }
                 _ if place.ty == view.ty => Ok(Target::Place(place)),
-                _ => Err(Error::unsupported("an untyped pointer that views a variable without a layout as another type")),
+                _ => {
+                    Err(Error::unsupported("an untyped pointer that views a variable without a layout as another type"))
+                }
             },
             Target::Texel(..) => Ok(target),
         }

@@ -20,7 +20,9 @@ impl Builder<'_, '_> {
                 let index = if let ir::Op::Part(index) = place.op { Expr::u32(index) } else { place.args[1].clone() };
                 self.part_of_bytes(&self.bytes_of(whole)?, whole.ty, index).ok()
             }
-            _ => Some(Bytes { variable: Some(id), ..Bytes::new(place.clone(), global.label(), global.layout.clone()?) }),
+            _ => {
+                Some(Bytes { variable: Some(id), ..Bytes::new(place.clone(), global.label(), global.layout.clone()?) })
+            }
         }
     }
 
@@ -58,7 +60,8 @@ impl Builder<'_, '_> {
 
     /// The `unit` at `offset` of the block that `bytes` lie in. It is a fault if no field holds it.
     fn unit_of_block(&mut self, bytes: &Bytes, block: &Layout, offset: Expr, unit: Scalar) -> Result<Expr> {
-        let found = Found { unit: self.function.temporary(Type::Scalar(unit)), is_found: self.function.temporary(Type::BOOL) };
+        let found =
+            Found { unit: self.function.temporary(Type::Scalar(unit)), is_found: self.function.temporary(Type::BOOL) };
         let offset = self.materialize(offset);
         self.push(StmtKind::Assign(found.unit.clone(), Expr::literal(unit, 0)));
         self.push(StmtKind::Assign(found.is_found.clone(), Expr::bool(false)));
@@ -102,7 +105,8 @@ impl Builder<'_, '_> {
             }
             Layout::Matrix { scalar, columns, rows, stride, row_major } => {
                 let [line, rest] = split(stride.max(1));
-                let [within, rest] = [Binary::Div, Binary::Rem].map(|op| rest.clone().binary(op, Expr::u32(scalar.bytes())));
+                let [within, rest] =
+                    [Binary::Div, Binary::Rem].map(|op| rest.clone().binary(op, Expr::u32(scalar.bytes())));
                 let (column, row) = if row_major { (within, line) } else { (line, within) };
                 let is_inside = is_below(&column, columns.into()).binary(Binary::And, is_below(&row, rows.into()));
                 (is_inside, self.element(self.element(place, column)?, row)?, Layout::Plain(scalar, 1), rest)

@@ -4,7 +4,7 @@ use super::{Definition, Lowering};
 use crate::error::{ErrorKind, Result};
 use crate::ir::Space;
 use crate::limits;
-use rspirv::spirv::{Capability, Decoration};
+use rspirv::spirv::{Capability, Decoration, Op};
 
 impl Lowering<'_> {
     /// Gives an offset to each variable in workgroup memory. Blocks alias one another
@@ -38,9 +38,11 @@ impl Lowering<'_> {
                 others.push((*id, size));
             }
         }
+        // The runtime checks a cooperative matrix's alignment by its offset in all of the memory.
+        let has_matrices = self.spirv.declarations.iter().any(|inst| inst.op == Some(Op::TypeCooperativeMatrixKHR));
         let mut end = blocks_end;
         for (id, size) in others {
-            let start = end.next_multiple_of(8);
+            let start = end.next_multiple_of(if has_matrices { 16 } else { 8 });
             end = start + size;
             limits::WORKGROUP_BYTES.check(end)?;
             if let Space::Workgroup { offset } | Space::SharedOutput { offset } = &mut self.module.globals[id].space {

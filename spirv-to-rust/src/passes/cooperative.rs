@@ -8,9 +8,7 @@
 //! - Order: after the shadows, for which a gathering would count as a use.
 
 use super::instrument::hoist;
-use crate::ir::{
-    Body, Expr, Function, GroupKind, GroupSignature, Module, Op, Stmt, StmtKind, Type, expand_stmts,
-};
+use crate::ir::{Body, Expr, Function, GroupKind, GroupSignature, Module, Op, Stmt, StmtKind, Type, expand_stmts};
 
 pub fn run(function: &mut Function, module: &Module) {
     if module.uses_written_singly.is_empty() {
@@ -34,6 +32,15 @@ pub fn run(function: &mut Function, module: &Module) {
         show(&mut body, false, function);
     }
     function.body = body;
+}
+
+/// Nothing loads what an entry point stores last, so its invocations needn't wait for each other after that.
+pub fn drop_last_meetings(module: &mut Module) {
+    for entry in module.interfaces.iter().flat_map(|interface| &interface.entry) {
+        module.functions[entry.function].body.pop_if(|stmt| {
+            matches!(&stmt.kind, StmtKind::Eval(Expr { op: Op::Group(group), .. }) if group.kind == GroupKind::MatrixMeet)
+        });
+    }
 }
 
 /// Gives the variables that are written in `body` and that the loop around it must show.

@@ -4,7 +4,9 @@
 //! - Leaves: each `Interface` filled in, but for its stack size and the names of its globals.
 //! - Order: after the passes that add functions, and before `names`, which names each interface's fields.
 
-use crate::ir::{Function, Global, GroupKind, Id, Layout, Module, Op, Path, Scalar, Space, Type, WorkgroupMemory, walk_exprs};
+use crate::ir::{
+    Function, Global, GroupKind, Id, Layout, Module, Op, Path, Scalar, Space, Type, WorkgroupMemory, walk_exprs,
+};
 use std::collections::BTreeSet;
 
 pub fn run(module: &mut Module) {

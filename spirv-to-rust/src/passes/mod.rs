@@ -79,6 +79,7 @@ fn add_behaviour(module: &mut Module, instruments: &Instruments) -> Result<()> {
     });
     instrument::run(module, instruments)?;
     on_functions(module, "cooperative", cooperative::run);
+    on_module(module, "last_meetings", cooperative::drop_last_meetings);
     on_module(module, "kill", kill::run);
     instrument::check_operations(module, instruments);
     on_module(module, "summarize", summarize::run);

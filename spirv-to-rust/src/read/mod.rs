@@ -53,7 +53,9 @@ impl Spirv<'_> {
     pub fn unsupported(&self, inst: &Instruction) -> Error {
         let shown: Vec<String> = self.extensions.iter().take(16).map(|name| name.chars().take(64).collect()).collect();
         match inst.known_name() {
-            None if !shown.is_empty() => Error::unsupported(format_args!("{}, of {},", inst.name(), shown.join(" or "))),
+            None if !shown.is_empty() => {
+                Error::unsupported(format_args!("{}, of {},", inst.name(), shown.join(" or ")))
+            }
             _ => Error::unsupported(inst.name()),
         }
         .at(inst.at)

@@ -10,7 +10,8 @@ use crate::ir::{CooperativeMatrix, Expr, GroupKind, GroupOp, GroupSignature, Mat
 
 /// `f16_16x8_a`: how the names of the type and of its functions start.
 pub fn stem(matrix: CooperativeMatrix) -> String {
-    let (component, scope) = (short(Type::Scalar(matrix.scalar)), if matrix.is_of_workgroup { "_workgroup" } else { "" });
+    let (component, scope) =
+        (short(Type::Scalar(matrix.scalar)), if matrix.is_of_workgroup { "_workgroup" } else { "" });
     format!("{component}_{}x{}_{:?}{scope}", matrix.rows, matrix.columns, matrix.usage).to_lowercase()
 }
 
@@ -25,26 +26,39 @@ fn described(ty: Type, elements: &str) -> String {
     format!("&(sr_matrix){{{component}, {rows}, {columns}, {}, {is_of_workgroup}, {elements}}}", usage as u8)
 }
 
-/// The statements that load or store the elements which an invocation holds. `offset` is the byte offset of the
-/// indices `i0` and so on, and `copy` is the access to the element at `position`.
-pub fn transfer(ty: Type, lines: MatrixLines, path: &Path, is_device: bool, offset: &str, copy: String) -> Vec<String> {
-    let (last, unit) = (path.dims.len() - 1, lines.stride_unit);
-    let (stride, are_columns) = (path.dims[last].stride, lines.are_columns);
-    let mut body = vec![
-        format!("const sr_matrix *type = {};", described(ty, "NULL")),
-        format!("uint32_t length = sr_library_matrix_length(type), first = i{last};"),
-    ];
-    body.extend(is_device.then(|| "uint64_t start = memory;".into()));
-    body.extend([
-        "for (uint32_t held = 0; held < length; held++) {".into(),
-        "    size_t position = sr_library_matrix_position(type, held);".into(),
-        format!("    uint64_t distance = sr_matrix_distance(type, position, {are_columns}, stride * UINT64_C({unit}));"),
-        format!("    i{last} = first + sr_matrix_steps(distance / {stride});"),
-        format!("    uint64_t offset = ({offset}) + distance % {stride};"),
-    ]);
-    body.extend(is_device.then(|| format!("    memory = start + distance % {stride};")));
-    body.extend([format!("    {copy}"), "}".into()]);
-    body
+/// The load or the store of the elements that an invocation holds.
+pub struct Transfer<'a> {
+    pub matrix: Type,
+    pub lines: MatrixLines,
+    pub path: &'a Path,
+    pub is_at_address: bool,
+    /// The byte offset of the indices `i0` and so on.
+    pub offset: String,
+    /// An `sr_access` for a fault to name.
+    pub place: String,
+}
+
+impl Transfer<'_> {
+    /// `copy` is the access to the element at `position`.
+    pub fn statements(&self, copy: String) -> Vec<String> {
+        let Transfer { lines: MatrixLines { are_columns, stride_unit }, offset, place, .. } = self;
+        let last = self.path.dims.len() - 1;
+        let (step, base) = (self.path.dims[last].stride, if self.is_at_address { "memory" } else { "0" });
+        let mut body = vec![
+            format!("const sr_matrix *type = {};", described(self.matrix, "NULL")),
+            format!("uint64_t base = {base}, stride_bytes = stride * UINT64_C({stride_unit});"),
+            format!("uint32_t length = sr_library_matrix_length(type), first = i{last};"),
+            format!("sr_check_matrix(type, {place}, base + ({offset}), {are_columns}, stride_bytes);"),
+            "for (uint32_t held = 0; held < length; held++) {".into(),
+            "    size_t position = sr_library_matrix_position(type, held);".into(),
+            format!("    uint64_t distance = sr_matrix_distance(type, position, {are_columns}, stride_bytes);"),
+            format!("    i{last} = first + sr_matrix_steps(distance / {step});"),
+            format!("    uint64_t offset = ({offset}) + distance % {step};"),
+        ];
+        body.extend(self.is_at_address.then(|| format!("    memory = base + distance % {step};")));
+        body.extend([format!("    {copy}"), "}".into()]);
+        body
+    }
 }
 
 impl Emitter<'_> {
@@ -72,7 +86,8 @@ impl Emitter<'_> {
             let body = vec![format!("return sr_library_matrix_length({});", described(own, "NULL"))];
             return call(self.matrix_helper(own, verb, Type::U32, "void", body), vec![]);
         }
-        let wait = |function: &str, arguments: String| format!("SR_WAIT(sr_library_matrix_{function}({arguments}, step));");
+        let wait =
+            |function: &str, arguments: String| format!("SR_WAIT(sr_library_matrix_{function}({arguments}, step));");
         let (name, operands) = match op.kind.properties().signature {
             GroupSignature::OfMatrixType(_) => {
                 let body = vec![wait("meet", described(own, "NULL"))];

@@ -155,7 +155,9 @@ impl Emitter<'_> {
             Op::Memory { op, path, at } => postfix(self.memory(expr, *op, *path, *at)),
             Op::MemoryBarrier(semantics) => postfix(format!("sr_fence({})", semantics_bits(*semantics))),
             Op::Image(op) => postfix(self.image(expr, op)),
-            Op::Group(op) if op.kind.properties().scope == GroupScope::Matrix => postfix(self.matrix_operation(expr, op)),
+            Op::Group(op) if op.kind.properties().scope == GroupScope::Matrix => {
+                postfix(self.matrix_operation(expr, op))
+            }
             Op::Group(op) => postfix(self.group(expr, op)),
             Op::Stage(op, at) => postfix(self.stage(*op, args, *at)),
             Op::Report { check, variable, message, at } => postfix(self.report(*check, variable, message, *at, args)),

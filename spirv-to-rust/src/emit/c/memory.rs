@@ -1,15 +1,16 @@
 //! Accesses to buffers, workgroup memory and device addresses: an inline function for each path
 //! and operation, whose fast path is one comparison.
 
+use super::Emitter;
+use super::cooperative::Transfer;
 use super::expr::call;
 use super::helpers::Size;
 use super::names::{short, words};
 use super::notation::local;
 use super::resources::copy_out;
 use super::types::number;
-use super::{Emitter, cooperative};
 use crate::emit::code::Code;
-use crate::ir::{Atomic, Binary, Builtin, Expr, Id, Location, MemoryOp, Op, Path, Scalar, Type};
+use crate::ir::{Access, Atomic, Binary, Builtin, Expr, Id, Location, MemoryOp, Op, Path, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Memory {
@@ -76,7 +77,12 @@ impl Emitter<'_> {
         let indices: Vec<String> = (0..path.dims.len()).map(|i| format!("i{i}")).collect();
         let indices = if indices.is_empty() { "0".into() } else { indices.join(", ") };
         let bytes = |how: &str, value: &str| format!("SR_BYTES({kind}, {how}, {value}, {name}, offset, {indices})");
-        let place = format!("&(sr_access){{SR_LOAD, &{name}, (uint32_t[]){{{indices}}}, site, NULL}}");
+        let how = if op.access() == Some(Access::Write) { "SR_STORE" } else { "SR_LOAD" };
+        let place = format!("&(sr_access){{{how}, &{name}, (uint32_t[]){{{indices}}}, site, NULL}}");
+        let transfer = |lines| {
+            let is_at_address = kind == Memory::Device;
+            Transfer { matrix: moved, lines, path, is_at_address, offset: offset(path), place: place.clone() }
+        };
         let mut body = vec![format!("uint64_t offset = {};", offset(path))];
         // Only the race checks look at the value, and an address taken would keep it out of registers.
         let value = if kind == Memory::Buffer && self.plan.buffer_granule.is_none() { "NULL" } else { "&value" };
@@ -88,13 +94,14 @@ impl Emitter<'_> {
             }
             MemoryOp::LoadMatrix(lines) => {
                 let copy = format!("memcpy(&matrix.at[position], {}, sizeof *matrix.at);", bytes("SR_LOAD", "NULL"));
-                let loads = cooperative::transfer(moved, lines, path, kind == Memory::Device, &offset(path), copy);
-                return [vec![format!("{} matrix = {{0}};", self.ty(moved))], loads, vec!["return matrix;".into()]].concat();
+                let loads = transfer(lines).statements(copy);
+                return [vec![format!("{} matrix = {{0}};", self.ty(moved))], loads, vec!["return matrix;".into()]]
+                    .concat();
             }
             MemoryOp::StoreMatrix(lines) => {
                 let element = "&matrix.at[position]";
                 let copy = format!("memcpy({}, {element}, sizeof *matrix.at);", bytes("SR_STORE", element));
-                return cooperative::transfer(moved, lines, path, kind == Memory::Device, &offset(path), copy);
+                return transfer(lines).statements(copy);
             }
             MemoryOp::ArrayLength { stride } => {
                 body.push(format!("return sr_array_length(sr_{kind}_size(memory, {place}), offset, {stride});"));
@@ -149,7 +156,7 @@ fn combined(atomic: Atomic, ty: Type) -> Expr {
         Atomic::Min | Atomic::Max => {
             let wins = value.clone().compare(if atomic == Atomic::Min { Binary::Lt } else { Binary::Gt }, old.clone());
             // SPV_EXT_shader_atomic_float_min_max: a number wins over a NaN.
-            let is_nan = Expr::builtin(Builtin::IsNan, vec![old.clone()], ty.with_scalar(Scalar::Bool));
+            let is_nan = old.test(Builtin::IsNan);
             return if ty.is_float() { wins.binary(Binary::OrElse, is_nan) } else { wins }.select(value, old);
         }
         Atomic::Add => Binary::Add,

@@ -97,9 +97,10 @@ impl Emitter<'_> {
                     fields.map(|(field, name)| format!("{} {name};", self.ty(field.ty))).collect(),
                 )
             }
-            Type::Cooperative(matrix) => {
-                (cooperative::stem(matrix), vec![format!("{} at[{}];", number(Type::Scalar(matrix.scalar)), matrix.elements())])
-            }
+            Type::Cooperative(matrix) => (
+                cooperative::stem(matrix),
+                vec![format!("{} at[{}];", number(Type::Scalar(matrix.scalar)), matrix.elements())],
+            ),
             _ => {
                 let (element, length) = types.elements(ty).expect("the type is an array");
                 let name = self.ty(element);

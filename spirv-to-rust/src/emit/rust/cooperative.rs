@@ -8,7 +8,8 @@ use crate::ir::{CooperativeMatrix, Expr, GroupKind, GroupOp, GroupSignature, Mat
 impl Printer<'_> {
     /// The type, without the parameters that have their defaults.
     pub(super) fn cooperative_type(&self, matrix: CooperativeMatrix) -> String {
-        let mut parameters = vec![self.ty(Type::Scalar(matrix.scalar)), matrix.rows.to_string(), matrix.columns.to_string()];
+        let mut parameters =
+            vec![self.ty(Type::Scalar(matrix.scalar)), matrix.rows.to_string(), matrix.columns.to_string()];
         if matrix.usage != MatrixUse::Accumulator || matrix.is_of_workgroup {
             parameters.push(self.rt(&format!("Use{:?}", matrix.usage)));
         }
@@ -29,12 +30,22 @@ impl FunctionPrinter<'_> {
             _ if group.kind == GroupKind::MatrixLength => call(self.printer.function_of(args[0].ty, name), vec![]),
             GroupSignature::OfMatrixType(_) => call(self.printer.function_of(args[0].ty, name), vec![step()]),
             GroupSignature::Gathering => self.value(&args[0]).method(name, vec![step()]).code,
-            _ => call(self.printer.function_of(ty, name), args.iter().map(|it| self.borrowed(it)).chain([step()]).collect()),
+            _ => call(
+                self.printer.function_of(ty, name),
+                args.iter().map(|it| self.borrowed(it)).chain([step()]).collect(),
+            ),
         }
     }
 
     /// `place` is the path and its indices. `operands` are the stride, and for a store the matrix.
-    pub(super) fn matrix_access(&self, expr: &Expr, lines: MatrixLines, place: Vec<Code>, operands: &[Expr], site: Code) -> Code {
+    pub(super) fn matrix_access(
+        &self,
+        expr: &Expr,
+        lines: MatrixLines,
+        place: Vec<Code>,
+        operands: &[Expr],
+        site: Code,
+    ) -> Code {
         let layout = format!("{}::{}", self.rt("Lines"), if lines.are_columns { "columns" } else { "rows" });
         let lines = call(layout, vec![self.inferred(&operands[0]), lines.stride_unit.to_string().into()]);
         let memory = code!["&", self.base(&expr.args[0]).code];

@@ -175,8 +175,8 @@ impl FunctionPrinter<'_> {
         match expr.op {
             Op::Local(local) => self.is_reference(local),
             Op::Index { .. } => {
- self.module.types.part_count(expr.args[0].ty).is_none() && expr.cooperative_whole().is_none()
-}
+                self.module.types.part_count(expr.args[0].ty).is_none() && expr.cooperative_whole().is_none()
+            }
             Op::ImageOf => true,
             _ => false,
         }

@@ -20,7 +20,9 @@ impl Printer<'_> {
                 }
                 (f64::INFINITY, _) => return format!("{ty}::INFINITY"),
                 (f64::NEG_INFINITY, _) => return format!("{ty}::NEG_INFINITY"),
-                (value, FloatKind::F16 | FloatKind::BF16) => return format!("{ty}::from_f32_const({:?})", value as f32),
+                (value, FloatKind::F16 | FloatKind::BF16) => {
+                    return format!("{ty}::from_f32_const({:?})", value as f32);
+                }
                 (value, FloatKind::E4M3 | FloatKind::E5M2) => return format!("{ty}::from_f32({:?})", value as f32),
                 (value, FloatKind::F32) => format!("{:?}", value as f32),
                 (value, FloatKind::F64) => format!("{value:?}"),

@@ -109,12 +109,14 @@ impl Printer<'_> {
                 names().chain([format!("&{options}::current()").into()]).collect(),
             );
             let mut start = vec!["self".into(), format!("Invocation::{}", main.name).into()];
-            let in_lanes = has_lanes && matches!(runner.runtime, "dispatch" | "render");
+            let could_have_lanes = self.lanes.is_some() && matches!(runner.runtime, "dispatch" | "render");
+            let in_lanes = could_have_lanes && has_lanes;
+            let passed = if could_have_lanes && !has_lanes { "rt::without_lanes(options)" } else { "options" };
             start.extend(in_lanes.then(|| "rt::lanes::if_optimized!(gang::start)".into()));
             let function = format!("rt::{}{}", if in_lanes { "lanes::" } else { "" }, runner.runtime);
             let run = match runner.runtime {
                 INDIRECT => call("self.dispatch_with", vec![call(function, names().collect()), "options".into()]),
-                _ => call(function, start.into_iter().chain(names()).chain(["options".into()]).collect()),
+                _ => call(function, start.into_iter().chain(names()).chain([passed.into()]).collect()),
             };
             let variants = [
                 (runner.doc.to_string(), "", None, with_current),

@@ -4,8 +4,8 @@
 
 use super::Verdict;
 use crate::ir::{
-    Binary, Builtin, CheckedOp, CooperativeMatrix, Expr, Function, GroupOp, GroupSignature, Id, ImageAction, ImageOp, ImageOperand,
-    LaneOp, MemoryOp, Module, Op, Path, Phase, Scalar, Signature, StageEffect, TraceEvent, Type,
+    Binary, Builtin, CheckedOp, CooperativeMatrix, Expr, Function, GroupOp, GroupSignature, Id, ImageAction, ImageOp,
+    ImageOperand, LaneOp, MemoryOp, Module, Op, Path, Phase, Scalar, Signature, StageEffect, TraceEvent, Type,
 };
 use std::collections::HashSet;
 
@@ -62,7 +62,9 @@ fn is_well_typed(expr: &Expr, operands: &[Type], function: &Function, module: &M
             types.part_count(ty) == Some(operands.len() as u32)
                 && (0..).zip(operands).all(|(index, &part)| types.part(ty, index) == Some(part))
         }
-        Op::Splat => matches!(ty, Type::Vector(scalar, _) | Type::Cooperative(CooperativeMatrix { scalar, .. }) if operands == [Type::Scalar(scalar)]),
+        Op::Splat => {
+            matches!(ty, Type::Vector(scalar, _) | Type::Cooperative(CooperativeMatrix { scalar, .. }) if operands == [Type::Scalar(scalar)])
+        }
         Op::Extend => matches!(ty, Type::Vector(scalar, count @ 3..)
             if operands == [Type::Vector(scalar, count - 1), Type::Scalar(scalar)]),
         Op::Negate => operands == [ty] && is_number(ty),
@@ -238,7 +240,9 @@ fn is_access(op: MemoryOp, path: Id<Path>, expr: &Expr, operands: &[Type], modul
             MemoryOp::Load => is(&[], path.ty),
             MemoryOp::Store => is(&[path.ty], Type::Void),
             MemoryOp::LoadMatrix(_) => is(&[Type::U32], expr.ty) && lies_here(expr.ty),
-            MemoryOp::StoreMatrix(_) => matches!(*values, [Type::U32, matrix] if lies_here(matrix)) && expr.ty == Type::Void,
+            MemoryOp::StoreMatrix(_) => {
+                matches!(*values, [Type::U32, matrix] if lies_here(matrix)) && expr.ty == Type::Void
+            }
             MemoryOp::Atomic(_) => is(&[path.ty], path.ty),
             MemoryOp::CompareExchange => is(&[path.ty; 2], path.ty),
             MemoryOp::ArrayLength { .. } => is(&[], Type::U32),

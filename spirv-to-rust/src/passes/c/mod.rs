@@ -46,7 +46,9 @@ fn needs_library(module: &Module) -> bool {
         && module.interfaces.iter().filter(can_run).any(|interface| interface.workgroup.bytes > 0);
     is_needed |= module.checks.iter().any(|check| ON_ALL_MEMORY.contains(check));
     for function in module.functions.values() {
-        walk_exprs(&function.body, &mut |expr| is_needed |= is_in_library(&expr.op) || expr.cooperative_whole().is_some());
+        walk_exprs(&function.body, &mut |expr| {
+            is_needed |= is_in_library(&expr.op) || expr.cooperative_whole().is_some()
+        });
     }
     is_needed
 }

@@ -41,8 +41,7 @@ fn floats(values: &[Expr]) -> impl Iterator<Item = Expr> {
 }
 
 fn has_nan(values: &[Expr]) -> Expr {
-    let is_nan = |value: Expr| Expr::builtin(Builtin::IsNan, vec![value.clone()], value.ty.with_scalar(Scalar::Bool));
-    let each = floats(values).map(|value| is_nan(value).reduce(Builtin::Any));
+    let each = floats(values).map(|value| value.test(Builtin::IsNan).reduce(Builtin::Any));
     each.reduce(|any, next| any.binary(Binary::Or, next)).unwrap_or(Expr::bool(false))
 }
 

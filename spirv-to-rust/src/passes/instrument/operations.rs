@@ -45,9 +45,9 @@ fn destination(stmt: &Stmt, known: &Destinations, function: &Function, module: &
         StmtKind::Assign(place, _) => {
             name_of(place, function, module).or_else(|| known.get(&place.root().as_local()?).cloned())
         }
-        StmtKind::Eval(Expr { op: Op::Memory { op: MemoryOp::Store | MemoryOp::StoreMatrix(_), path, .. }, .. }) => {
-            Some(module.paths[*path].name.clone())
-        }
+        StmtKind::Eval(Expr {
+            op: Op::Memory { op: MemoryOp::Store | MemoryOp::StoreMatrix(_), path, .. }, ..
+        }) => Some(module.paths[*path].name.clone()),
         _ => None,
     }
 }

@@ -136,7 +136,11 @@ impl Tracer<'_> {
                     TraceEvent::Assign { place: name.into(), value: self.value(value, &mut operands).into() }
                 })
             }
-            StmtKind::Eval(Expr { op: Op::Memory { op: MemoryOp::Store | MemoryOp::StoreMatrix(_), path, .. }, args, .. }) => {
+            StmtKind::Eval(Expr {
+                op: Op::Memory { op: MemoryOp::Store | MemoryOp::StoreMatrix(_), path, .. },
+                args,
+                ..
+            }) => {
                 let value = args.last().expect("a store has a value");
                 operands.extend_from_slice(&args[1..=self.module.paths[*path].dims.len()]);
                 let place = self.path(*path).into();

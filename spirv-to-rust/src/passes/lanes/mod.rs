@@ -27,7 +27,9 @@ use uniformity::Uniformity;
 pub fn run(scalar: &Module) -> Lanes {
     let mut module = Module { phase: Phase::Lanes, ..scalar.clone() };
     let has_lanes = |entry: &&EntryPoint| {
-        matches!(entry.stage, Stage::Compute | Stage::Fragment) && scalar.functions[entry.function].left_out.is_none() && !has_cooperative_matrices(entry, scalar)
+        matches!(entry.stage, Stage::Compute | Stage::Fragment)
+            && scalar.functions[entry.function].left_out.is_none()
+            && !has_cooperative_matrices(entry, scalar)
     };
     let entries = scalar.interfaces.iter().map(|interface| interface.entry.as_ref().filter(has_lanes));
     let gangs = entries.map(|entry| entry.map(|entry| gang(entry, scalar, &mut module))).collect();
@@ -37,7 +39,8 @@ pub fn run(scalar: &Module) -> Lanes {
 /// A sentence for each entry point that a user would expect to have lanes, and that has none.
 pub fn notes(module: &Module) -> Vec<String> {
     let entries = module.interfaces.iter().flat_map(|interface| &interface.entry);
-    let names = entries.filter(|entry| has_cooperative_matrices(entry, module)).map(|entry| code_span(&entry.source_name));
+    let names =
+        entries.filter(|entry| has_cooperative_matrices(entry, module)).map(|entry| code_span(&entry.source_name));
     names.map(|name| format!("{name} has cooperative matrices, so it runs in scalar code despite `lanes`.")).collect()
 }
 

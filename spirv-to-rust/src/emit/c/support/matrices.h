@@ -25,6 +25,19 @@ SR_FUNCTION size_t sr_held(const sr_matrix *matrix, int64_t at, const char *vari
     return sr_library_matrix_position(matrix, sr_index(at, length ? length : 1, variable, site));
 }
 
+/* VUID-RuntimeSpirv-OpCooperativeMatrixLoadKHR-08986, for a matrix that starts at the byte `start`. */
+SR_FUNCTION void sr_check_matrix(const sr_matrix *matrix, const sr_access *access, uint64_t start, bool by_columns,
+                                 uint64_t stride) {
+    uint32_t line = (by_columns ? matrix->rows : matrix->columns) * matrix->component.bytes;
+    uint32_t alignment = line >= 16 ? 16 : line & (0 - line), excess = (uint32_t)(start % alignment);
+    if (excess != 0)
+        SR_REPORT_ACCESS(SR_DEVICE_ADDRESS, access, "the matrix at ", " starts %" PRIu32 " bytes past a multiple of %" PRIu32, excess, alignment);
+    else if (stride % alignment != 0)
+        SR_REPORT_ACCESS(SR_DEVICE_ADDRESS, access, "the matrix at ", " has a stride of %" PRIu64 " bytes, which is no multiple of %" PRIu32, stride, alignment);
+    if (stride == 0 && access->kind == SR_STORE)
+        SR_REPORT_ACCESS(SR_UNDEFINED, access, "the matrix at ", " is stored with a stride of 0");
+}
+
 /* How many bytes the element at `position` lies after the first, if lines start so many bytes apart. */
 SR_INLINE uint64_t sr_matrix_distance(const sr_matrix *matrix, size_t position, bool by_columns, uint64_t stride) {
     size_t row = position / matrix->columns, column = position % matrix->columns;
