@@ -8,9 +8,10 @@ paths=(tests/conformance/cases target/mutants)
 cargo run -p mutants -- 1 120 tests/conformance/cases target/mutants/own
 
 if has_shared; then
-    # Descriptor heaps and untyped pointers aren't supported.
-    mapfile -t modules < <(find ../shared/modules -name '*.spv' -print0 | xargs -0 grep -La SPV_KHR_untyped_pointers)
-    paths+=(../shared/cases/public ../shared/reference "${modules[@]}")
+    # Descriptor heaps aren't supported.
+    mapfile -t modules < <(find ../shared/modules -name '*.spv' -print0 | xargs -0 grep -La SPV_EXT_descriptor_heap)
+    mapfile -t matrices < <(find ../shared/newer-modules -name '*.spv' -print0 | xargs -0 grep -la SPV_KHR_cooperative_matrix)
+    paths+=(../shared/cases/public ../shared/reference "${modules[@]}" "${matrices[@]}")
     cargo run -p mutants -- 1 80 ../shared/cases/public target/mutants/public
 fi
 cargo run --release -p conformance -- "${paths[@]}"

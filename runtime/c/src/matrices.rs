@@ -70,7 +70,7 @@ extern "C" fn sr_library_matrix_gather(matrix: &CMatrix, step: &CStep) -> Status
     let shape = matrix.shape();
     guard(|| {
         with_component!(matrix, T => unsafe {
-            let own = Value::new(matrix.elements::<T>().to_vec(), false);
+            let own = Value::new(matrix.elements::<T>().to_vec());
             matrix.set_elements(&own.gather(shape, step.get(), true).to_vec(shape));
         })
     })

@@ -10,6 +10,9 @@ from . import layout
 from .host import Debugger, NativeType, Refusal
 from .layout import Native
 from .values import (
+    COOPERATIVE,
+    UNKNOWN,
+    Composite,
     ConstantMemory,
     Field,
     Indirect,
@@ -85,7 +88,14 @@ class Description:
         return load(self.type_of(native.type, native.debugger, content), ProgramMemory(native.debugger), native.address)
 
     def type_of(self, type: NativeType, debugger: Debugger, content: int | None = None) -> Type:
-        if type.kind in ("signed", "unsigned", "float") or type.name == "half::binary16::f16":
+        if narrow := layout.NARROW_FLOAT.match(type.name):
+            return scalar(narrow[2])
+        if layout.COOPERATIVE_MATRIX.match(type.name):
+            rows, columns = layout.matrix_shape(type)
+            row = Sequence("row", self.type_of(layout.type_at(type, "value.fill"), debugger), columns, 0)
+            matrix = Sequence(COOPERATIVE, row, rows, 0)
+            return Indirect(matrix, lambda at: cooperative_matrix(Native(debugger, type, at), matrix, row))
+        if type.kind in ("signed", "unsigned", "float"):
             return Scalar({"signed": "i", "unsigned": "u"}.get(type.kind, "f") + str(8 * type.size), type.size)
         if type.kind == "bool":
             return Scalar("bool", type.size)
@@ -123,6 +133,16 @@ class Description:
         return Opaque(handle_name(name), handle_name(name))
 
 
+def cooperative_matrix(native: Native, matrix: Sequence, row: Sequence) -> Value:
+    start, stride, known = layout.matrix_elements(native)
+    columns, memory = row.count or 0, ProgramMemory(native.debugger)
+
+    def element(at: int) -> Value:
+        return UNKNOWN if known and not known[at] else load(row.element, memory, start + at * stride)
+
+    return Composite(matrix, matrix.count or 0, lambda y: Composite(row, columns, lambda x: element(y * columns + x)))
+
+
 def handle_name(rust_type: str) -> str:
     return {layout.IMAGE: "image", layout.SAMPLED_IMAGE: "image", layout.SAMPLER: "sampler"}.get(rust_type, "handle")
 
@@ -130,10 +150,13 @@ def handle_name(rust_type: str) -> str:
 parsed = functools.lru_cache(maxsize=16)(Description)
 
 
+def of_no_module() -> Description:
+    return parsed('{"structs": {}, "locals": {}, "entries": {}, "types": [], "constants": []}')
+
+
 def math_value(type: NativeType, data: bytes, debugger: Debugger) -> Value:
-    """A vector, a matrix or an `f16` from its bytes. It belongs to no module."""
-    module = parsed('{"structs": {}, "locals": {}, "entries": {}, "types": [], "constants": []}')
-    return load(module.type_of(type, debugger), ConstantMemory(data), 0)
+    """A vector, a matrix or a narrow float from its bytes."""
+    return load(of_no_module().type_of(type, debugger), ConstantMemory(data), 0)
 
 
 def of_item(debugger: Debugger, path: str) -> Description:

@@ -7,13 +7,14 @@ import struct
 from collections.abc import Callable
 
 from .host import Refusal
-from .values import CODES, Composite, Indirect, Number, Opaque, Scalar, Sequence, Struct, Type, Value
+from .values import CODES, COOPERATIVE, UNKNOWN, Composite, Indirect, Number, Opaque, Scalar, Sequence, Struct, Type, Value
 
 # How many numbers of one value are shown: alone, and in a row of a list.
 WHOLE = 256
 BRIEF = 16
 
 GLSL_SCALARS = {"f32": "float", "f64": "double", "f16": "float16_t", "i32": "int", "u32": "uint", "bool": "bool"}
+GLSL_SCALARS.update({"bf16": "bfloat16_t", "f8e4m3": "floate4m3_t", "f8e5m2": "floate5m2_t"})
 
 
 def shortest(number: float, code: str) -> str:
@@ -33,12 +34,14 @@ def number_text(value: Number, in_hexadecimal: bool) -> str:
     if isinstance(number, bool):
         return str(number).lower()
     if isinstance(number, float):
-        return shortest(number, CODES[value.type.name])
+        return shortest(number, CODES.get(value.type.name, "f"))
     return hex(number % 256**value.type.size) if in_hexadecimal else str(number)
 
 
 def text(value: Value, most: int = WHOLE, in_hexadecimal: bool = False) -> str:
-    """Arrays and structs are cut short after `most` numbers."""
+    """All but vectors and plain matrices are cut short after `most` numbers. A cooperative matrix alone is whole."""
+    if most == WHOLE and isinstance(value, Composite) and getattr(value.type, "kind", "") == COOPERATIVE:
+        return "[" + ",\n ".join(text(value.part(row), 1 << 20, in_hexadecimal) for row in range(value.count)) + "]"
     left = most
 
     def of(value: Value) -> str:
@@ -46,13 +49,13 @@ def text(value: Value, most: int = WHOLE, in_hexadecimal: bool = False) -> str:
         if not isinstance(value, Composite) or value.count == 0:
             left -= 1
         if isinstance(value, Opaque):
-            return f"<{value.text}>"
+            return "?" if value is UNKNOWN else f"<{value.text}>"
         if isinstance(value, Number):
             return number_text(value, in_hexadecimal)
         kind = "struct" if isinstance(value.type, Struct) else value.type.kind
         parts = []
         for index in range(value.count):
-            if left <= 0 and kind in ("struct", "array"):
+            if left <= 0 and kind not in ("vector", "matrix"):
                 parts.append("..." if kind == "struct" else f"... {value.count - index} more")
                 break
             parts.append((value.label(index) + ": " if kind == "struct" else "") + of_part(value, index))
@@ -91,7 +94,9 @@ def spell(type: Type, language: str) -> str:
         return type.name
     if isinstance(type, Indirect):
         return spell(type.shown_as, language)
-    if type.kind == "array":
+    if type.kind == COOPERATIVE and isinstance(type.element, Sequence):
+        return f"coopmat<{spell(type.element.element, language)}, {type.count}, {type.element.count}>"
+    if type.kind in ("array", "row"):
         element, count = spell(type.element, language), "" if type.count is None else type.count
         if language == "wgsl":
             return f"array<{element}{count and f', {count}'}>"

@@ -65,6 +65,8 @@ def find_printer(value: gdb.Value) -> TextPrinter | TreePrinter | None:
     try:
         if layout.MATH.match(type.name):
             return TextPrinter(formatting.text(description.math_value(type, bytes_of(value), DEBUGGER)))
+        if layout.COOPERATIVE_MATRIX.match(type.name) and value.address is not None:
+            return TreePrinter(description.of_no_module().value(Native(DEBUGGER, type, int(value.address))))
         if type.name == layout.PANE_ENTRY:
             shown = panes.entry(bytes_of(value))
             return TreePrinter(shown) if panes.is_worth_unfolding(shown) else TextPrinter(panes.summary(shown))

@@ -37,7 +37,10 @@ HASH = re.compile(r"::h[0-9a-f]{16}$")
 # Each access to a buffer or to workgroup memory passes through such a function.
 MEMORY_ACCESS = re.compile(r"shader_runtime(::|\.\.)memory")
 
-MATH = re.compile(r"half::binary16::f16$|shader_runtime::math::\w+::(Vector|Matrix)[234]<")
+# These patterns are in the syntax that lldb knows too.
+NARROW_FLOAT = re.compile("^(half::[a-z0-9]+|shader_runtime::math::small_floats)::(f16|bf16|f8e4m3|f8e5m2)$")
+MATH = re.compile(NARROW_FLOAT.pattern + "|^shader_runtime::math::[a-z]+::(Vector|Matrix)[234]<")
+COOPERATIVE_MATRIX = re.compile("^shader_runtime::cooperative::CooperativeMatrix<")
 BUFFER = RUNTIME + "memory::buffer::Buffer<"
 IMAGE = RUNTIME + "image::handle::Image"
 SAMPLED_IMAGE = RUNTIME + "image::sampler::SampledImage"
@@ -191,6 +194,24 @@ def workgroup_memory(workgroup: Native) -> ProgramMemory:
     cells = workgroup["__0.*.cells"]
     first = cells["data_ptr.*"]
     return ProgramMemory(cells.debugger, first["value"].address, 4 * cells["length"].integer(), first.type.size)
+
+
+def matrix_shape(type: NativeType) -> tuple[int, int]:
+    """A cooperative matrix's rows and columns."""
+    return type_at(type, "rows").target().size, type_at(type, "columns").target().size
+
+
+def matrix_elements(matrix: Native) -> tuple[int, int, bytes]:
+    """Of a cooperative matrix: the address of its first element, the distance to each next one, and for each whether
+    it is known. That is empty if all are."""
+    # Its elements start with two `Vec`s. lldb finds no generic type by its name, so another `Vec` stands for them.
+    debugger, fill = matrix.debugger, matrix["value.fill"]
+    vec = type_at(runtime_type(debugger, FIBERS), "tops")
+    numbers = matrix["value.elements"].optional(vec, words_before=2)
+    if numbers is None:
+        return fill.address, 0, b""
+    known, count = Native(debugger, vec, numbers.address + vec.size).vec()
+    return numbers.vec()[0], fill.type.size, debugger.read(known, count) if count else b""
 
 
 def describe_image(image: Native) -> str:

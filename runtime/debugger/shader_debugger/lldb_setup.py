@@ -41,6 +41,8 @@ def shown_by(value: lldb.SBValue) -> Value:
     try:
         if layout.INVOCATION.match(type.name):
             return Globals.of(Native(debugger, type, value.GetLoadAddress())).together()
+        if layout.COOPERATIVE_MATRIX.match(type.name):
+            return description.of_no_module().value(Native(debugger, type, value.GetLoadAddress()))
         data = bytes(value.GetData().uint8s)
         if len(data) != type.size:
             raise Refusal("unreadable")
@@ -135,10 +137,10 @@ def attach(debugger: lldb.SBDebugger, source_files: set[str]) -> None:
     target = debugger.GetSelectedTarget()
     sessions.append(Session(Lldb(target)))
     show_real_sources(debugger, source_files)
-    trees = f'-x "^{layout.PANE_ENTRY}$" "::translated::([A-Za-z0-9_]+::)?Invocation$"'
+    matrices = f'"{layout.COOPERATIVE_MATRIX.pattern}"'
+    trees = f'-x "^{layout.PANE_ENTRY}$" "::translated::([A-Za-z0-9_]+::)?Invocation$" {matrices}'
     once = [
-        f'type summary add -w shader -F {__name__}.summary -x "^half::binary16::f16$" "^{layout.PANE_ENTRY}$"',
-        f'type summary add -w shader -F {__name__}.summary -x "^shader_runtime::math::[a-z]+::(Vector|Matrix)[234]<"',
+        f'type summary add -w shader -F {__name__}.summary -x "^{layout.PANE_ENTRY}$" "{layout.MATH.pattern}" {matrices}',
         f"type synthetic add -w shader -l {__name__}.Children {trees}",
         "type category enable shader",
         f"command script add -f {__name__}.shader shader",

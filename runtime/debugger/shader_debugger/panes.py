@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from . import formatting
 from .host import Refusal
-from .values import Composite, Opaque, Struct, Value
+from .values import COOPERATIVE, Composite, Opaque, Struct, Value
 
 # An array shows so many elements at most.
 MOST_CHILDREN = 1024
@@ -28,7 +28,7 @@ def child(value: Value, index: int) -> tuple[str, bytes]:
 
 
 def is_worth_unfolding(value: Value) -> bool:
-    return isinstance(value, Composite) and (isinstance(value.type, Struct) or value.type.kind == "array")
+    return isinstance(value, Composite) and (isinstance(value.type, Struct) or value.type.kind in ("array", COOPERATIVE))
 
 
 def entry(data: bytes) -> Value:

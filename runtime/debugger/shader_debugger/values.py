@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import struct
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,6 +13,9 @@ from .host import Debugger, Refusal
 # The `struct` module's code for each scalar, by its name in Rust.
 CODES = {"i8": "b", "u8": "B", "i16": "h", "u16": "H", "i32": "i", "u32": "I", "i64": "q", "u64": "Q"}
 CODES.update({"f16": "e", "f32": "f", "f64": "d"})
+# The small floats, by their size. Each is read through a wider float.
+SMALL_FLOATS = {"bf16": 2, "f8e4m3": 1, "f8e5m2": 1}
+COOPERATIVE = "cooperative matrix"
 
 
 @dataclass
@@ -22,7 +26,7 @@ class Scalar:
 
 @dataclass
 class Sequence:
-    # `vector`, `matrix` or `array`.
+    # `vector`, `matrix` or `array`, or `COOPERATIVE` and its `row`.
     kind: str
     element: Type
     # None if it goes on to the end of its buffer.
@@ -103,6 +107,8 @@ class Number:
         data = self.memory.read(self.offset, self.type.size)
         if self.type.name == "bool":
             return any(data)
+        if self.type.name in SMALL_FLOATS:
+            return small_float(self.type.name, data)
         number: int | float = struct.unpack("<" + CODES[self.type.name], data)[0]
         return number
 
@@ -129,10 +135,21 @@ class Opaque:
 
 Value = Union[Number, Composite, Opaque]
 
+# An element of a cooperative matrix that another invocation may have changed.
+UNKNOWN = Opaque("unknown", "another invocation holds it")
+
 
 def scalar(name: str) -> Scalar:
     """As it lies in a buffer, where a `bool` has four bytes."""
-    return Scalar(name, 4 if name == "bool" else struct.calcsize(CODES[name]))
+    return Scalar(name, 4 if name == "bool" else SMALL_FLOATS.get(name) or struct.calcsize(CODES[name]))
+
+
+def small_float(name: str, data: bytes) -> float:
+    """A `bf16` is the upper half of an `f32`, and an `f8e5m2` that of an `f16`. An `f8e4m3` has no infinity."""
+    if name != "f8e4m3":
+        return float(struct.unpack("<f" if name == "bf16" else "<e", bytes(len(data)) + data)[0])
+    sign, size = data[0] & 0x80, data[0] & 0x7F
+    return math.nan if size == 0x7F else 256 * float(struct.unpack("<e", struct.pack("<H", sign << 8 | size << 7))[0])
 
 
 def constant(name: str, number: float) -> Number:

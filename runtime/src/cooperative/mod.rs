@@ -43,9 +43,13 @@ use value::Value;
 /// GLSL's `coopmat`: `ROWS` by `COLUMNS` numbers, with a use `U` and a scope `S`.
 ///
 /// Outside a dispatch, the one invocation holds every element.
+#[expect(dead_code, reason = "the debugger scripts read its shape")]
 pub struct CooperativeMatrix<T, const ROWS: usize, const COLUMNS: usize, U = UseAccumulator, S = SubgroupScope> {
     value: Value<T>,
     kind: PhantomData<(U, S)>,
+    /// These take no room. lldb leaves the numbers out of a type's name, but it knows the sizes of these arrays.
+    rows: [[u8; ROWS]; 0],
+    columns: [[u8; COLUMNS]; 0],
 }
 
 mod marker {
@@ -87,7 +91,7 @@ impl<T: Component, const ROWS: usize, const COLUMNS: usize, U: Marker<Use>, S: M
 
     #[inline(always)]
     const fn of(value: Value<T>) -> Self {
-        Self { value, kind: PhantomData }
+        Self { value, kind: PhantomData, rows: [], columns: [] }
     }
 
     /// The matrix with `value` in every element.
@@ -98,7 +102,7 @@ impl<T: Component, const ROWS: usize, const COLUMNS: usize, U: Marker<Use>, S: M
 
     /// The matrix with `element(row, column)` at each place.
     pub fn from_fn(mut element: impl FnMut(usize, usize) -> T) -> Self {
-        Self::of(Value::new((0..ROWS * COLUMNS).map(|at| element(at / COLUMNS, at % COLUMNS)).collect(), true))
+        Self::of(Value::new((0..ROWS * COLUMNS).map(|at| element(at / COLUMNS, at % COLUMNS)).collect()))
     }
 
     /// Its elements, row by row.
@@ -252,11 +256,11 @@ implement! {
     fmt::Debug {
         /// A list of rows, with `?` for an element that another invocation may have changed.
         fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            let known = self.value.known(Self::SHAPE);
-            let elements: Vec<_> = known.iter().map(|known| fmt::from_fn(move |f| match known {
+            let element = |position| fmt::from_fn(move |f| match self.value.known(position) {
                 Some(element) => fmt::Debug::fmt(element, f),
                 None => f.write_str("?"),
-            })).collect();
+            });
+            let elements: Vec<_> = (0..ROWS * COLUMNS).map(element).collect();
             f.debug_list().entries(elements.chunks(COLUMNS)).finish()
         }
     }

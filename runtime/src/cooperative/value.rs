@@ -19,13 +19,16 @@ pub struct Value<T> {
     fill: T,
 }
 
+/// The debugger scripts rely on the order of its fields.
 #[derive(Clone, Default)]
+#[repr(C)]
 struct Elements<T> {
     /// Row by row.
     numbers: Vec<T>,
+    /// Which of the numbers are sure to be right, for a debugger or a trace. It is empty if the value is whole.
+    known: Vec<bool>,
     /// No other elements on this thread have had it, nor have these before their last change.
     serial: u64,
-    is_whole: bool,
 }
 
 /// What an invocation has brought to a gathering, and then what it takes from it.
@@ -44,27 +47,26 @@ impl<T: Component> Value<T> {
         Self { elements: None, fill }
     }
 
-    /// Unless it `is_whole`, only the running invocation's own `numbers` are right.
-    pub fn new(numbers: Vec<T>, is_whole: bool) -> Self {
+    pub fn new(numbers: Vec<T>) -> Self {
         let mut value = Self::default();
-        *value.change(is_whole) = numbers;
+        value.change().numbers = numbers;
         value
     }
 
     /// Makes the elements its own, to change them.
     #[inline(always)]
-    fn change(&mut self, is_whole: bool) -> &mut Vec<T> {
+    fn change(&mut self) -> &mut Elements<T> {
         let elements = Rc::make_mut(self.elements.get_or_insert_default());
-        LAST_SERIAL.set(LAST_SERIAL.get() + 1);
-        (elements.serial, elements.is_whole) = (LAST_SERIAL.get(), is_whole);
-        &mut elements.numbers
+        elements.serial = LAST_SERIAL.get() + 1;
+        LAST_SERIAL.set(elements.serial);
+        elements
     }
 
-    /// Room for all elements of a new value, which is that of the old one unless it has other handles.
+    /// Room for all elements of a new value. It must be whole, and its memory is used again if it has no other handle.
     #[inline(always)]
     pub(super) fn overwrite(&mut self, length: usize) -> &mut [T] {
         self.elements.take_if(|elements| Rc::strong_count(elements) > 1);
-        let numbers = self.change(true);
+        let numbers = &mut self.change().numbers;
         if numbers.len() != length {
             numbers.resize(length, T::default());
         }
@@ -72,17 +74,20 @@ impl<T: Component> Value<T> {
     }
 
     /// All elements, to write those that the running invocation holds.
-    #[inline]
     pub(super) fn own_copy(&mut self, shape: Shape) -> &mut [T] {
         let fill = self.fill;
-        let numbers = self.change(false);
-        numbers.resize(shape.elements(), fill);
+        let Elements { numbers, known, .. } = self.change();
+        if known.is_empty() {
+            numbers.resize(shape.elements(), fill);
+            known.resize(shape.elements(), false);
+            shape.own_share().positions().for_each(|position| known[position] = true);
+        }
         numbers
     }
 
     #[inline(always)]
     pub(super) fn is_whole(&self) -> bool {
-        self.elements.as_ref().is_none_or(|elements| elements.is_whole)
+        self.elements.as_ref().is_none_or(|elements| elements.known.is_empty())
     }
 
     /// Values of one type that agree in this have the same elements.
@@ -114,14 +119,14 @@ impl<T: Component> Value<T> {
         self.elements.as_ref().map_or_else(|| vec![self.fill; shape.elements()], |elements| elements.numbers.clone())
     }
 
-    /// The elements that are sure to be right.
-    pub(super) fn known(&self, shape: Shape) -> Vec<Option<T>> {
-        let mut known: Vec<_> = self.to_vec(shape).into_iter().map(|it| self.is_whole().then_some(it)).collect();
-        shape.own_share().positions().for_each(|position| known[position] = Some(*self.get(position)));
-        known
+    /// The element, if it is sure to be right.
+    pub(super) fn known(&self, position: usize) -> Option<&T> {
+        let is_known = self.elements.as_ref().is_none_or(|elements| elements.known.get(position) != Some(&false));
+        is_known.then(|| self.get(position))
     }
 
     /// Waits for the other invocations, and gives the value that has the elements which each of them holds.
+    /// Unless it `needs_everyone`, it stays as it is where some are missing.
     pub fn gather(self, shape: Shape, step: &Step, needs_everyone: bool) -> Self {
         let own = current::index() as usize;
         T::with_shared(|shared| {
@@ -134,7 +139,9 @@ impl<T: Component> Value<T> {
             if needs_everyone {
                 shape.require_everyone(lanes, step);
             }
-            T::with_shared(|shared| self.merge(shape, lanes, &mut shared.offers.borrow_mut()[own - lanes.lane..]));
+            if needs_everyone || lanes.values.iter().all(Option::is_some) {
+                T::with_shared(|shared| self.merge(shape, lanes, &mut shared.offers.borrow_mut()[own - lanes.lane..]));
+            }
             Bits::default()
         });
         T::with_shared(|shared| shared.offers.borrow_mut()[own].take()).map_or(self, |offer| offer.value)
@@ -157,7 +164,7 @@ impl<T: Component> Value<T> {
             for (lane, offer) in &offered {
                 shape.share(*lane, holders).positions().for_each(|at| numbers[at] = *offer.value.get(at));
             }
-            merged = Self::new(numbers, offered.len() == holders);
+            merged = Self::new(numbers);
         }
         offered.into_iter().for_each(|(_, offer)| *offer = Offer { value: merged.clone(), is_gathered: true });
     }

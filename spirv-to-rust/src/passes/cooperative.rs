@@ -43,28 +43,34 @@ pub fn drop_last_meetings(module: &mut Module) {
     }
 }
 
-/// Gives the variables that are written in `body` and that the loop around it must show.
+/// Gives the variables that the statement around `body` must show. It may have been only some invocations that
+/// wrote one, so each statement around the write shows it, out to the one that sets it whole.
 fn show(body: &mut Body, is_in_loop: bool, function: &Function) -> Vec<Expr> {
-    let mut pending = Vec::new();
+    let (mut pending, mut set_whole) = (Vec::new(), Vec::new());
     for mut stmt in std::mem::take(body) {
         let (at, is_loop) = (stmt.at, matches!(stmt.kind, StmtKind::Loop { .. }));
         let mut written = Vec::from_iter(written_variable(&stmt, function));
-        stmt.bodies_mut().into_iter().for_each(|inner| written.extend(show(inner, is_in_loop || is_loop, function)));
+        for inner in stmt.bodies_mut() {
+            add_new(&mut written, show(inner, is_in_loop || is_loop, function));
+        }
+        set_whole.extend(stmt.assigned());
         body.push(stmt);
-        let mut distinct = Vec::new();
-        for place in written {
-            if !distinct.contains(&place) {
-                distinct.push(place);
-            }
+        let is_set_here = |place: &Expr| place.root().as_local().is_some_and(|local| set_whole.contains(&local));
+        for place in written.iter().filter(|place| !is_in_loop || is_loop || is_set_here(place)) {
+            body.push(StmtKind::Assign(place.clone(), place.clone().gathered(GroupKind::MatrixShow, at)).at(at));
         }
-        if is_in_loop && !is_loop {
-            pending.extend(distinct);
-        } else {
-            let shown = |place: Expr| StmtKind::Assign(place.clone(), place.gathered(GroupKind::MatrixShow, at)).at(at);
-            body.extend(distinct.into_iter().map(shown));
-        }
+        written.retain(|place| !is_set_here(place));
+        add_new(&mut pending, written);
     }
     pending
+}
+
+fn add_new(places: &mut Vec<Expr>, more: Vec<Expr>) {
+    for place in more {
+        if !places.contains(&place) {
+            places.push(place);
+        }
+    }
 }
 
 /// The matrix of which the statement writes an element. To wait for a workgroup's would be a barrier.

@@ -2,6 +2,7 @@
 
 use shader_runtime::ComputeShader;
 use shader_runtime::prelude::*;
+use shader_runtime::small_floats::{bf16, f8e4m3, f8e5m2};
 
 mod water {
     shader_runtime::include_shader!("shaders/water.frag.spv");
@@ -44,6 +45,9 @@ mod stripped {
 }
 mod scopes {
     shader_runtime::include_shader!("shaders/scopes.comp.spv");
+}
+mod tiles {
+    shader_runtime::include_shader!("shaders/tiles.comp.spv", enable(all));
 }
 mod slope {
     shader_runtime::include_shader!("shaders/slope.frag.spv");
@@ -196,4 +200,17 @@ fn scopes() {
     let shader = scopes::Shader { limits: scopes::Limits { count: 3 }, data: Buffer::zeroed(4) };
     shader.dispatch([1, 1, 1]);
     assert_eq!(shader.data.read().total, 47);
+}
+
+#[test]
+fn tiles() {
+    let data = Buffer::new(tiles::Data {
+        halves: std::array::from_fn(|at| f16::from(at as u8 + 1)),
+        wide: [1.5, -65536.0].map(bf16::from_f32),
+        precise_bytes: [-448.0, 0.005859375].map(f8e4m3::from_f32),
+        ranged_bytes: [57344.0, f32::INFINITY].map(f8e5m2::from_f32),
+    });
+    let shader = tiles::Shader { data };
+    shader.dispatch([1, 1, 1]);
+    assert_eq!(shader.data.read().halves[15].to_f32(), -16.0);
 }

@@ -47,6 +47,7 @@ in_both! {
     a_mistake_gets_a_reason
     a_table_says_who_waits_where
     a_quad_is_gathered
+    a_cooperative_matrix_is_shown_whole
     a_watchpoint_stops_at_a_write_that_changes_nothing
     the_runtime_has_all_that_the_scripts_know_of
 }
@@ -198,6 +199,29 @@ fn a_table_says_who_waits_where(debugger: &Debugger) {
         "(2, 0, 0) is ready to go on from blend.comp:26 - 2.0",
     ];
     session.assert_rows("shader invocations type, drift.y", &expected);
+}
+
+fn a_cooperative_matrix_is_shown_whole(debugger: &Debugger) {
+    let commands = format!(
+        "tbreak tiles.comp:23; run; shader print tile; shader print line; {}; shader globals; tbreak tiles.comp:23; \
+         continue; shader print tile[1]; tbreak tiles.comp:28; continue; shader print tile[0]; shader print marks",
+        debugger.locals
+    );
+    let session = (debugger.run)("tiles", "", &commands);
+    let rows = [
+        "(coopmat<float16_t, 2, 8>) tile = [[1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0],",
+        "[9.0, 10.0, 11.0, 12.0, 13.0, 14.0, 15.0, 16.0]]",
+    ];
+    session.assert_rows("shader print tile", &rows);
+    session.assert_says("shader print line", &["(coopmat<int, 1, 4>) line = [[3, 3, 3, 3]]"]);
+    session.assert_says(debugger.locals, &["[7, 7]", "[3, 3, 3, 3]", "pair = (1.5, -65536.0)"]);
+    let narrow = ["bfloat16_t[2]", "wide = [1.5, -65536.0]", "bytes = [-448.0, 0.005859375]", "bytes = [57344.0, inf]"];
+    session.assert_says("shader globals", &narrow);
+    // Within the loop that writes it, only the invocation's own elements are known.
+    session.assert_says("shader print tile[1]", &["[?, ?, ?, ?, ?, ?, 15.0, -16.0]"]);
+    session.assert_says("shader print tile[0]", &["[-1.0, -2.0, -3.0, -4.0, -5.0, -6.0, -7.0, -8.0]"]);
+    // Another invocation has written this element.
+    session.assert_says("shader print marks", &["[[7, 7],", "[1, 7]]"]);
 }
 
 fn a_quad_is_gathered(debugger: &Debugger) {

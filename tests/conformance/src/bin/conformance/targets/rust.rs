@@ -103,6 +103,10 @@ impl Runner<'_> {
                 format!("mod shader {{ shader_runtime::include_shader!({path:?}, {}); }}\n", options.join(", "))
             }
         };
+        // Only scalar code has cooperative matrices.
+        let has_matrices =
+            String::from_utf8_lossy(&std::fs::read(&unit.module)?).contains("SPV_KHR_cooperative_matrix");
+        let run_options = if has_matrices { SCALAR.run_options } else { self.flavor.run_options };
         let entry_points = translation.entry_points();
         let mut drivers = Vec::new();
         for (_, case) in &unit.cases {
@@ -111,7 +115,7 @@ impl Runner<'_> {
             if let Ok((entry, name)) = &driver
                 && !drivers.contains(&Ok(name.clone()))
             {
-                text += &self.driver(entry, case);
+                text += &Self::driver(entry, case, run_options);
             }
             drivers.push(driver.map(|(_, name)| name));
         }
@@ -120,7 +124,7 @@ impl Runner<'_> {
     }
 
     /// The function that runs cases like `case`.
-    fn driver(&self, entry: &EntryPoint, case: &Case) -> String {
+    fn driver(entry: &EntryPoint, case: &Case, run_options: &str) -> String {
         let (module, prepare, run) = (&entry.module, driver::prepare(entry), driver::run(case));
         let run = match case.compute {
             Some(_) => run.into(),
@@ -130,11 +134,10 @@ impl Runner<'_> {
             "#[allow(non_snake_case)]
             pub fn run_{module}(case: &conformance::Case) -> conformance::Result {{
                 {prepare}
-                let options = {};
+                let options = {run_options};
                 {run};
                 resources.verify()
-            }}\n",
-            self.flavor.run_options
+            }}\n"
         )
     }
 
