@@ -121,6 +121,11 @@ impl<T: Component, const ROWS: usize, const COLUMNS: usize, U: Marker<Use>, S: M
         Self::SHAPE.own_share().len() as u32
     }
 
+    /// Where one of those lies among all elements, row by row.
+    pub fn position(index: u32) -> u32 {
+        Self::SHAPE.own_share().position(index as usize) as u32
+    }
+
     /// Gives the elements that the running invocation holds, and perhaps others: see [`Self::complete`].
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn load<const N: usize>(

@@ -136,7 +136,7 @@ fn report_misaligned(place: &Place, start: u64, Lines { stride_bytes, .. }: Line
         0 => format!("has a stride of {stride_bytes} bytes, which is no multiple of {alignment}"),
         excess => format!("starts {excess} bytes past a multiple of {alignment}"),
     };
-    place.report(Check::DeviceAddress, format_args!("the matrix at `{place}` {problem}"));
+    place.report(Check::DeviceAddress, format_args!("the matrix at `{place}` is misaligned: it {problem}"));
 }
 
 /// Reads a matrix that is aligned and in bounds, and notes it for the other invocations.

@@ -46,7 +46,11 @@ impl Instances {
 }
 
 fn calls<'a>(function: &'a read::Function) -> impl Iterator<Item = &'a Instruction<'a>> {
-    function.blocks.iter().flat_map(|block| &block.instructions).filter(|inst| inst.op == Some(Op::FunctionCall))
+    function
+        .blocks
+        .iter()
+        .flat_map(|block| &block.instructions)
+        .filter(|inst| matches!(inst.op, Some(Op::FunctionCall | Op::CooperativeMatrixPerElementOpNV)))
 }
 
 impl Lowering<'_> {
@@ -140,7 +144,7 @@ impl Lowering<'_> {
     }
 
     fn callee(&self, call: &Instruction) -> Result<usize> {
-        let index = self.calls.indices.get(&call.word(0)?);
+        let index = self.calls.indices.get(&call.word(usize::from(call.op != Some(Op::FunctionCall)))?);
         index.copied().ok_or_else(|| Error::invalid("the callee is missing; the file may be truncated"))
     }
 
@@ -281,18 +285,40 @@ impl Builder<'_, '_> {
                 _ => return Err(mismatch()),
             }
         }
-        binding.modes = Some(self.modes).filter(|&modes| modes != self.lowering.calls.modes[index]);
-        let specialized = (!binding.targets.is_empty()).then(|| self.name_targets(&binding));
-        let specialized = specialized.or(binding.modes.map(|_| "in other modes".into()));
-        args.splice(0..0, self.capture(&mut binding));
-        let id = self.lowering.instance(index, binding, specialized);
-        let call = Expr::new(ir::Op::Call(id, self.at), args, self.result_type(&callee.header)?);
+        let call = self.call_of(index, binding, args)?;
         if call.ty == Type::Void {
             self.push(StmtKind::Eval(call));
             return Ok(());
         }
         let result = self.materialize(call);
         self.define_inline(inst, result)
+    }
+
+    /// A call of the function that `inst` applies to each element of a matrix.
+    pub(super) fn call_for_element(&mut self, inst: &Instruction, values: Vec<Expr>) -> Result<Expr> {
+        let index = self.lowering.callee(inst)?;
+        let params = &self.lowering.spirv.functions[index].params;
+        ensure!(params.len() == values.len(), "the call has the wrong number of arguments");
+        let mut args = Vec::new();
+        for (param, value) in params.iter().zip(values) {
+            let Passing::Value(ty) = self.passing(param)? else {
+                return Err(Error::unsupported("a pointer among the operands of OpCooperativeMatrixPerElementOpNV"));
+            };
+            let value = self.coerce(value, ty)?;
+            args.push(self.materialize(value));
+        }
+        let call = self.call_of(index, Binding::default(), args)?;
+        ensure!(call.ty != Type::Void, "the function gives no element");
+        Ok(self.materialize(call))
+    }
+
+    fn call_of(&mut self, index: usize, mut binding: Binding, mut args: Vec<Expr>) -> Result<Expr> {
+        binding.modes = Some(self.modes).filter(|&modes| modes != self.lowering.calls.modes[index]);
+        let specialized = (!binding.targets.is_empty()).then(|| self.name_targets(&binding));
+        let specialized = specialized.or(binding.modes.map(|_| "in other modes".into()));
+        args.splice(0..0, self.capture(&mut binding));
+        let id = self.lowering.instance(index, binding, specialized);
+        Ok(Expr::new(ir::Op::Call(id, self.at), args, self.result_type(&self.lowering.spirv.functions[index].header)?))
     }
 
     fn name_targets(&self, binding: &Binding) -> String {

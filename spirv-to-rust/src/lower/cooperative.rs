@@ -52,6 +52,11 @@ impl Builder<'_, '_> {
             (Op::CooperativeMatrixStoreKHR, _) => return self.store_matrix(inst).map(|()| true),
             (Op::CooperativeMatrixLoadKHR, Some(matrix)) => self.load_matrix(inst, matrix)?,
             (Op::CooperativeMatrixMulAddKHR, Some(matrix)) => self.mul_add(inst, matrix)?,
+            (Op::CooperativeMatrixPerElementOpNV, Some(matrix)) => self.apply_function(inst, matrix)?,
+            (
+                Op::CooperativeMatrixLoadKHR | Op::CooperativeMatrixMulAddKHR | Op::CooperativeMatrixPerElementOpNV,
+                None,
+            ) => return Err(mismatch()),
             (Op::CompositeConstruct | Op::CompositeConstructReplicateEXT, Some(matrix)) => {
                 let scalar = self.operand_as(inst, 0, Type::Scalar(matrix.scalar))?;
                 match scalar.op {
@@ -59,7 +64,7 @@ impl Builder<'_, '_> {
                         Expr::new(ir::Op::Splat, vec![scalar], Type::Cooperative(matrix))
                     }
                     // The value should be the same in all invocations. If it isn't, each fills its own elements.
-                    _ => self.elementwise(matrix, &[], &mut |_, _| Ok(scalar.clone()))?,
+                    _ => self.elementwise(matrix, &[], &mut |_, _, _| Ok(scalar.clone()))?,
                 }
             }
             (_, Some(matrix)) if is_elementwise(op) => self.apply_elementwise(op, inst, matrix)?,
@@ -79,7 +84,7 @@ impl Builder<'_, '_> {
             ensure!(CooperativeMatrix { scalar: result.scalar, ..own } == result, "the matrices differ in shape");
         }
         let ty = Type::Scalar(result.scalar);
-        self.elementwise(result, &operands, &mut |builder, mut elements| {
+        self.elementwise(result, &operands, &mut |builder, mut elements, _| {
             let (operation, class) = match op {
                 Op::SNegate => (ir::Op::Negate, Class::Integer),
                 Op::FNegate => (ir::Op::Negate, Class::Float),
@@ -101,12 +106,31 @@ impl Builder<'_, '_> {
         })
     }
 
-    /// A matrix of what `compute` makes of each element of the `operands`. An operand may be a scalar instead.
+    /// SPV_NV_cooperative_matrix2: the function takes an element's row and column, and then the operands.
+    fn apply_function(&mut self, inst: &Instruction, result: CooperativeMatrix) -> Result<Expr> {
+        let mut operands = vec![self.operand_as(inst, 0, Type::Cooperative(result))?];
+        for at in 2..inst.operands.len() {
+            let operand = self.operand(inst, at)?;
+            ensure!(matrix_of(operand.ty).unwrap_or(result) == result, "the matrices differ in type");
+            operands.push(operand);
+        }
+        self.elementwise(result, &operands, &mut |builder, elements, index| {
+            let of_element = vec![Expr::zero(Type::Cooperative(result)), index.clone()];
+            let position = GroupOp::call(GroupKind::MatrixPosition, None, of_element, Type::U32, builder.at);
+            let place = vec![builder.materialize(position), Expr::u32(result.columns.into())];
+            let row_and_column =
+                [Builtin::Div, Builtin::Rem].map(|it| Expr::new(ir::Op::Builtin(it), place.clone(), Type::U32));
+            builder.call_for_element(inst, row_and_column.into_iter().chain(elements).collect())
+        })
+    }
+
+    /// A matrix of what `compute` makes of each element of the `operands`, and of its index. An operand that is no
+    /// matrix is the same for each.
     fn elementwise(
         &mut self,
         matrix: CooperativeMatrix,
         operands: &[Expr],
-        compute: &mut dyn FnMut(&mut Self, Vec<Expr>) -> Result<Expr>,
+        compute: &mut dyn FnMut(&mut Self, Vec<Expr>, &Expr) -> Result<Expr>,
     ) -> Result<Expr> {
         let result = self.function.temporary(Type::Cooperative(matrix));
         self.push(StmtKind::Assign(result.clone(), Expr::zero(result.ty)));
@@ -114,11 +138,11 @@ impl Builder<'_, '_> {
         self.count_up_to(length, &mut |builder, index| {
             let mut elements = Vec::new();
             for operand in operands.iter().cloned() {
-                let element =
-                    if operand.ty.shape().is_some() { operand } else { builder.element(operand, index.clone())? };
+                let is_matrix = matches!(operand.ty, Type::Cooperative(_));
+                let element = if is_matrix { builder.element(operand, index.clone())? } else { operand };
                 elements.push(builder.materialize(element));
             }
-            let value = compute(builder, elements)?;
+            let value = compute(builder, elements, &index)?;
             let value = builder.coerce(value, Type::Scalar(matrix.scalar))?;
             let (value, place) = (builder.materialize(value), builder.element(result.clone(), index)?);
             builder.push(StmtKind::Assign(place, value));
@@ -134,11 +158,9 @@ impl Builder<'_, '_> {
         if scalar == matrix.scalar {
             return Ok(value);
         }
-        self.elementwise(
-            CooperativeMatrix { scalar, ..matrix },
-            &[value],
-            &mut |_, mut elements| Ok(elements.remove(0)),
-        )
+        self.elementwise(CooperativeMatrix { scalar, ..matrix }, &[value], &mut |_, mut elements, _| {
+            Ok(elements.remove(0))
+        })
     }
 
     fn mul_add(&mut self, inst: &Instruction, declared: CooperativeMatrix) -> Result<Expr> {

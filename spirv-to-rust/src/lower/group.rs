@@ -153,7 +153,10 @@ impl Builder<'_, '_> {
             GroupSignature::Exchange(numbers) | GroupSignature::Folding(numbers) => {
                 (self.shared_value(inst, 0)?, numbers, None)
             }
-            GroupSignature::OfMatrixType(_) | GroupSignature::Gathering | GroupSignature::MatrixProduct => {
+            GroupSignature::OfMatrixType(_)
+            | GroupSignature::HeldElement
+            | GroupSignature::Gathering
+            | GroupSignature::MatrixProduct => {
                 return Err(mismatch());
             }
         };

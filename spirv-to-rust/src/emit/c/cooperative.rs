@@ -86,6 +86,10 @@ impl Emitter<'_> {
             let body = vec![format!("return sr_library_matrix_length({});", described(own, "NULL"))];
             return call(self.matrix_helper(own, verb, Type::U32, "void", body), vec![]);
         }
+        if op.kind == GroupKind::MatrixPosition {
+            let body = vec![format!("return (uint32_t)sr_library_matrix_position({}, index);", described(own, "NULL"))];
+            return call(self.matrix_helper(own, verb, Type::U32, "uint32_t index", body), self.exprs(&expr.args[1..]));
+        }
         let wait =
             |function: &str, arguments: String| format!("SR_WAIT(sr_library_matrix_{function}({arguments}, step));");
         let (name, operands) = match op.kind.properties().signature {

@@ -29,6 +29,9 @@ impl FunctionPrinter<'_> {
         match group.kind.properties().signature {
             _ if group.kind == GroupKind::MatrixLength => call(self.printer.function_of(args[0].ty, name), vec![]),
             GroupSignature::OfMatrixType(_) => call(self.printer.function_of(args[0].ty, name), vec![step()]),
+            GroupSignature::HeldElement => {
+                call(self.printer.function_of(args[0].ty, name), vec![self.inferred(&args[1])])
+            }
             GroupSignature::Gathering => self.value(&args[0]).method(name, vec![step()]).code,
             _ => call(
                 self.printer.function_of(ty, name),

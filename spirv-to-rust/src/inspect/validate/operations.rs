@@ -296,6 +296,7 @@ fn is_group_operation(group: &GroupOp, operands: &[Type], ty: Type) -> bool {
                 ty.shape().is_some() && operands == [vec![ty], vec![Type::U32; numbers]].concat()
             }
             GroupSignature::OfMatrixType(result) => matches!(operands, [Type::Cooperative(_)]) && ty == result,
+            GroupSignature::HeldElement => matches!(operands, [Type::Cooperative(_), Type::U32]) && ty == Type::U32,
             GroupSignature::Gathering => matches!(ty, Type::Cooperative(_)) && operands == [ty],
             GroupSignature::MatrixProduct => matches!((operands, ty),
                 (&[Type::Cooperative(a), Type::Cooperative(b), Type::Cooperative(c)], Type::Cooperative(result))

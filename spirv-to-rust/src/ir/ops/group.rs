@@ -63,6 +63,8 @@ operations! {
 
         /// It waits for nobody, but only a scheduler knows the answer.
         MatrixLength => row("length", Matrix, OfMatrixType(Type::U32)),
+        /// Nor does this.
+        MatrixPosition => row("position", Matrix, HeldElement),
         MatrixMeet => row("meet", Matrix, OfMatrixType(Type::Void)),
         MatrixGather => row("gather", Matrix, Gathering),
         /// As `MatrixGather` after a load, which has either made the value whole for all invocations or for none.
@@ -125,6 +127,8 @@ pub enum GroupSignature {
     Folding(usize),
     /// From the `Op::Zero` of a cooperative matrix, which only names its type, to this type.
     OfMatrixType(Type),
+    /// From that `Op::Zero` and the index of a held element to its place among all elements, row by row.
+    HeldElement,
     /// From a cooperative matrix to the same matrix, whole.
     Gathering,
     /// From `a`, `b` and `c` to `a * b + c`. They are whole, and are read with the signedness of their types.

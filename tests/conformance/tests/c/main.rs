@@ -40,6 +40,23 @@ use in_rust;
 
 #[test]
 #[ignore = "needs a C compiler"]
+fn float_modes_and_matrices_have_the_same_bits_as_in_rust() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    // Finite, and half of them tiny.
+    let mut word = |_| rng.u32(..) & if rng.bool() { 0xff7f_ffff } else { 0x80ff_ffff };
+    let input: Vec<u8> = (0..16 * 32 * 20).map(&mut word).flat_map(u32::to_le_bytes).collect();
+    for (groups, (path, rust)) in [
+        (20, in_rust!("../end-to-end/shaders/language/toward_zero.comp.spv")),
+        (20, in_rust!("../end-to-end/shaders/language/flushed.comp.spv")),
+        (1, in_rust!("../end-to-end/shaders/matrices/forms.comp.spv", enable(all))),
+    ] {
+        let program = Program::dispatcher(path, Translator::new().enable_all(), &[]);
+        assert!(program.dispatch(groups, &input) == (String::new(), rust(groups, &input).1), "{path}");
+    }
+}
+
+#[test]
+#[ignore = "needs a C compiler"]
 fn numbers_have_the_same_bits_as_in_rust() {
     const GROUPS: u32 = 100;
     let special = [0.0, -0.0, 1.0, -1.0, 0.5, 2.5, 1e-40, 65520.0, 2147483648.0, f32::INFINITY, f32::NAN, f32::MAX];

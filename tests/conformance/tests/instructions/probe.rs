@@ -50,7 +50,9 @@ fn accepts(opcode: u32) -> bool {
     let only_declares = has_id && !has_type && opcode != Op::Label as u32;
     let probe = |ty, value| encode(opcode, &[&[ty, RESULT][usize::from(only_declares)..], &[value; 6]].concat());
     let end = encode(Op::Return as u32, &[]);
-    let refusal = format!("{} is not supported", grammar::name(opcode));
+    // The translator has names for some instructions that the grammar lacks.
+    let name = Op::from_u32(opcode).map_or(String::new(), |_| grammar::name(opcode));
+    let refusal = format!("{name} is not supported");
 
     // A declaration is refused only where it is used.
     let usage = encode(Op::CopyObject as u32, if has_type { &[UINT, COPY, RESULT] } else { &[RESULT, COPY, ONE] });

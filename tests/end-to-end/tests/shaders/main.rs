@@ -4,8 +4,10 @@
 mod checks;
 mod discard;
 mod extensions;
+mod float_modes;
 mod images;
 mod language;
+mod matrices;
 mod memory;
 mod names;
 mod portable;

@@ -42,6 +42,15 @@ macro_rules! finds {
     )+};
 }
 
+/// Twice a matrix of 4 by 4 whose first row is ones, and room for a result.
+const FIRST_ROW: [f32; 33] = {
+    let (mut floats, mut column) = ([0.0; 33], 0);
+    while column < 4 {
+        (floats[column], floats[16 + column], column) = (1.0, 1.0, column + 1);
+    }
+    floats
+};
+
 finds! {
     the_floor_of_a_quotient: quotient(pedantic), [41.0, 41.0, 0.0], |out| assert_eq!(out[2], 1.0),
         "only the precision that Vulkan promises\n  at quotient.comp:9\n";
@@ -53,6 +62,8 @@ finds! {
         "if products are fused with sums, or an `fma` is not\n  at contraction.comp:10\n";
     a_shader_that_assumes_32_lanes: lanes(pedantic), [0.0], |out| assert_eq!(out[0], 64.0),
         "with a subgroup size of 4\n  to repeat that run: SHADER_DEVICE='subgroup_size=4' cargo test portable::a_shader";
+    a_shader_that_knows_who_holds_an_element: holders(pedantic), FIRST_ROW, |out| assert_eq!(out[32], 4.0),
+        "if other invocations hold the elements of a cooperative matrix";
     unset_workgroup_memory: unset(checks(nan)), [0.0], |out| assert_eq!(out[0], 2.0),
         "if unset memory and inactive lanes hold 0xffffffff";
 }

@@ -31,9 +31,9 @@ SR_FUNCTION void sr_check_matrix(const sr_matrix *matrix, const sr_access *acces
     uint32_t line = (by_columns ? matrix->rows : matrix->columns) * matrix->component.bytes;
     uint32_t alignment = line >= 16 ? 16 : line & (0 - line), excess = (uint32_t)(start % alignment);
     if (excess != 0)
-        SR_REPORT_ACCESS(SR_DEVICE_ADDRESS, access, "the matrix at ", " starts %" PRIu32 " bytes past a multiple of %" PRIu32, excess, alignment);
+        SR_REPORT_ACCESS(SR_DEVICE_ADDRESS, access, "the matrix at ", " is misaligned: it starts %" PRIu32 " bytes past a multiple of %" PRIu32, excess, alignment);
     else if (stride % alignment != 0)
-        SR_REPORT_ACCESS(SR_DEVICE_ADDRESS, access, "the matrix at ", " has a stride of %" PRIu64 " bytes, which is no multiple of %" PRIu32, stride, alignment);
+        SR_REPORT_ACCESS(SR_DEVICE_ADDRESS, access, "the matrix at ", " is misaligned: it has a stride of %" PRIu64 " bytes, which is no multiple of %" PRIu32, stride, alignment);
     if (stride == 0 && access->kind == SR_STORE)
         SR_REPORT_ACCESS(SR_UNDEFINED, access, "the matrix at ", " is stored with a stride of 0");
 }

@@ -104,8 +104,8 @@ impl Runner<'_> {
             }
         };
         // Only scalar code has cooperative matrices.
-        let has_matrices =
-            String::from_utf8_lossy(&std::fs::read(&unit.module)?).contains("SPV_KHR_cooperative_matrix");
+        let has_matrices = String::from_utf8_lossy(&std::fs::read(&unit.module).map_err(|error| error.to_string())?)
+            .contains("SPV_KHR_cooperative_matrix");
         let run_options = if has_matrices { SCALAR.run_options } else { self.flavor.run_options };
         let entry_points = translation.entry_points();
         let mut drivers = Vec::new();
