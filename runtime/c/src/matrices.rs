@@ -52,7 +52,7 @@ impl CMatrix {
 
 #[unsafe(no_mangle)]
 extern "C" fn sr_library_matrix_length(matrix: &CMatrix) -> u32 {
-    matrix.shape().own_share().len() as u32
+    matrix.shape().own_share().length() as u32
 }
 
 #[unsafe(no_mangle)]

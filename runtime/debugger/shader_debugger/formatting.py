@@ -7,7 +7,20 @@ import struct
 from collections.abc import Callable
 
 from .host import Refusal
-from .values import CODES, COOPERATIVE, UNKNOWN, Composite, Indirect, Number, Opaque, Scalar, Sequence, Struct, Type, Value
+from .values import (
+    CODES,
+    COOPERATIVE,
+    UNKNOWN,
+    Composite,
+    Indirect,
+    Number,
+    Opaque,
+    Scalar,
+    Sequence,
+    Struct,
+    Type,
+    Value,
+)
 
 # How many numbers of one value are shown: alone, and in a row of a list.
 WHOLE = 256

@@ -28,7 +28,9 @@ def child(value: Value, index: int) -> tuple[str, bytes]:
 
 
 def is_worth_unfolding(value: Value) -> bool:
-    return isinstance(value, Composite) and (isinstance(value.type, Struct) or value.type.kind in ("array", COOPERATIVE))
+    return isinstance(value, Composite) and (
+        isinstance(value.type, Struct) or value.type.kind in ("array", COOPERATIVE)
+    )
 
 
 def entry(data: bytes) -> Value:

@@ -118,7 +118,7 @@ impl<T: Component, const ROWS: usize, const COLUMNS: usize, U: Marker<Use>, S: M
 {
     /// How many elements the running invocation holds.
     pub fn length() -> u32 {
-        Self::SHAPE.own_share().len() as u32
+        Self::SHAPE.own_share().length() as u32
     }
 
     /// Where one of those lies among all elements, row by row.
@@ -202,7 +202,7 @@ impl<I: ArrayIndex> Held<'_, I> {
     /// Its place among all elements. An invocation that holds none still has an element 0, as on every device.
     fn position(self, shape: Shape) -> usize {
         let share = shape.own_share();
-        share.position(index(self.0, share.len().max(1), self.1, self.2))
+        share.position(index(self.0, share.length().max(1), self.1, self.2))
     }
 }
 

@@ -87,8 +87,7 @@ pub(super) fn is_checked(step: &Step) -> bool {
 
 impl Share {
     #[inline]
-    #[expect(clippy::len_without_is_empty, reason = "it is what GLSL calls `length`")]
-    pub fn len(self) -> usize {
+    pub fn length(self) -> usize {
         self.length
     }
 

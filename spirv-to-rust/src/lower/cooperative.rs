@@ -130,7 +130,7 @@ impl Builder<'_, '_> {
         &mut self,
         matrix: CooperativeMatrix,
         operands: &[Expr],
-        compute: &mut dyn FnMut(&mut Self, Vec<Expr>, &Expr) -> Result<Expr>,
+        compute: &mut impl FnMut(&mut Self, Vec<Expr>, &Expr) -> Result<Expr>,
     ) -> Result<Expr> {
         let result = self.function.temporary(Type::Cooperative(matrix));
         self.push(StmtKind::Assign(result.clone(), Expr::zero(result.ty)));
