@@ -46,6 +46,8 @@ pub struct Local {
     pub is_variable: bool,
     /// A variable that glslang made to pass one argument of one call.
     pub is_argument: bool,
+    /// A scalar operand of an operation on cooperative matrices, which must be the same in all invocations.
+    pub must_be_uniform: bool,
     /// Decorated with `RelaxedPrecision`.
     pub relaxed: bool,
     /// Its operation may not be fused with another, as `NoContraction` says.
@@ -66,6 +68,7 @@ impl Local {
             mutable: false,
             is_variable: false,
             is_argument: false,
+            must_be_uniform: false,
             relaxed: false,
             is_precise: false,
             is_shadow: false,

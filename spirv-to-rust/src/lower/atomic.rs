@@ -4,9 +4,10 @@
 use super::builder::{Builder, Class, mismatch};
 use super::bytes::Bytes;
 use super::pointer::Target;
-use super::rounding;
 use crate::error::{Error, Result};
-use crate::ir::{self, Atomic, Binary, Expr, ImageAction, ImageOp, MemoryOp, Scalar, Semantics, StmtKind, Type};
+use crate::ir::{
+    self, Atomic, Binary, Builtin, Expr, ImageAction, ImageOp, MemoryOp, Scalar, Semantics, StmtKind, Type,
+};
 use crate::read::Instruction;
 use rspirv::spirv::Op;
 
@@ -48,12 +49,15 @@ impl Builder<'_, '_> {
         if semantics.releases {
             self.perform(ir::Op::MemoryBarrier(Semantics { acquires: false, ..semantics }), vec![]);
         }
-        let rounds_toward_zero = op == Op::AtomicFAddEXT && self.modes.toward_zero.has(ty);
+        let has_modes = class == Some(Class::Float)
+            && (self.modes.flush_to_zero.has(ty) || op == Op::AtomicFAddEXT && self.modes.toward_zero.has(ty));
         let old = match pointer.target {
             Target::Bytes(bytes) if op != Op::AtomicLoad && self.refuse_write(&bytes) => Expr::zero(ty),
-            Target::Bytes(bytes) if rounds_toward_zero => self.add_atomically_toward_zero(&bytes, operands[0].clone()),
-            Target::Texel(..) if rounds_toward_zero => {
-                return Err(Error::unsupported("OpAtomicFAddEXT on an image under RoundingModeRTZ"));
+            Target::Bytes(bytes) if has_modes => self.update_under_modes(op, inst, &bytes, operands[0].clone())?,
+            Target::Texel(..) if has_modes => {
+                return Err(Error::unsupported(format_args!(
+                    "Op{op:?} on an image under RoundingModeRTZ or DenormFlushToZero"
+                )));
             }
             Target::Bytes(bytes) => {
                 self.access(&bytes, atomic.map_or(MemoryOp::CompareExchange, MemoryOp::Atomic), ty, operands, ty)
@@ -86,20 +90,28 @@ impl Builder<'_, '_> {
         Ok(true)
     }
 
-    /// The runtime's atomic rounds to the nearest, so this is a loop of compare-and-exchange. It gives the old value.
-    fn add_atomically_toward_zero(&mut self, bytes: &Bytes, value: Expr) -> Expr {
+    /// The runtime's atomics know no float modes, so this is a loop of compare-and-exchange. It gives the old value.
+    fn update_under_modes(&mut self, op: Op, inst: &Instruction, bytes: &Bytes, value: Expr) -> Result<Expr> {
         let (ty, label) = (value.ty, self.new_label());
         let bits = ty.with_scalar(Scalar::Uint(ty.scalar().map_or(0, Scalar::bits)));
         let (guess, found) = (self.function.temporary(bits), self.function.temporary(bits));
-        let sum = rounding::add(guess.clone().bitcast(ty), value).bitcast(bits);
-        let exchange = self.access(bytes, MemoryOp::CompareExchange, bits, vec![guess.clone(), sum], bits);
-        let body = [
-            StmtKind::Assign(found.clone(), exchange),
-            StmtKind::when(found.clone().compare(Binary::Eq, guess.clone()), vec![StmtKind::Exit(label).at(self.at)]),
-            StmtKind::Assign(guess.clone(), found),
-        ];
+        let operation = match op {
+            Op::AtomicFAddEXT => ir::Op::Binary(Binary::Add),
+            Op::AtomicFMinEXT => ir::Op::Builtin(Builtin::NMin),
+            _ => ir::Op::Builtin(Builtin::NMax),
+        };
         self.push(StmtKind::Assign(guess.clone(), Expr::zero(bits)));
-        self.push(StmtKind::Loop { label, condition: None, body: body.map(|stmt| stmt.at(self.at)).into() });
-        guess.bitcast(ty)
+        let body = self.nested(|builder| {
+            let new = builder.under_modes(inst, Expr::new(operation, vec![guess.clone().bitcast(ty), value], ty));
+            let operands = vec![guess.clone(), new.bitcast(bits)];
+            let exchange = builder.access(bytes, MemoryOp::CompareExchange, bits, operands, bits);
+            builder.push(StmtKind::Assign(found.clone(), exchange));
+            let exit = vec![StmtKind::Exit(label).at(builder.at)];
+            builder.push(StmtKind::when(found.clone().compare(Binary::Eq, guess.clone()), exit));
+            builder.push(StmtKind::Assign(guess.clone(), found));
+            Ok(())
+        })?;
+        self.push(StmtKind::Loop { label, condition: None, body });
+        Ok(guess.bitcast(ty))
     }
 }

@@ -97,7 +97,13 @@ impl Lowering<'_> {
             }
             (Some(Op::SpecConstantOp), _) => {
                 let opcode = inst.word(0)?;
-                self.fold(&Instruction { opcode, op: Op::from_u32(opcode), ..inst.skip(1) })
+                let operation = Instruction { opcode, op: Op::from_u32(opcode), ..inst.skip(1) };
+                self.fold(&operation).map_err(|error| match error.kind() {
+                    ErrorKind::Unsupported => {
+                        error.followed_by(format_args!(" (OpSpecConstantOp with {})", operation.name()))
+                    }
+                    _ => error,
+                })
             }
             _ if inst.opcode == Instruction::CONSTANT_DATA => constant_data(inst, ty),
             _ => Err(Error::unsupported(inst.name())),

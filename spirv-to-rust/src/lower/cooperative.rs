@@ -7,8 +7,8 @@ use super::types::{Kind, SpvType};
 use super::{Lowering, alignment, convert};
 use crate::error::{Error, Result, ensure};
 use crate::ir::{
-    self, Binary, Builtin, CooperativeMatrix, Dim, Expr, GroupKind, GroupOp, MatrixLines, MatrixUse, MemoryOp, Scalar,
-    StmtKind, Type,
+    self, Binary, Builtin, CooperativeMatrix, Dim, Expr, GroupKind, GroupOp, Local, MatrixLines, MatrixUse, MemoryOp,
+    Scalar, StmtKind, Type,
 };
 use crate::limits;
 use crate::read::Instruction;
@@ -63,8 +63,10 @@ impl Builder<'_, '_> {
                     ir::Op::Literal(_) | ir::Op::Constant(_) => {
                         Expr::new(ir::Op::Splat, vec![scalar], Type::Cooperative(matrix))
                     }
-                    // The value should be the same in all invocations. If it isn't, each fills its own elements.
-                    _ => self.elementwise(matrix, &[], &mut |_, _, _| Ok(scalar.clone()))?,
+                    _ => {
+                        let scalar = self.uniform_scalar(scalar);
+                        self.elementwise(matrix, &[scalar], &mut |_, mut elements, _| Ok(elements.remove(0)))?
+                    }
                 }
             }
             (_, Some(matrix)) if is_elementwise(op) => self.apply_elementwise(op, inst, matrix)?,
@@ -75,7 +77,8 @@ impl Builder<'_, '_> {
 
     fn apply_elementwise(&mut self, op: Op, inst: &Instruction, result: CooperativeMatrix) -> Result<Expr> {
         let is_unary = matches!(op, Op::SNegate | Op::FNegate | Op::Bitcast) || convert::classes(op).is_some();
-        let operands = (0..2 - usize::from(is_unary)).map(|at| self.operand(inst, at)).collect::<Result<Vec<_>>>()?;
+        let operand = |at| self.operand(inst, at).map(|operand| self.uniform_scalar(operand));
+        let operands = (0..2 - usize::from(is_unary)).map(operand).collect::<Result<Vec<_>>>()?;
         for operand in operands.iter().filter(|operand| operand.ty.shape().is_none()) {
             let own = matrix_of(operand.ty)?;
             if own.usage != result.usage {
@@ -104,6 +107,16 @@ impl Builder<'_, '_> {
             let elements = elements.into_iter().map(|element| builder.coerce(element, ty)).collect::<Result<_>>()?;
             Ok(builder.under_modes(inst, Expr::new(operation, elements, ty)))
         })
+    }
+
+    /// Marks a scalar operand for `Check::NonUniformMatrix`. If it does differ, each invocation uses its own.
+    fn uniform_scalar(&mut self, operand: Expr) -> Expr {
+        if !matches!(operand.ty, Type::Scalar(_)) || matches!(operand.op, ir::Op::Literal(_) | ir::Op::Constant(_)) {
+            return operand;
+        }
+        let marked = self.function.locals.add(Local { must_be_uniform: true, ..Local::temporary(operand.ty) });
+        self.push(StmtKind::Assign(self.function.local(marked), operand));
+        self.function.local(marked)
     }
 
     /// SPV_NV_cooperative_matrix2: the function takes an element's row and column, and then the operands.

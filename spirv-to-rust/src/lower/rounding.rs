@@ -116,7 +116,7 @@ fn computes_floats(operation: &Expr) -> bool {
         }
 }
 
-pub fn add(x: Expr, y: Expr) -> Expr {
+fn add(x: Expr, y: Expr) -> Expr {
     let ty = x.ty;
     Expr::builtin(Builtin::AddTowardZero, vec![x, y], ty)
 }

@@ -50,7 +50,8 @@ impl Lowering<'_> {
         let (written_name, generator) = (self.spirv.annotations.name(inst.id), self.spirv.generator);
         let name = source_names::of_struct(written_name, generator);
         let (mut members, mut fields) = self.members(inst, name)?;
-        self.extensions.require(inst, "a struct")?;
+        self.extensions
+            .require(inst, &if name.is_empty() { "a struct".into() } else { format!("the struct `{name}`") })?;
         if name != written_name {
             fields = join_columns(&mut members, fields);
         }

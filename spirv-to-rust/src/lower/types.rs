@@ -132,7 +132,9 @@ impl Lowering<'_> {
                         Type::Vector(scalar, count as u8)
                     }
                     (Some(Op::TypeVector), Type::Scalar(_), Kind::Plain, 1 | 5..) => {
-                        return Err(Error::unsupported(format_args!("a long vector ({count} components)")));
+                        return Err(Error::unsupported(format_args!(
+                            "a long vector (SPV_EXT_long_vector) of {count} components"
+                        )));
                     }
                     (Some(Op::TypeMatrix), column, ..) if column.is_small_float() => {
                         return Err(Error::unsupported("OpTypeMatrix of bfloat16 or 8-bit floats"));

@@ -54,7 +54,7 @@ fn damage(instructions: &mut Vec<Vec<u32>>, id_bound: u32, rng: &mut Rng) {
 }
 
 /// Translates the module, with its IR validated, and prints it for every target.
-/// Two bits of `variant` choose the options.
+/// Three bits of `variant` choose the options.
 pub fn translate(module: &[u8], variant: u64) -> Result<Translation, Error> {
     let translator = match variant % 4 {
         0 => Translator::new().strict().coverage(true).relaxed_precision(true),
@@ -62,7 +62,7 @@ pub fn translate(module: &[u8], variant: u64) -> Result<Translation, Error> {
         2 => Translator::new().step_through_source(true),
         _ => Translator::new().pedantic(),
     };
-    let translator = translator.validate_ir();
+    let translator = if variant & 4 == 0 { translator.enable_all() } else { translator }.validate_ir();
     let translation = translator.translate("mutant.spv", module)?;
     std::hint::black_box((translation.rust(), translation.list(), translation.debugger_description()));
     std::hint::black_box(translation.c(None)?);

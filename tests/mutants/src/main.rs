@@ -18,7 +18,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let path = fastrand::Rng::with_seed(seed).choice(&modules).ok_or("there is no module")?;
         let module = std::fs::read(path)?;
         let mutant = mutants::mutate(&module, seed);
-        let translate = |bytes| spirv_to_rust::Translator::new().translate("mutant.spv", bytes).ok();
+        let translate = |bytes| spirv_to_rust::Translator::new().enable_all().translate("mutant.spv", bytes).ok();
         // Damage that changes no output would only take the compiler's time.
         if let Some(translation) = translate(&mutant)
             && translation.left_out().is_empty()

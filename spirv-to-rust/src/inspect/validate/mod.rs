@@ -19,7 +19,7 @@ mod tests;
 mod varying;
 
 use super::dump;
-use crate::ir::{Expr, Function, Module, Op, Phase, walk_exprs};
+use crate::ir::{Expr, Function, Module, Op, Phase, Type, walk_exprs};
 use std::collections::HashSet;
 
 type Verdict<T = ()> = Result<T, String>;
@@ -49,6 +49,7 @@ pub fn function(function: &Function, module: &Module) -> Verdict {
 fn constant_expression(value: &Expr, earlier: usize, module: &Module) -> Verdict {
     match value.op {
         Op::Literal(_) | Op::Zero | Op::Construct => {}
+        Op::Splat if matches!(value.ty, Type::Cooperative(_)) => {}
         Op::Constant(id) => require!(id.index() < earlier, "a constant names a later one"),
         _ => return Err(format!("a constant has the operation {:?}", value.op)),
     }

@@ -95,7 +95,7 @@ fn pedantic_watches_images_pixels_and_bindings() {
 fn matrices_have_the_same_faults_as_in_rust() {
     let (path, rust) = in_rust!("../end-to-end/shaders/matrices/faults.comp.spv", pedantic);
     let program = Program::dispatcher(path, Translator::new().pedantic(), &[]);
-    for bug in 0..12u32 {
+    for bug in 0..14u32 {
         let input =
             Vec::from_iter([bug, 0, 0, 0].into_iter().chain([2f32.to_bits(); 3 * 64]).flat_map(u32::to_le_bytes));
         assert_eq!(program.dispatch(1, &input).0, rust(1, &input).0, "bug {bug}");

@@ -46,6 +46,8 @@ fn each_mistake_is_reported_at_its_line() {
         (BufferRace, false, 25, "`Data.numbers"),
         (Bounds, true, 25, "but the length is 192"),
         (Undefined, false, 25, "is stored with a stride of 0"),
+        (NonUniformMatrix, false, 16, "the scalar is 0.0 here, and differs in another invocation"),
+        (NonUniformMatrix, false, 22, "the scalar is 0.0 here"),
     ];
     assert_eq!(fault_of!(faults, 0), None);
     for (bug, (check, is_default, line, words)) in (1..).zip(expected) {
