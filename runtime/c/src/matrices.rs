@@ -86,7 +86,7 @@ extern "C" fn sr_library_matrix_mul_add(
     step: &CStep,
 ) -> Status {
     guard(|| {
-        let product = Product { shape: result.shape(), inner: a.shape().columns, saturates, step: step.get() };
+        let product = Product { shape: || (result.shape(), a.shape().columns), saturates, step: step.get() };
         product.prepare();
         with_component!(result, T => {
             let mut elements = vec![T::default(); result.shape().elements()];

@@ -3,7 +3,6 @@
 use std::cell::{Cell, RefCell};
 
 use half::f16;
-use half::slice::HalfFloatSliceExt;
 
 use super::replay::Note;
 use super::value::Offer;
@@ -57,7 +56,7 @@ sums! {
     f32: |sum, a, b| sum + a * b, {
         #[inline(always)]
         fn from_halves(halves: &[f16], sums: &mut [f32]) {
-            halves.convert_to_f32_slice(sums);
+            super::simd::widen(halves, sums);
         }
     }
 }

@@ -135,7 +135,7 @@ impl<T: Component, const ROWS: usize, const COLUMNS: usize, U: Marker<Use>, S: M
         lines: Lines,
         site: &'static Site,
     ) -> Self {
-        Self::of(Region { memory, path, indices, lines, shape: Self::SHAPE, site }.load())
+        Self::of(Region { memory, path, indices, lines, shape: Self::SHAPE, site }.load::<ROWS, COLUMNS>())
     }
 
     /// Writes the elements that the running invocation holds.
@@ -180,7 +180,7 @@ impl<T: Component, const ROWS: usize, const COLUMNS: usize, U: Marker<Use>, S: M
         c: &CooperativeMatrix<impl Component, ROWS, COLUMNS, U, S>,
         step: &Step,
     ) -> Self {
-        Self::of(Product { shape: Self::SHAPE, inner: INNER, saturates: false, step }.of(&a.value, &b.value, &c.value))
+        Self::of(Product { shape: || (Self::SHAPE, INNER), saturates: false, step }.of(&a.value, &b.value, &c.value))
     }
 
     pub fn saturating_mul_add<const INNER: usize>(
@@ -189,7 +189,7 @@ impl<T: Component, const ROWS: usize, const COLUMNS: usize, U: Marker<Use>, S: M
         c: &CooperativeMatrix<impl Component, ROWS, COLUMNS, U, S>,
         step: &Step,
     ) -> Self {
-        Self::of(Product { shape: Self::SHAPE, inner: INNER, saturates: true, step }.of(&a.value, &b.value, &c.value))
+        Self::of(Product { shape: || (Self::SHAPE, INNER), saturates: true, step }.of(&a.value, &b.value, &c.value))
     }
 }
 

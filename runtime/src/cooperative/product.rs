@@ -14,21 +14,20 @@ use crate::exec::scheduler::Step;
 
 /// `a * b + c`, apart from its operands.
 #[derive(Clone, Copy)]
-pub struct Product<'a> {
-    /// Of the result.
-    pub shape: Shape,
-    /// The columns of `a`, and the rows of `b`.
-    pub inner: usize,
+pub struct Product<'a, F> {
+    /// Gives the result's shape, and the number of columns of `a` and of rows of `b`. As a closure's type it reaches
+    /// the loops as constants.
+    pub shape: F,
     pub saturates: bool,
     pub step: &'a Step,
 }
 
-impl Product<'_> {
+impl<F: Fn() -> (Shape, usize) + Copy> Product<'_, F> {
     /// What must happen before the operands are looked at.
     #[inline(always)]
     pub fn prepare(self) {
         if shape::is_checked(self.step) {
-            self.shape.meet(self.step);
+            (self.shape)().0.meet(self.step);
         }
     }
 
@@ -60,7 +59,7 @@ impl Product<'_> {
         b: &Value<impl Component>,
         c: &Value<impl Component>,
     ) -> Value<D> {
-        replay::perform(operation, self.shape.elements(), |results| {
+        replay::perform(operation, (self.shape)().0.elements(), |results| {
             self.compute(
                 results,
                 #[inline(always)]
@@ -72,15 +71,18 @@ impl Product<'_> {
     /// `widen` must fill in the elements of `a`, `b` and `c`, row by row.
     #[inline(always)]
     pub fn compute<D: Component>(self, results: &mut [D], widen: impl FnOnce([&mut [D::Sum]; 3])) {
-        let (Shape { rows, columns, .. }, site) = (self.shape, self.step.site);
-        let mut scratch = D::Sum::swap_scratch(Vec::new());
-        scratch.resize((rows + columns) * self.inner + 2 * rows * columns, Default::default());
-        let (a, rest) = scratch.split_at_mut(rows * self.inner);
-        let (b, rest) = rest.split_at_mut(self.inner * columns);
-        let (c, products) = rest.split_at_mut(rows * columns);
+        let (mut scratch, site) = (D::Sum::swap_scratch(Vec::new()), self.step.site);
         simd::vectorized(
             #[inline(always)]
             || {
+                let (Shape { rows, columns, .. }, inner) = (self.shape)();
+                let length = (rows + columns) * inner + 2 * rows * columns;
+                if scratch.len() < length {
+                    scratch.resize(length, Default::default());
+                }
+                let (a, rest) = scratch[..length].split_at_mut(rows * inner);
+                let (b, rest) = rest.split_at_mut(inner * columns);
+                let (c, products) = rest.split_at_mut(rows * columns);
                 widen([a, b, c]);
                 if site.source.outline.is_some_and(|outline| outline.varies_arithmetic) && device::varies(site) {
                     self.vary_order(a, b);
@@ -90,15 +92,15 @@ impl Product<'_> {
                     (0, 8) => self.multiply::<_, 4, 8>(a, b, products),
                     _ => self.multiply::<_, 1, 1>(a, b, products),
                 }
-                for (result, (&sum, &addend)) in results.iter_mut().zip(products.iter().zip(&*c)) {
+                for (result, (&sum, &addend)) in results[..rows * columns].iter_mut().zip(products.iter().zip(&*c)) {
                     *result = D::narrow(sum, addend, self.saturates).unwrap_or_else(|| overflowed(site));
+                }
+                if site.source.checks & const { Check::bits(&[Check::Nan, Check::NanFromInfinity]) } != 0 {
+                    D::widen(results, products);
+                    self.check_finite([a, b, c], products);
                 }
             },
         );
-        if site.source.checks & const { Check::bits(&[Check::Nan, Check::NanFromInfinity]) } != 0 {
-            D::widen(results, products);
-            self.check_finite([a, b, c], products);
-        }
         D::Sum::swap_scratch(scratch);
     }
 
@@ -106,9 +108,10 @@ impl Product<'_> {
     #[cold]
     fn vary_order<S>(self, a: &mut [S], b: &mut [S]) {
         if device::setting(|setting| matches!(setting, Setting::Precision(_)).then_some(())).is_some() {
-            a.chunks_exact_mut(self.inner).for_each(<[S]>::reverse);
+            let (shape, inner) = (self.shape)();
+            a.chunks_exact_mut(inner).for_each(<[S]>::reverse);
             b.reverse();
-            b.chunks_exact_mut(self.shape.columns).for_each(<[S]>::reverse);
+            b.chunks_exact_mut(shape.columns).for_each(<[S]>::reverse);
         }
     }
 
@@ -117,8 +120,9 @@ impl Product<'_> {
     #[inline(always)]
     fn multiply<S: Sum, const HEIGHT: usize, const WIDTH: usize>(self, a: &[S], b: &[S], products: &mut [S]) {
         let (b, products) = (b.as_chunks::<WIDTH>().0, products.as_chunks_mut::<WIDTH>().0);
-        let (inner, blocks) = (self.inner, self.shape.columns / WIDTH);
-        for top in (0..self.shape.rows / HEIGHT).map(|band| band * HEIGHT) {
+        let (shape, inner) = (self.shape)();
+        let blocks = shape.columns / WIDTH;
+        for top in (0..shape.rows / HEIGHT).map(|band| band * HEIGHT) {
             let rows: [&[S]; HEIGHT] = std::array::from_fn(|row| &a[(top + row) * inner..][..inner]);
             for block in 0..blocks {
                 let mut sums = [[S::default(); WIDTH]; HEIGHT];
@@ -138,11 +142,12 @@ impl Product<'_> {
         }
     }
 
+    #[inline(never)]
     fn check_finite<S: Sum>(self, [a, b, c]: [&[S]; 3], results: &[S]) {
-        let columns = self.shape.columns;
+        let (Shape { columns, .. }, inner) = (self.shape)();
         for (position, result) in results.iter().map(|it| it.to_f64()).enumerate().filter(|(_, it)| !it.is_finite()) {
             let (row, column) = (position / columns, position % columns);
-            let factors = a[row * self.inner..][..self.inner].iter().chain(b[column..].iter().step_by(columns));
+            let factors = a[row * inner..][..inner].iter().chain(b[column..].iter().step_by(columns));
             let terms = factors.chain([&c[position]]).map(|term| term.to_f64());
             let check = match terms.clone().all(f64::is_finite) {
                 true => Check::Nan,

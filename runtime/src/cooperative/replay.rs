@@ -19,6 +19,7 @@ const LONGEST_LEAD: usize = 192;
 pub(super) type Operation = [u64; 4];
 
 #[derive(Default)]
+#[repr(align(64))]
 pub struct Note<T> {
     /// The scheduler's round, which is never 0. Memory may have changed since an earlier one.
     round: u64,
@@ -66,8 +67,8 @@ fn start_reading(round: u64) {
 pub(super) fn perform<T: Component>(operation: Operation, length: usize, compute: impl FnOnce(&mut [T])) -> Value<T> {
     let slot = PASSED.get().wrapping_sub(1);
     let round = scheduler::round().filter(|_| slot < 4 * LONGEST_LEAD);
-    // `compute` may report a fault, so nothing stays borrowed.
-    let old = |shared: &Shared<T>| Some(mem::take(shared.notes.borrow_mut().get_mut(slot)?).result);
+    // `compute` may report a fault, so nothing stays borrowed. If that unwinds, the round is over.
+    let old = |shared: &Shared<T>| Some(mem::take(&mut shared.notes.borrow_mut().get_mut(slot)?.result));
     let mut result = round.and_then(|_| T::with_shared(old)).unwrap_or_default();
     compute(result.overwrite(length));
     if let Some(round) = round {
@@ -76,7 +77,8 @@ pub(super) fn perform<T: Component>(operation: Operation, length: usize, compute
             if notes.len() <= slot {
                 notes.resize_with(slot + 1, Note::default);
             }
-            notes[slot] = Note { round, operation, result: result.clone() };
+            let note = &mut notes[slot];
+            (note.round, note.operation, note.result) = (round, operation, result.clone());
         });
     }
     result

@@ -82,8 +82,9 @@ impl<M: Memory, T: Component, const N: usize> Region<'_, M, T, N> {
         from_bits(self.memory.perform(&Access { place, scalar_bytes: T::BYTES, count: 1, action }))
     }
 
+    /// The constants are those of its shape, for loops of a known length.
     #[inline(always)]
-    pub(super) fn load(self) -> Value<T> {
+    pub(super) fn load<const ROWS: usize, const COLUMNS: usize>(self) -> Value<T> {
         self.check_alignment();
         let Some((words, length)) = self.memory.unwatched_words() else { return self.load_share() };
         let (start, Lines { are_columns, stride_bytes }) = (self.path.locate(self.indices), self.lines);
@@ -96,7 +97,7 @@ impl<M: Memory, T: Component, const N: usize> Region<'_, M, T, N> {
         let operation = [shape as u64, words.as_ptr().addr() as u64 + start, stride_bytes, 0];
         match replay::recall(operation) {
             Some(result) => result,
-            None => load_whole(words, start as usize, self.lines, self.shape, operation),
+            None => load_whole::<T, ROWS, COLUMNS>(words, start as usize, self.lines, operation),
         }
     }
 
@@ -141,24 +142,22 @@ fn report_misaligned(place: &Place, start: u64, Lines { stride_bytes, .. }: Line
 
 /// Reads a matrix that is aligned and in bounds, and notes it for the other invocations.
 #[inline(never)]
-fn load_whole<T: Component>(
+fn load_whole<T: Component, const ROWS: usize, const COLUMNS: usize>(
     words: &[AtomicU32],
     start: usize,
     lines: Lines,
-    Shape { rows, columns, .. }: Shape,
     operation: Operation,
 ) -> Value<T> {
-    replay::perform(operation, rows * columns, |elements| {
-        let (mut rest, mut start) = (&mut *elements, start);
-        while let Some((line, after)) = rest.split_at_mut_checked(if lines.are_columns { rows } else { columns }) {
-            read_line(words, start, line);
-            (rest, start) = (after, start + lines.stride_bytes as usize);
+    let start_of = |line: usize| start + line * lines.stride_bytes as usize;
+    replay::perform(operation, ROWS * COLUMNS, |elements| {
+        let rows = &mut elements.as_chunks_mut::<COLUMNS>().0[..ROWS];
+        if !lines.are_columns {
+            return rows.iter_mut().enumerate().for_each(|(at, row)| read_line(words, start_of(at), row));
         }
-        if lines.are_columns {
-            let by_columns = elements.to_vec();
-            for (row, line) in elements.chunks_exact_mut(columns).enumerate() {
-                line.iter_mut().enumerate().for_each(|(column, it)| *it = by_columns[column * rows + row]);
-            }
+        let mut column = [T::default(); ROWS];
+        for at in 0..COLUMNS {
+            read_line(words, start_of(at), &mut column);
+            rows.iter_mut().zip(&column).for_each(|(row, element)| row[at] = *element);
         }
     })
 }
@@ -168,7 +167,8 @@ fn read_line<T: Component>(words: &[AtomicU32], start: usize, line: &mut [T]) {
     if T::BYTES > 4 || !(start | size_of_val(line)).is_multiple_of(4) {
         return line.iter_mut().enumerate().for_each(|(at, it)| *it = words::read(words, start + at * T::BYTES));
     }
-    for (elements, word) in line.chunks_exact_mut(4 / T::BYTES).zip(&words[start / 4..]) {
+    let words = &words[start / 4..][..size_of_val(line) / 4];
+    for (elements, word) in line.chunks_exact_mut(4 / T::BYTES).zip(words) {
         let word = u64::from(word.get());
         elements.iter_mut().enumerate().for_each(|(at, it)| *it = T::from_raw(word >> (8 * T::BYTES * at)));
     }

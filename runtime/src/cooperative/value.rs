@@ -65,7 +65,9 @@ impl<T: Component> Value<T> {
     /// Room for all elements of a new value. It must be whole, and its memory is used again if it has no other handle.
     #[inline(always)]
     pub(super) fn overwrite(&mut self, length: usize) -> &mut [T] {
-        self.elements.take_if(|elements| Rc::strong_count(elements) > 1);
+        if self.elements.as_ref().is_none_or(|elements| Rc::strong_count(elements) > 1) {
+            self.elements = Some(Rc::default());
+        }
         let numbers = &mut self.change().numbers;
         if numbers.len() != length {
             numbers.resize(length, T::default());
@@ -111,7 +113,7 @@ impl<T: Component> Value<T> {
             T::widen(&[self.fill], &mut sums[..1]);
             return sums.fill(sums[0]);
         };
-        T::widen(&elements.numbers, sums);
+        T::widen(&elements.numbers[..sums.len()], sums);
     }
 
     /// All elements, row by row.
