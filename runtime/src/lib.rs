@@ -66,8 +66,8 @@ pub use portable::assert_portable;
 
 /// The floats of machine learning: bfloat16, and the two of 8 bits.
 ///
-/// A shader stores and converts them, and takes their dot products and matrix products. Every conversion goes
-/// through `f32`, and rounds to the nearest value.
+/// A shader stores and converts them, and takes their dot products and matrix products. A conversion rounds to
+/// the nearest value, for `bf16` by way of `f32`.
 ///
 /// ```
 /// use shader_runtime::math::convert;

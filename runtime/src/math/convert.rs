@@ -116,16 +116,21 @@ impl<To: FromNumber> Convert<To> for f16 {
     inline_fns! { fn convert(self) -> To = To::from_single(self.to_f32()); }
 }
 
-/// Rounds once, which `f16::from_f64` doesn't on every processor. The intermediate `f32` is rounded to odd,
-/// so that the second rounding never sees a false tie.
+/// Rounds once, which `f16::from_f64` doesn't on every processor.
 #[inline]
 pub(super) fn f16_from_f64(value: f64) -> f16 {
+    f16::from_f32(round_to_odd(value))
+}
+
+/// An `f32` that rounds to any narrower format as `value` itself would, since it is never a false tie.
+#[inline]
+pub(super) fn round_to_odd(value: f64) -> f32 {
     let near = value as f32;
     if f64::from(near) == value || !near.is_finite() {
-        return f16::from_f32(near);
+        return near;
     }
     let toward_zero = near.to_bits() - u32::from(f64::from(near).abs() > value.abs());
-    f16::from_f32(f32::from_bits(toward_zero | 1))
+    f32::from_bits(toward_zero | 1)
 }
 
 macro_rules! vector {

@@ -5,7 +5,7 @@ use std::fmt;
 
 pub use half::bf16;
 
-use super::convert::{Components, Convert, FromNumber, Scalar, scalar};
+use super::convert::{Components, Convert, FromNumber, Scalar, round_to_odd, scalar};
 use super::scalar::{compare, inline_fns};
 use super::traits::Compare;
 use super::vector::aliases;
@@ -122,7 +122,7 @@ float8! {
 }
 
 macro_rules! through_f32 {
-    ($($float:ident: $bits:literal),+) => {$(
+    ($($float:ident: $bits:literal, $narrow:expr);+) => {$(
         scalar! { $float: $bits, $float::to_bits, $float::from_bits; }
         compare!($float);
 
@@ -131,7 +131,7 @@ macro_rules! through_f32 {
                 fn from_signed(value: i64) -> Self = Self::from_f32(value as f32);
                 fn from_unsigned(value: u64) -> Self = Self::from_f32(value as f32);
                 fn from_single(value: f32) -> Self = Self::from_f32(value);
-                fn from_double(value: f64) -> Self = Self::from_f32(value as f32);
+                fn from_double(value: f64) -> Self = Self::from_f32($narrow(value));
             }
         }
 
@@ -141,7 +141,8 @@ macro_rules! through_f32 {
     )+};
 }
 
-through_f32!(bf16: 16, f8e4m3: 8, f8e5m2: 8);
+// SPV_KHR_bfloat16 has an `f64` rounded twice.
+through_f32!(bf16: 16, f32::from_double; f8e4m3: 8, round_to_odd; f8e5m2: 8, round_to_odd);
 
 aliases! {
     bf16: BF16Vec2 bf16vec2, BF16Vec3 bf16vec3, BF16Vec4 bf16vec4;

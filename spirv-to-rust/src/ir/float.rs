@@ -96,7 +96,7 @@ impl FloatKind {
         }
     }
 
-    /// The bits of the nearest value, with ties to even. A small float is rounded to an `f32` first.
+    /// The bits of the nearest value, with ties to even. A bfloat16 is rounded to an `f32` first.
     pub fn encode(self, value: f64) -> u64 {
         match self {
             FloatKind::F16 => f16::from_f32(round_to_odd(value)).to_bits().into(),
@@ -105,7 +105,7 @@ impl FloatKind {
             FloatKind::BF16 => bf16::from_f32(value as f32).to_bits().into(),
             FloatKind::E4M3 | FloatKind::E5M2 if value.is_nan() => 0x7f,
             FloatKind::E4M3 | FloatKind::E5M2 => {
-                let (size, last) = (f64::from(value as f32).abs(), self.largest_bits());
+                let (size, last) = (value.abs(), self.largest_bits());
                 let is_passed = |&bits: &u64| {
                     let step = self.decode((bits + 1).min(last)) - self.decode(bits.min(last - 1));
                     let tie = self.decode(bits) + step / 2.0;

@@ -97,13 +97,7 @@ impl Lowering<'_> {
             }
             (Some(Op::SpecConstantOp), _) => {
                 let opcode = inst.word(0)?;
-                let operation = Instruction { opcode, op: Op::from_u32(opcode), ..inst.skip(1) };
-                self.fold(&operation).map_err(|error| match error.kind() {
-                    ErrorKind::Unsupported => {
-                        error.followed_by(format_args!(" (OpSpecConstantOp with {})", operation.name()))
-                    }
-                    _ => error,
-                })
+                self.fold(&Instruction { opcode, op: Op::from_u32(opcode), ..inst.skip(1) })
             }
             _ if inst.opcode == Instruction::CONSTANT_DATA => constant_data(inst, ty),
             _ => Err(Error::unsupported(inst.name())),
@@ -119,7 +113,10 @@ impl Lowering<'_> {
         builder.instruction(inst)?;
         let result = builder.expr(inst.id)?;
         let body = std::mem::take(&mut builder.body);
-        let mut value = evaluate::run(&body, &result, &self.module)?;
+        let mut value = evaluate::run(&body, &result, &self.module).map_err(|error| match error.kind() {
+            ErrorKind::Unsupported => error.followed_by(format_args!(" ({})", inst.name())),
+            _ => error,
+        })?;
         value.rewrite(&mut |part| {
             if let ir::Op::Constant(id) = part.op
                 && self.module.types.bytes(part.ty) <= INLINED_BYTES

@@ -38,14 +38,10 @@ impl Builder<'_, '_> {
         let Some((from, to)) = classes(op) else { return bitcast(operand, result) };
         let (own, scalar) = (from.of(operand.ty)?, to.of(result)?.scalar().ok_or_else(mismatch)?);
         let (mut operand, decorations) = (operand.bitcast(own), self.lowering.spirv.annotations.of(inst.id));
-        if let Scalar::Float(kind @ (FloatKind::E4M3 | FloatKind::E5M2)) = scalar {
-            if own.scalar() == Some(Scalar::F64) {
-                operand = self.round_to_odd(operand);
-            }
-            if decorations.has(Decoration::SaturatedToLargestFloat8NormalConversionEXT) {
-                operand =
-                    self.saturated(operand, [-kind.largest(), kind.largest()], |value| value.test(Builtin::IsNan));
-            }
+        if let Scalar::Float(kind @ (FloatKind::E4M3 | FloatKind::E5M2)) = scalar
+            && decorations.has(Decoration::SaturatedToLargestFloat8NormalConversionEXT)
+        {
+            operand = self.saturated(operand, [-kind.largest(), kind.largest()], |value| value.test(Builtin::IsNan));
         }
         let value = match decorations.get(Decoration::FPRoundingMode).and_then(FPRoundingMode::from_u32) {
             None if self.modes.toward_zero.has(result) => self.convert_toward_zero(operand, scalar),
@@ -54,15 +50,6 @@ impl Builder<'_, '_> {
             Some(mode) => return Err(Error::unsupported(format_args!("Op{op:?} with the rounding mode {mode:?}"))),
         };
         Ok(if op == Op::FConvert { self.flushed(value) } else { value })
-    }
-
-    /// An `f32` that an 8-bit float is rounded from as it would be from the `f64`: its last bit says if any were lost.
-    fn round_to_odd(&mut self, exact: Expr) -> Expr {
-        let truncated = self.round_toward(FPRoundingMode::RTZ, exact.clone(), Scalar::F32);
-        let truncated = self.materialize(truncated);
-        let bits = truncated.ty.with_scalar(Scalar::U32);
-        let odd = truncated.clone().bitcast(bits).binary(Binary::Or, Expr::number(bits, 1)).bitcast(truncated.ty);
-        truncated.clone().convert(Scalar::F64).compare(Binary::Eq, exact).select(truncated, odd)
     }
 
     /// The value within `bounds`, except where the test `is_kept` holds.

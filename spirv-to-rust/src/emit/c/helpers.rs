@@ -9,7 +9,7 @@ use super::notation::{self, Formula, local};
 use super::types::{is_emulated, number};
 use super::{Emitter, LocalName};
 use crate::emit::code::{Code, code};
-use crate::ir::{Binary, Builtin, Expr, Op, Scalar, Signature, Type};
+use crate::ir::{Binary, Builtin, Expr, FloatKind, Op, Scalar, Signature, Type};
 
 const PARAMETERS: [&str; 4] = ["a", "b", "c", "d"];
 
@@ -112,7 +112,7 @@ impl Emitter<'_> {
 
 /// The support header's function for `expr`, if it has one.
 fn support_function(expr: &Expr) -> Option<String> {
-    const F16: Type = Type::Scalar(Scalar::F16);
+    const BF16: Type = Type::Scalar(Scalar::Float(FloatKind::BF16));
     const F64: Type = Type::Scalar(Scalar::F64);
     Some(match (&expr.op, expr.args[0].ty, expr.ty) {
         (Op::Builtin(builtin), operand, result) => match (recipe(&expr.op, operand, result)?, operand) {
@@ -121,7 +121,7 @@ fn support_function(expr: &Expr) -> Option<String> {
         },
         (Op::Convert, from, Type::F32) if is_emulated(from) => format!("sr_{}_to_f32", short(from)),
         (Op::Convert, Type::F32, to) if is_emulated(to) => format!("sr_f32_to_{}", short(to)),
-        (Op::Convert, F64, F16) => "sr_f64_to_f16".into(),
+        (Op::Convert, F64, to) if is_emulated(to) && to != BF16 => format!("sr_f64_to_{}", short(to)),
         (Op::Bitcast, Type::F32, Type::U32) => "sr_f32_bits".into(),
         (Op::Bitcast, Type::U32, Type::F32) => "sr_f32_from_bits".into(),
         _ => return None,

@@ -75,12 +75,16 @@ _Static_assert(sizeof(int) == 4 && -1 >> 1 == -1, "translated shaders need a 32-
 #define SR_LIKELY(condition) (condition)
 #endif
 
-/* Rounds once: an inexact float on the way is made odd, so that it can't be a tie. */
-SR_FUNCTION sr_f16 sr_f64_to_f16(double value) {
+/* A float that rounds to any narrower format as the double would: if it is inexact it is odd, and so no tie. */
+SR_FUNCTION float sr_round_to_odd(double value) {
     float nearest = (float)value;
-    if ((double)nearest == value || !isfinite(nearest)) return sr_f32_to_f16(nearest);
-    return sr_f32_to_f16(sr_f32_from_bits((sr_f32_bits(nearest) - (fabs((double)nearest) > fabs(value))) | 1));
+    if ((double)nearest == value || !isfinite(nearest)) return nearest;
+    return sr_f32_from_bits((sr_f32_bits(nearest) - (fabs((double)nearest) > fabs(value))) | 1);
 }
+
+SR_FUNCTION sr_f16 sr_f64_to_f16(double value) { return sr_f32_to_f16(sr_round_to_odd(value)); }
+SR_FUNCTION sr_f8e4m3 sr_f64_to_f8e4m3(double value) { return sr_f32_to_f8e4m3(sr_round_to_odd(value)); }
+SR_FUNCTION sr_f8e5m2 sr_f64_to_f8e5m2(double value) { return sr_f32_to_f8e5m2(sr_round_to_odd(value)); }
 
 /* MinGW's fma and fmaf don't round once. A type twice as wide holds the product exactly. Knuth's TwoSum gives the
    error of the sum, and an inexact sum is made odd, as above. */
