@@ -13,6 +13,8 @@ pub fn gdb(name: &str, focus: &str, commands: &str) -> Transcript {
 pub fn gdb_on(program: Command, commands: &str) -> Transcript {
     let mut gdb = Command::new("rust-gdb");
     gdb.args(["-q", "-nx", "-batch", "-iex", &format!("add-auto-load-safe-path {}", program.get_program().display())]);
+    // A thread's end would be announced while the program prints, in the middle of one of its lines.
+    gdb.args(["-iex", "set print thread-events off"]);
     for command in commands.split(';').map(str::trim) {
         gdb.args(["-ex", &format!("echo (gdb) {command}\\n"), "-ex", command]);
     }
