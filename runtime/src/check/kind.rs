@@ -77,7 +77,7 @@ pub enum Check {
     /// Variables that share a set and a binding are bound to different buffers.
     BindingConflict,
     /// An operation on a cooperative matrix that not all invocations of its scope reach together, or not with the
-    /// same pointer and stride. When off, each invocation does it for the elements that it holds.
+    /// same pointer, stride or scalar. When off, each invocation does it for the elements that it holds.
     NonUniformMatrix,
 }
 

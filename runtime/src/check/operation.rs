@@ -31,9 +31,6 @@ pub fn device_fuses() -> bool {
 
 /// What the table says of a format.
 pub struct Format {
-    /// Of the significand, without the implicit one.
-    bits: i32,
-    min_exponent: i32,
     /// The absolute errors of a sine and of a logarithm near 1, as powers of two.
     sine_error: i32,
     logarithm_error: i32,
@@ -47,30 +44,18 @@ pub trait Approximated: Binary {
 }
 
 impl Approximated for f16 {
-    const FORMAT: Format = Format {
-        bits: 10,
-        min_exponent: -14,
-        sine_error: -7,
-        logarithm_error: -7,
-        exponential_error: 1.0,
-        arctangent_error: 5.0,
-    };
+    const FORMAT: Format =
+        Format { sine_error: -7, logarithm_error: -7, exponential_error: 1.0, arctangent_error: 5.0 };
 }
 
 impl Approximated for f32 {
-    const FORMAT: Format = Format {
-        bits: 23,
-        min_exponent: -126,
-        sine_error: -11,
-        logarithm_error: -21,
-        exponential_error: 3.0,
-        arctangent_error: 4096.0,
-    };
+    const FORMAT: Format =
+        Format { sine_error: -11, logarithm_error: -21, exponential_error: 3.0, arctangent_error: 4096.0 };
 }
 
 impl Approximated for f64 {
     /// Vulkan promises only single precision, but no device is that far off.
-    const FORMAT: Format = Format { bits: 52, min_exponent: -1022, ..f32::FORMAT };
+    const FORMAT: Format = f32::FORMAT;
 }
 
 /// `value`, with a zero of the same sign for each subnormal if the device flushes them.
@@ -104,7 +89,7 @@ impl Approximation {
         // The runtime rounds an inverse root twice, which would use up most of its margin.
         let exact = if self == Approximation::InverseRoot { operand.sqrt().recip() } else { result.into() };
         let is_high = side == Error::High || side == Error::Mixed && result.to_raw().count_ones().is_multiple_of(2);
-        let error = self.error(exact, operand, &T::FORMAT);
+        let error = self.error::<T>(exact, operand);
         let moved = T::from_double(if is_high { exact + error } else { exact - error });
         match Into::<f64>::into(moved) {
             wide if !wide.is_finite() || error == 0.0 => result,
@@ -116,11 +101,12 @@ impl Approximation {
     }
 
     /// The table's error, less that which the runtime's own result and the rounding of the sum may have.
-    fn error(self, result: f64, operand: f64, format: &Format) -> f64 {
+    fn error<F: Approximated>(self, result: f64, operand: f64) -> f64 {
+        let format = F::FORMAT;
         // At a power of two, the ULP is the smaller of its two gaps.
         let power_below = f64::from_bits(result.abs().next_down().to_bits() & f64::INFINITY.to_bits());
-        let scale = if result == 0.0 { 0.0 } else { power_below.max(f64::from(format.min_exponent).exp2()) };
-        let ulp = scale * f64::from(-format.bits).exp2();
+        let scale = if result == 0.0 { 0.0 } else { power_below.max(F::LEAST_NORMAL) };
+        let ulp = scale * f64::from(1 - F::PRECISION).exp2();
         let own = 1.5 * ulp;
         let error = match self {
             // Devices multiply by the reciprocal, and that of a power of two is exact.

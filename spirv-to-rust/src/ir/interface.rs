@@ -63,6 +63,11 @@ impl Space {
         matches!(self, Space::Uniform { .. } | Space::PushConstant | Space::Handle)
     }
 
+    /// Whether the outermost array of such a variable is one of descriptors.
+    pub fn has_descriptor_arrays(self) -> bool {
+        matches!(self, Space::Handle | Space::Uniform { arrayed: true })
+    }
+
     /// Whether each invocation has its own.
     pub fn is_per_invocation(self) -> bool {
         matches!(self, Space::Input | Space::Output | Space::Private | Space::Shadow)

@@ -10,9 +10,7 @@ use super::globals::void_variable;
 use super::types::{Kind, SpvType};
 use super::{alignment, layouts};
 use crate::error::{Error, Result, ensure};
-use crate::ir::{
-    self, Binary, Builtin, Expr, Global, Id, ImageOp, Layout, MemoryOp, Scalar, Space, Stage, StmtKind, Type,
-};
+use crate::ir::{self, Binary, Builtin, Expr, Global, Id, ImageOp, Layout, MemoryOp, Scalar, Stage, StmtKind, Type};
 use crate::read::Instruction;
 use rspirv::spirv::{Decoration, Op, StorageClass};
 use std::rc::Rc;
@@ -204,7 +202,7 @@ impl Builder<'_, '_> {
         indices: &[u32],
     ) -> Result<Pointer> {
         if let (Target::Place(Expr { op: ir::Op::Global(id), .. }), Some(index)) = (&pointer.target, indices.first())
-            && matches!(self.lowering.module.globals[*id].space, Space::Handle | Space::Uniform { arrayed: true })
+            && self.lowering.module.globals[*id].space.has_descriptor_arrays()
             && ![inst.id, *index].iter().any(|id| self.lowering.non_uniform.contains(id))
         {
             self.lowering.module.uniform_indices.insert(self.at.word);

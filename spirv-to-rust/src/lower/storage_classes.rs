@@ -52,14 +52,12 @@ impl Lowering<'_> {
         class: StorageClass,
         pointee: &Rc<SpvType>,
     ) -> Result<()> {
-        let layout_of =
-            |ty: &SpvType| ty.layout.clone().ok_or_else(|| Error::unsupported("an image or a sampler in memory"));
         let block = pointee.unarrayed();
         ensure!(
             global.space == Space::Private || !self.module.types.has_cooperative(global.ty),
             "a cooperative matrix is in storage class {class:?}"
         );
-        let arrayed = matches!(global.space, Space::Handle | Space::Uniform { arrayed: true });
+        let arrayed = global.space.has_descriptor_arrays();
         if arrayed && block.unarrayed().id != block.id {
             return Err(Error::unsupported("an array of arrays of descriptors"));
         }
@@ -67,15 +65,15 @@ impl Lowering<'_> {
             Space::Handle if class == StorageClass::UniformConstant => return Ok(()),
             Space::Handle => {
                 ensure!(self.is_sized_until_its_end(block.ty), "a runtime array is not at the end of its buffer");
-                let buffer = self.buffer_type(block.ty, &layout_of(block)?, &global.source_name);
+                let buffer = self.buffer_type(block.ty, &block.layout_in_memory()?, &global.source_name);
                 let descriptors = self.module.types.elements(pointee.ty).filter(|_| block.id != pointee.id);
                 global.ty = descriptors.map_or(buffer, |(_, length)| self.module.types.array(buffer, length));
                 return limits::VARIABLE_BYTES.check(self.module.types.bytes(global.ty));
             }
             Space::Uniform { .. } if class == StorageClass::UniformConstant => {}
-            Space::Uniform { .. } => global.layout = Some(layout_of(block)?),
+            Space::Uniform { .. } => global.layout = Some(block.layout_in_memory()?),
             Space::PushConstant | Space::Workgroup { .. } | Space::SharedOutput { .. } => {
-                global.layout = Some(layout_of(pointee)?)
+                global.layout = Some(pointee.layout_in_memory()?)
             }
             Space::Input | Space::Output | Space::Private | Space::Shadow => {}
         }

@@ -59,6 +59,10 @@ impl SpvType {
         SpvType { id, ty, kind, layout: layouts::packed(ty).map(Arc::new), depth: 0, parts: 1 }
     }
 
+    pub fn layout_in_memory(&self) -> Result<Arc<Layout>> {
+        self.layout.clone().ok_or_else(|| Error::unsupported("an image or a sampler in memory"))
+    }
+
     /// The storage class of a pointer.
     pub fn class(&self) -> Option<StorageClass> {
         match self.kind {

@@ -6,7 +6,7 @@ use super::pointer::{Pointer, Target};
 use super::types::{Kind, SpvType};
 use super::{Lowering, alignment};
 use crate::error::{Error, Result};
-use crate::ir::{self, Binary, Builtin, Expr, Layout, Scalar, Space, Type};
+use crate::ir::{self, Binary, Builtin, Expr, Layout, Scalar, Type};
 use crate::read::Instruction;
 use rspirv::spirv::Op;
 use std::rc::Rc;
@@ -86,11 +86,10 @@ impl Builder<'_, '_> {
     }
 
     fn view_target(&mut self, target: Target, view: &SpvType) -> Result<Target> {
-        let layout = || view.layout.clone().ok_or_else(|| Error::unsupported("an image or a sampler in memory"));
         // A matrix has its layout from the struct that led to it.
         let viewed = |bytes: Bytes| match bytes.led_to == view.id {
             true => Ok(bytes),
-            false => layout().map(|layout| Bytes { layout, led_to: view.id, ..bytes }),
+            false => view.layout_in_memory().map(|layout| Bytes { layout, led_to: view.id, ..bytes }),
         };
         match target {
             _ if self.is_descriptor_array(&target) && matches!(view.ty, Type::Array(_)) => Ok(target),
@@ -98,7 +97,7 @@ impl Builder<'_, '_> {
             Target::InValue(bytes) => viewed(bytes).map(Target::InValue),
             Target::Place(Expr { ty: Type::Buffer(_), .. }) => self.enter_buffer(target, view),
             Target::Place(place) => match self.bytes_of(&place) {
-                Some(bytes) if place.ty != view.ty || !have_same_strides(&bytes.layout, &*layout()?) => {
+                Some(bytes) if place.ty != view.ty || !have_same_strides(&bytes.layout, &*view.layout_in_memory()?) => {
                     viewed(bytes).map(Target::InValue)
                 }
                 _ if place.ty == view.ty => Ok(Target::Place(place)),
@@ -112,7 +111,7 @@ impl Builder<'_, '_> {
 
     fn is_descriptor_array(&self, target: &Target) -> bool {
         let Target::Place(Expr { op: ir::Op::Global(id), ty: Type::Array(_), .. }) = target else { return false };
-        matches!(self.lowering.module.globals[*id].space, Space::Handle | Space::Uniform { arrayed: true })
+        self.lowering.module.globals[*id].space.has_descriptor_arrays()
     }
 
     /// The memory behind the pointer `id`, of either kind, as an array of `unit`s.

@@ -126,12 +126,6 @@ impl Describer<'_> {
                 let column = self.vector(scalar, rows, row_stride);
                 self.sequence("matrix", column, Some(columns.into()), column_stride.into())
             }
-            // Only a constant is described so, and it has the same number in every element.
-            (Type::Cooperative(matrix), _) => {
-                let component = self.ty(Type::Scalar(matrix.scalar), None);
-                let row = self.sequence("row", component, Some(matrix.columns.into()), 0);
-                self.sequence("cooperative matrix", row, Some(matrix.rows.into()), 0)
-            }
             (Type::Array(id), _) => {
                 let array = types.arrays[id];
                 let (element, stride) = match layout {

@@ -43,8 +43,7 @@ fn enums_have_the_same_enumerators() {
     }
     let headers = headers();
     assert_same(
-        // That one never reaches the library.
-        headers.enums().filter(|list| list[0].0 != "SR_SUM").flat_map(|list| rows(&list)).collect(),
+        headers.enums().flat_map(|list| rows(&list)).collect(),
         ENUMS.iter().flat_map(|list| rows(list)).collect(),
     );
 }
