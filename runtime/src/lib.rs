@@ -32,6 +32,8 @@ mod exec;
 
 pub mod cooperative;
 
+pub mod draw;
+
 // Running a compute or fragment shader in SIMD lanes.
 #[cfg(feature = "lanes")]
 mod lanes;
@@ -56,8 +58,8 @@ mod version;
 
 pub use bind::Resource;
 pub use check::{
-    Caller, Check, Fault, InvocationId, Options, Printout, Trace, capture_printf, catch, collect_faults, coverage_lcov,
-    trace,
+    Caller, Check, Fault, InvocationId, Options, PrimitiveId, Printout, Trace, capture_printf, catch, collect_faults,
+    coverage_lcov, trace,
 };
 pub use exec::{ComputeShader, Frame, Mesh, Strip, Task};
 pub use image::public::*;
@@ -107,6 +109,7 @@ pub mod generated {
     pub use crate::check::support::*;
     pub use crate::cooperative::support::*;
     pub use crate::debugger::Description;
+    pub use crate::draw::support::*;
     pub use crate::exec::support::*;
     pub use crate::image::support::*;
     #[cfg(feature = "lanes")]

@@ -9,11 +9,11 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 const LAYERS: [(&str, &str); 3] = [
     (
         "src",
-        "math bits check threads race memory image bind exec cooperative lanes foreign portable debugger include repeat test_stack version",
+        "math bits check threads race memory image bind exec cooperative draw lanes foreign portable debugger include repeat test_stack version",
     ),
     (
         "src/lanes",
-        "simd value operators integers floats convert packing outline memory image scheduler state group_ops ids run render",
+        "simd value operators integers floats convert packing outline memory image scheduler state group_ops ids run render draw",
     ),
     ("c/src", "abi statics status handles lookup exchange matrices races run"),
 ];

@@ -232,7 +232,7 @@ class Ids:
     workgroup: list[int]
     workgroups: list[int]
     subgroup_size: int
-    # The top left pixel, in a render.
+    # The top left pixel, in a render or a draw.
     quad: list[int] | None
 
     @staticmethod
@@ -246,7 +246,7 @@ class Ids:
 
 
 def local_ids(debugger: Debugger, frames: Iterable[Frame]) -> list[list[int]]:
-    """The local id at each index of the group, from the frame of `Worker::run`."""
+    """The local id at each index of the group, from the frame of `Worker::run_jobs`."""
     variables = (variable for frame in frames for variable in frame.variables())
     found = next((it for it in variables if it.name == "local_ids" and it.type.name.startswith(VEC)), None)
     if found is None:

@@ -17,19 +17,41 @@ pub enum InvocationId {
         /// `gl_GlobalInvocationID`.
         global: [u32; 3],
     },
-    /// The pixel at this column and row of a render.
+    /// The pixel at this column and row of a render or a draw.
     Pixel([u32; 2]),
     /// An invocation of a quad, a patch or a geometry shader, by its index.
     Index(u32),
+    /// A vertex of a draw.
+    #[non_exhaustive]
+    Vertex {
+        /// `gl_VertexIndex`.
+        index: u32,
+        /// `gl_InstanceIndex`.
+        instance: u32,
+    },
 }
 
+/// One point, line or triangle of a draw.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct PrimitiveId {
+    /// `gl_PrimitiveID`, which starts at 0 in each instance.
+    pub index: u32,
+    /// `gl_InstanceIndex`.
+    pub instance: u32,
+}
+
+/// The last coordinate of a vertex's position, which tells it from the pixels of its draw.
+pub(crate) const VERTEX_PLANE: u32 = 1;
+
 impl InvocationId {
-    /// What a trace and a debugger's focus call it: its pixel, or its global invocation id.
+    /// What a trace and a debugger's focus call it: its pixel, its vertex or its global invocation id.
     fn position(self) -> [u32; 3] {
         match self {
             Self::Compute { global, .. } => global,
             Self::Pixel([x, y]) => [x, y, 0],
             Self::Index(index) => [index, 0, 0],
+            Self::Vertex { index, instance } => [index, instance, VERTEX_PLANE],
         }
     }
 }
@@ -47,8 +69,29 @@ impl fmt::Display for InvocationId {
             ),
             Self::Pixel([x, y]) => write!(f, "pixel ({x}, {y})"),
             Self::Index(index) => write!(f, "invocation {index}"),
+            Self::Vertex { index, instance } => write!(f, "vertex {index} of instance {instance}"),
         }
     }
+}
+
+/// What a report calls an invocation. In a draw, a pixel may have a fragment of several primitives.
+pub(crate) fn name(invocation: InvocationId, primitive: Option<PrimitiveId>) -> impl fmt::Display {
+    fmt::from_fn(move |f| match primitive {
+        Some(PrimitiveId { index, instance }) => write!(f, "{invocation} of primitive {index}, instance {instance}"),
+        None => write!(f, "{invocation}"),
+    })
+}
+
+/// The fragments of one primitive in a 2×2 quad.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct DrawnQuad {
+    /// Its top left pixel.
+    pub(crate) corner: [u32; 2],
+    pub(crate) primitive: PrimitiveId,
+    /// A bit for each pixel that has a fragment, row by row. The others run as helper invocations, if at all.
+    pub(crate) covered: u8,
+    /// Whether the fragments of a pixel take turns in a critical section.
+    pub(crate) is_interlocked: bool,
 }
 
 /// The invocations that are scheduled together, such as a workgroup or a quad. Each has an *index* in its
@@ -66,6 +109,13 @@ pub(crate) enum Group {
     Tile([u32; 2]),
     /// Invocations that have only an index: those of `run_quad`, of a patch or of a geometry shader.
     Indexed,
+    /// A vertex of a draw, which runs on its own.
+    Vertex { index: u32, instance: u32 },
+    /// A quad of a draw.
+    Drawn(DrawnQuad),
+    /// Four quads of a draw in lanes, which may lie anywhere.
+    #[cfg(feature = "lanes")]
+    DrawnGang([DrawnQuad; 4]),
 }
 
 impl Group {
@@ -112,7 +162,24 @@ impl Group {
                 Some(InvocationId::Pixel([x + offset_in_tile(index)[0], y + offset_in_tile(index)[1]]))
             }
             Group::Indexed => Some(InvocationId::Index(index)),
+            Group::Vertex { index, instance } => Some(InvocationId::Vertex { index, instance }),
+            _ => Group::Quad(self.drawn_quad(index)?.corner).invocation_id(index % 4),
         }
+    }
+
+    /// The quad of the invocation at `index`, if that is a fragment of a draw.
+    fn drawn_quad(self, index: u32) -> Option<DrawnQuad> {
+        match self {
+            Group::Drawn(quad) => Some(quad),
+            #[cfg(feature = "lanes")]
+            Group::DrawnGang(quads) => Some(quads[index as usize / 4 % 4]),
+            _ => None,
+        }
+    }
+
+    /// What a report calls the invocation at `index`.
+    pub(crate) fn name_of(self, index: u32) -> Option<impl fmt::Display> {
+        Some(name(self.invocation_id(index)?, self.drawn_quad(index).map(|quad| quad.primitive)))
     }
 }
 
@@ -214,7 +281,7 @@ pub(crate) fn index() -> u32 {
 pub(crate) fn lane_and_subgroup_size(size: u32) -> (u32, u32) {
     match group() {
         #[cfg(feature = "lanes")]
-        Group::Tile(_) => (index() % 4, size.max(4)),
+        Group::Tile(_) | Group::DrawnGang(_) => (index() % 4, size.max(4)),
         _ => (index() % size, size),
     }
 }
@@ -224,15 +291,27 @@ pub(crate) fn group() -> Group {
 }
 
 /// What a report calls an invocation of the current group.
-pub(crate) fn name_of(index: u32) -> impl fmt::Display {
-    group().invocation_id(index).unwrap_or(InvocationId::Index(index))
+pub(crate) fn name_of(index: u32) -> String {
+    group().name_of(index).map_or_else(|| InvocationId::Index(index).to_string(), |name| name.to_string())
 }
 
 pub(crate) fn invocation() -> Option<InvocationId> {
     group().invocation_id(index())
 }
 
-/// The running invocation's pixel or global invocation id, which is all zeros if it runs alone.
-pub(crate) fn position() -> [u32; 3] {
-    invocation().map_or([0; 3], InvocationId::position)
+pub(crate) fn primitive() -> Option<PrimitiveId> {
+    group().drawn_quad(index()).map(|quad| quad.primitive)
+}
+
+/// Whether the running invocation is the one that a trace or a debugger's focus means. One that runs alone is at
+/// all zeros. A draw's helper invocations are nowhere, since their pixels belong to other primitives.
+pub(crate) fn is_at(position: [u32; 3]) -> bool {
+    invocation().map_or([0; 3], InvocationId::position) == position
+        && group().drawn_quad(index()).is_none_or(|quad| quad.covered >> (index() % 4) & 1 != 0)
+}
+
+/// Whether a critical section orders the running invocation after the one at `earlier_index` of `earlier`.
+pub(crate) fn is_interlocked_with(earlier: Group, earlier_index: u32) -> bool {
+    group().drawn_quad(index()).is_some_and(|quad| quad.is_interlocked)
+        && earlier.invocation_id(earlier_index) == invocation()
 }

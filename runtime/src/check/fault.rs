@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::panic::{self, AssertUnwindSafe};
 
-use super::{Caller, Check, InvocationId, Site, allow, calls, collect, current, trace};
+use super::{Caller, Check, InvocationId, PrimitiveId, Site, allow, calls, collect, current, trace};
 
 /// A mistake that a shader made, as [`catch`] returns it.
 ///
@@ -20,6 +20,7 @@ struct Details {
     variable: String,
     message: String,
     invocation: Option<InvocationId>,
+    primitive: Option<PrimitiveId>,
     callers: Vec<Caller>,
     /// The place that allows it, unless the shader can't go on after it.
     place: Option<String>,
@@ -35,6 +36,7 @@ impl Fault {
             variable: variable.to_owned(),
             message: message.to_string(),
             invocation: current::invocation(),
+            primitive: current::primitive(),
             callers: calls::leading_to(site),
             place: allow::place_of(site, variable).filter(|_| can_go_on),
             near_miss: allow::near_miss(check, site.source),
@@ -77,6 +79,11 @@ impl Fault {
         self.0.invocation
     }
 
+    /// In a draw's fragment shader, the primitive that the pixel belongs to.
+    pub fn primitive(&self) -> Option<PrimitiveId> {
+        self.0.primitive
+    }
+
     /// The function in which the mistake was made, by its name in the source.
     pub fn function(&self) -> Option<&str> {
         Some(self.0.site.function).filter(|name| !name.is_empty())
@@ -90,10 +97,10 @@ impl Fault {
     /// The start of the `Display` text: what happened, where, and in which invocation. It lacks the calls and
     /// the advice, which later versions may word differently.
     pub fn summary(&self) -> String {
-        let Details { check, site, message, invocation, .. } = &*self.0;
+        let Details { check, site, message, invocation, primitive, .. } = &*self.0;
         let variable = self.variable().map(|variable| format!("{} `{variable}`", check.preposition()));
         let colon = if message.is_empty() { "" } else { ": " };
-        let invocation = invocation.map(|invocation| format!("\n  in {invocation}"));
+        let invocation = invocation.map(|invocation| format!("\n  in {}", current::name(invocation, *primitive)));
         format!("{site}: {check}{}{colon}{message}{}", variable.unwrap_or_default(), invocation.unwrap_or_default())
     }
 

@@ -20,7 +20,7 @@ pub(crate) mod trace;
 pub use calls::Caller;
 pub use collect::collect_faults;
 pub use coverage::coverage_lcov;
-pub use current::InvocationId;
+pub use current::{InvocationId, PrimitiveId};
 pub use fault::{Fault, catch};
 pub use kind::Check;
 pub use options::Options;

@@ -128,7 +128,7 @@ impl Options {
         self
     }
 
-    /// With `true`, `dispatch` and `render` run in SIMD lanes, or panic and say why they can't. With
+    /// With `true`, `dispatch`, `render` and a draw's fragments run in SIMD lanes, or panic and say why they can't. With
     /// `false` they run scalar code.
     ///
     /// By default they take lanes whenever they can: the shader has the macro option `lanes`, the
@@ -254,6 +254,14 @@ impl Options {
     pub(crate) fn chosen_subgroup_size(&self) -> u32 {
         let of_device = || device::setting(|it| if let Setting::SubgroupSize(size) = it { Some(size) } else { None });
         self.subgroup_size.or_else(of_device).unwrap_or(DEFAULT_SUBGROUP_SIZE)
+    }
+
+    /// How many threads scalar code may use.
+    pub(crate) fn scalar_threads(&self) -> usize {
+        match self.threads {
+            Some(0) => std::thread::available_parallelism().map_or(1, usize::from),
+            threads => threads.unwrap_or(1),
+        }
     }
 
     /// The seed of the order in which invocations run. A trace always has the plain order.

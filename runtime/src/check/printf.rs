@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use half::f16;
 
-use super::{InvocationId, Site, current};
+use super::{InvocationId, PrimitiveId, Site, current};
 use crate::math::convert::Components;
 
 /// One call of `debugPrintfEXT`, as [`capture_printf`] collects it.
@@ -20,6 +20,8 @@ pub struct Printout {
     pub line: Option<u32>,
     /// The invocation that printed. `None` where only one was running.
     pub invocation: Option<InvocationId>,
+    /// In a draw's fragment shader, the primitive that the pixel belongs to.
+    pub primitive: Option<PrimitiveId>,
 }
 
 /// Where a thread's messages go: into a list, or else to standard output.
@@ -104,13 +106,14 @@ pub fn debug_printf(format: &str, arguments: &[Printed], site: &Site) {
     if current::is_helper() {
         return;
     }
-    let (text, invocation) = (super::format::format(format, arguments), current::invocation());
+    let (text, invocation, primitive) =
+        (super::format::format(format, arguments), current::invocation(), current::primitive());
     match (Printer::current().0, invocation) {
         (Some(list), _) => {
-            let printout = Printout { text, file: site.source.name, line: site.line_number(), invocation };
+            let printout = Printout { text, file: site.source.name, line: site.line_number(), invocation, primitive };
             list.lock().unwrap_or_else(PoisonError::into_inner).push(printout);
         }
-        (None, Some(invocation)) => println!("{site}: {invocation}: {}", text.trim_end_matches('\n')),
+        (None, Some(id)) => println!("{site}: {}: {}", current::name(id, primitive), text.trim_end_matches('\n')),
         (None, None) => println!("{site}: {}", text.trim_end_matches('\n')),
     }
 }

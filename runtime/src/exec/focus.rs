@@ -13,7 +13,7 @@ use crate::check::current;
 const VARIABLE: &str = "SHADER_FOCUS";
 pub(super) const IS_SUPPORTED: bool = cfg!(debug_assertions);
 
-/// A pixel or a global invocation id.
+/// A pixel, a vertex or a global invocation id.
 pub(super) type Target = [u32; 3];
 
 thread_local! {
@@ -42,7 +42,7 @@ impl Focus {
     }
 
     pub(super) fn run(&self, ids: &Ids, invoke: &dyn Fn(&Ids)) {
-        if current::position() != self.0 {
+        if !current::is_at(self.0) {
             return invoke(ids);
         }
         set_running(true);

@@ -76,7 +76,7 @@ impl<Output> fmt::Debug for Frame<Output> {
 }
 
 /// A plan whose subgroups have at least four invocations, since derivatives need a whole quad in one.
-fn quad_plan<P: Program>(grid: Grid, options: &Options) -> Plan<'_> {
+pub(crate) fn quad_plan<P: Program>(grid: Grid, options: &Options) -> Plan<'_> {
     Plan { min_subgroup_size: 4, ..plan::<P>(grid, options) }
 }
 

@@ -71,9 +71,9 @@ pub fn subgroup_all_equal<T: Components>(value: T, step: &Step) -> bool {
     })
 }
 
-/// As [`subgroup_all_equal`]. In a render, the value must also be what earlier quads have had at this point.
+/// As [`subgroup_all_equal`]. In a render or a draw, the value must also be what earlier groups have had at this point.
 pub fn draw_all_equal<T: Components>(value: T, step: &Step) -> bool {
-    subgroup_all_equal(value, step) && super::scheduler::is_as_in_earlier_quads(to_bits(value))
+    subgroup_all_equal(value, step) && super::scheduler::is_as_in_earlier_groups(to_bits(value))
 }
 
 pub fn subgroup_ballot(condition: bool, step: &Step) -> UVec4 {

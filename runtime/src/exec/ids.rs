@@ -12,9 +12,9 @@ pub struct Ids {
     pub(crate) workgroup: [u32; 3],
     pub(crate) workgroups: [u32; 3],
     pub(crate) subgroup_size: u32,
-    /// The top left pixel of its quad, in a render.
+    /// The top left pixel of its quad, in a render or a draw.
     pub(crate) quad: Option<[u32; 2]>,
-    /// How many rows that render has.
+    /// How many rows the target has.
     pub(crate) height: u32,
 }
 
@@ -135,7 +135,7 @@ impl Ids {
         self.frag_coord_in(Window::VULKAN, given)
     }
 
-    /// `FragCoord`. In a render it is the pixel's centre, with the z and w of `given`, and elsewhere just
+    /// `FragCoord`. In a render or a draw it is the pixel's centre, with the z and w of `given`, and elsewhere just
     /// `given`. A rasteriser never gives a w of 0, so that is taken as not set by the test, and becomes 1.
     #[inline(always)]
     pub fn frag_coord_in(&self, window: Window, given: Vec4) -> Vec4 {

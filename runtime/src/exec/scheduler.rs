@@ -11,7 +11,8 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::{focus, shuffle};
-use crate::check::{Check, Site, Source, allow, current, report};
+use crate::check::current::{self, Group};
+use crate::check::{Check, Site, Source, allow, report};
 use crate::memory::Workgroup;
 use crate::memory::words::Bits;
 use crate::race::Semantics;
@@ -125,7 +126,7 @@ pub(crate) struct Scheduler {
     /// They stay valid until every invocation that took part has stopped again.
     subgroup_results: RefCell<Values>,
     workgroup_results: RefCell<Values>,
-    /// The first value that any quad of a render has had at some positions.
+    /// The first value that any group of a render or a draw has had at some positions.
     draw_values: RefCell<BTreeMap<Position, Bits>>,
     /// Whether an invocation has stopped in this round although it is ready to go on.
     has_yielded: Cell<bool>,
@@ -275,13 +276,15 @@ pub(crate) fn let_others_catch_up(step: &Step) {
     }
 }
 
-/// Whether the other quads of a render have had this value at the operation that the invocation has just passed.
-pub(super) fn is_as_in_earlier_quads(value: Bits) -> bool {
+/// Whether the earlier quads or vertices of a render or a draw have had this value at the operation that the
+/// invocation has just passed.
+pub(super) fn is_as_in_earlier_groups(value: Bits) -> bool {
     let compare = |scheduler: &Scheduler, own: usize| {
         let position = scheduler.invocations[own].position.borrow().clone();
         *scheduler.draw_values.borrow_mut().entry(position).or_insert(value) == value
     };
-    !matches!(current::group(), current::Group::Quad(_)) || with_scheduler(compare).unwrap_or(true)
+    !matches!(current::group(), Group::Quad(_) | Group::Drawn(_) | Group::Vertex { .. })
+        || with_scheduler(compare).unwrap_or(true)
 }
 
 impl Scheduler {

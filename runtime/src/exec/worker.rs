@@ -2,15 +2,14 @@
 //!
 //! Nothing here knows a shader's types, so it is compiled once.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
-use std::thread;
 
 use super::focus::{self, Focus};
 use super::ids::Ids;
 use super::scheduler::{self, Scheduler};
 use super::{Info, shuffle};
-use crate::check::current::{self, Group};
+use crate::check::current::{self, DrawnQuad, Group};
 use crate::check::{self, Options};
 use crate::memory::{Workgroup, device};
 use crate::race::detector::{self, Detector, GroupAt};
@@ -30,7 +29,16 @@ pub(crate) enum Grid {
     Workgroups([u32; 3]),
     /// The quads that cover a target of this size.
     Quads([u32; 2]),
+    /// Jobs of a draw into a target of this `height`. Each job finds its own groups, of so many `invocations`.
+    Drawn {
+        jobs: u64,
+        invocations: u32,
+        height: u32,
+    },
 }
+
+/// The groups of a draw that have run, while a race check may have to name one.
+type DrawnGroups = Rc<RefCell<Vec<Group>>>;
 
 /// A run, as far as it doesn't depend on the shader's types.
 #[derive(Clone, Copy)]
@@ -44,12 +52,13 @@ pub(crate) struct Plan<'a> {
 }
 
 impl Plan<'_> {
-    /// The number of groups. It panics if the size or the options make the run impossible.
+    /// The number of groups, or of a draw's jobs. It panics if the size or the options make the run impossible.
     #[track_caller]
     pub(crate) fn group_count(&self) -> u64 {
         self.options.require_fit(self.info.source);
         match self.grid {
             Grid::Single | Grid::Indexed(_) => 1,
+            Grid::Drawn { jobs, .. } => jobs,
             Grid::Quads(size) => u64::from(size[0].div_ceil(2)) * u64::from(size[1].div_ceil(2)),
             Grid::Workgroups(counts) => {
                 let (base, size) = (self.options.base_workgroup, self.info.local_size);
@@ -72,7 +81,7 @@ impl Plan<'_> {
     fn group_size(&self) -> [u32; 3] {
         match self.grid {
             Grid::Single => [1; 3],
-            Grid::Indexed(count) => [count, 1, 1],
+            Grid::Indexed(count) | Grid::Drawn { invocations: count, .. } => [count, 1, 1],
             Grid::Workgroups(_) => self.info.local_size,
             Grid::Quads(_) => [4, 1, 1],
         }
@@ -88,7 +97,7 @@ impl Plan<'_> {
     pub(crate) fn group(&self, number: u64) -> Group {
         match self.grid {
             Grid::Single => Group::Alone,
-            Grid::Indexed(_) => Group::Indexed,
+            Grid::Indexed(_) | Grid::Drawn { .. } => Group::Indexed,
             Grid::Workgroups(counts) => {
                 let id = self.workgroup_id(number, counts);
                 Group::Workgroup { id, size: self.info.local_size, quads: self.info.derivative_quads }
@@ -105,9 +114,11 @@ impl Plan<'_> {
     }
 
     /// For the race checks. `None` if the run is a single invocation.
-    fn group_at(&self, count: u64) -> Option<GroupAt> {
-        if let Grid::Single = self.grid {
-            return None;
+    fn group_at(&self, count: u64, drawn: &DrawnGroups) -> Option<GroupAt> {
+        match (self.grid, drawn.clone()) {
+            (Grid::Single, _) => return None,
+            (Grid::Drawn { .. }, drawn) => return Some(Box::new(move |position| drawn.borrow()[position as usize])),
+            _ => {}
         }
         let (Plan { info, grid, .. }, options) = (*self, self.options.clone());
         Some(Box::new(move |position| {
@@ -127,12 +138,8 @@ impl Plan<'_> {
     #[track_caller]
     pub(crate) fn execute(&self, work: &(dyn Fn(&Worker) + Sync)) {
         let count = self.group_count();
-        let threads = match self.options.threads {
-            None => 1,
-            Some(_) if self.needs_one_thread() => 1,
-            Some(0) => thread::available_parallelism().map_or(1, usize::from),
-            Some(threads) => threads,
-        };
+        let threads = self.options.scalar_threads();
+        let threads = if threads > 1 && self.needs_one_thread() { 1 } else { threads };
         distribute(count, threads, on_new_threads, &|jobs| self.run_worker(count, jobs, work));
     }
 
@@ -140,11 +147,13 @@ impl Plan<'_> {
         let _options = self.options.enter();
         let invocations = self.group_size().iter().product();
         let subgroup_size = self.options.chosen_subgroup_size().max(self.min_subgroup_size);
-        let detector = Rc::new(Detector::new(self.info.source, invocations, subgroup_size, self.group_at(count)));
+        let drawn = DrawnGroups::default();
+        let group_at = self.group_at(count, &drawn);
+        let detector = Rc::new(Detector::new(self.info.source, invocations, subgroup_size, group_at));
         let _detector = detector.enter();
         let memory = Workgroup::new(&self.info.workgroup(), detector);
         let _cached = device::HandleCache::enter();
-        work(&Worker { plan: self, count, jobs, memory, invocations, subgroup_size });
+        work(&Worker { plan: self, count, jobs, memory, invocations, subgroup_size, drawn });
     }
 }
 
@@ -157,7 +166,14 @@ pub(crate) struct Worker<'a> {
     pub(crate) memory: Workgroup,
     invocations: u32,
     subgroup_size: u32,
+    drawn: DrawnGroups,
 }
+
+/// Runs the invocations of a group, in an order that a shuffle picks by the group's number.
+type RunGroup<'a> = &'a mut dyn FnMut(Group, u64);
+
+/// Does a job of a draw, and hands each group that it finds to the second argument, which runs it.
+pub(crate) type DrawJob<'a> = &'a mut dyn FnMut(u64, &mut dyn FnMut(Group));
 
 /// The next group to run. A stage can prepare its inputs before it calls `run`, and collect its outputs after.
 pub(crate) struct PendingGroup<'a> {
@@ -177,6 +193,30 @@ impl Worker<'_> {
     /// Takes groups until there are none left. `each_group` prepares one, runs it and collects its
     /// results; `invoke` runs one of its invocations.
     pub(crate) fn run(&self, invoke: &dyn Fn(&Ids), each_group: &mut dyn FnMut(PendingGroup)) {
+        self.run_jobs(invoke, &mut |number, run_group| {
+            let group = self.plan.group(number);
+            self.memory.begin_group();
+            each_group(PendingGroup { number, group, run: &mut || run_group(group, number) });
+        });
+    }
+
+    /// Takes jobs of a draw until there are none left.
+    pub(crate) fn draw(&self, invoke: &dyn Fn(&Ids), each_job: DrawJob) {
+        let is_watched = detector::watches_resources();
+        self.run_jobs(invoke, &mut |job, run_group| {
+            let mut number = job << 32;
+            each_job(job, &mut |group| {
+                if is_watched {
+                    self.drawn.borrow_mut().push(group);
+                    self.memory.begin_group();
+                }
+                run_group(group, number);
+                number += 1;
+            });
+        });
+    }
+
+    fn run_jobs(&self, invoke: &dyn Fn(&Ids), each_job: &mut dyn FnMut(u64, RunGroup)) {
         let focus = self.plan.focus().map(Focus::on);
         let focused = focus.map(|focus| move |ids: &Ids| focus.run(ids, invoke));
         let invoke = focused.as_ref().map_or(invoke, |focused| focused);
@@ -193,56 +233,53 @@ impl Worker<'_> {
             }
         };
 
-        let together = self.plan.info.together && count > 1;
+        // A draw's vertices run one by one, but its scheduler compares their indices of descriptors.
+        let together = self.plan.info.together && (count > 1 || matches!(self.plan.grid, Grid::Drawn { .. }));
         let (subgroup_size, source) = (self.subgroup_size as usize, self.plan.info.source);
         let scheduler = together.then(|| Rc::new(Scheduler::new(count, subgroup_size, self.memory.clone(), source)));
         let _scheduler = scheduler::enter(scheduler.clone());
         if let Some(scheduler) = scheduler {
             fiber::with_fibers(count, self.plan.frame_bytes, &invoke, |fibers| {
-                self.run_groups(&group_ids, each_group, &mut |seed| scheduler.run(fibers, seed));
+                self.run_groups(&group_ids, each_job, &mut |seed| scheduler.run(fibers, seed));
             });
         } else if self.plan.frame_bytes > SMALL_FRAMES {
             let current_seed = Cell::new(None);
             fiber::with_fibers(1, self.plan.frame_bytes, &|_| one_by_one(current_seed.get()), |fibers| {
-                self.run_groups(&group_ids, each_group, &mut |seed| {
+                self.run_groups(&group_ids, each_job, &mut |seed| {
                     current_seed.set(seed);
                     fibers.resume(0);
                 });
             });
         } else {
-            self.run_groups(&group_ids, each_group, &mut |seed| one_by_one(seed));
+            self.run_groups(&group_ids, each_job, &mut |seed| one_by_one(seed));
         }
     }
 
     fn run_groups(
         &self,
         ids: &Cell<Ids>,
-        each_group: &mut dyn FnMut(PendingGroup),
-        run_group: &mut dyn FnMut(Option<u64>),
+        each_job: &mut dyn FnMut(u64, RunGroup),
+        run_invocations: &mut dyn FnMut(Option<u64>),
     ) {
         let seed = self.plan.options.chosen_shuffle();
         let _memory = self.memory.enter();
-        self.jobs.for_each(|job| {
-            let number = shuffle::nth(seed, self.count, job);
-            let group = self.plan.group(number);
+        let mut run_group = |group, number| {
             match (group, self.plan.grid) {
                 (Group::Workgroup { id, .. }, Grid::Workgroups(workgroups)) => {
                     ids.set(Ids { workgroup: id, workgroups, ..ids.get() })
                 }
-                (Group::Quad(origin), Grid::Quads([_, height])) => {
-                    ids.set(Ids { quad: Some(origin), height, ..ids.get() })
+                (Group::Quad(corner), Grid::Quads([_, height]))
+                | (Group::Drawn(DrawnQuad { corner, .. }), Grid::Drawn { height, .. }) => {
+                    ids.set(Ids { quad: Some(corner), height, ..ids.get() })
                 }
                 _ => {}
             }
-            self.memory.begin_group();
-            let run = &mut || {
-                let _group = current::enter(group);
-                run_group(seed.map(|seed| shuffle::mix(seed) ^ number));
-                if focus::IS_SUPPORTED {
-                    focus::group_has_ended();
-                }
-            };
-            each_group(PendingGroup { number, group, run });
-        });
+            let _group = current::enter(group);
+            run_invocations(seed.map(|seed| shuffle::mix(seed) ^ number));
+            if focus::IS_SUPPORTED {
+                focus::group_has_ended();
+            }
+        };
+        self.jobs.for_each(|job| each_job(shuffle::nth(seed, self.count, job), &mut run_group));
     }
 }

@@ -1,10 +1,9 @@
 //! Conversion between a texel's bits and its value (Vulkan: "Format Conversion" and "Texel Output
 //! Format Conversion").
 
-use std::sync::LazyLock;
-
 use half::f16;
 
+use super::srgb::{SRGB_STEPS, SRGB8};
 use super::{Format, TexelKind};
 
 /// A texel's bytes, little-endian, padded with zeros.
@@ -59,18 +58,6 @@ pub(crate) static UNORM8: [f32; 256] = {
     table
 };
 
-pub(crate) static SRGB8: LazyLock<[f32; 256]> =
-    LazyLock::new(|| std::array::from_fn(|i| srgb_to_linear(i as f64 / 255.0)));
-
-pub(crate) fn srgb_to_linear(encoded: f64) -> f32 {
-    if encoded <= 0.04045 { (encoded / 12.92) as f32 } else { ((encoded + 0.055) / 1.055).powf(2.4) as f32 }
-}
-
-pub(crate) fn linear_to_srgb(linear: f32) -> f64 {
-    let linear = f64::from(linear);
-    if linear <= 0.0031308 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
-}
-
 impl Codec {
     /// The colour or depth aspect of `format`, or its stencil if it has nothing else.
     pub(crate) fn of(format: Format) -> Codec {
@@ -119,6 +106,13 @@ impl Codec {
         })
     }
 
+    /// The bytes of one texel as words.
+    pub(crate) fn words(bytes: &[u8]) -> Words {
+        let mut words = [[0; 4]; 4];
+        words.as_flattened_mut()[..bytes.len()].copy_from_slice(bytes);
+        words.map(u32::from_le_bytes)
+    }
+
     pub(crate) fn kind(&self) -> TexelKind {
         match (self.numeric, self.fields[0].bits) {
             (Numeric::Uint, 64) => TexelKind::Uint64,
@@ -131,6 +125,19 @@ impl Codec {
 
     pub(crate) fn has(&self, component: usize) -> bool {
         self.fields[component].bits != 0
+    }
+
+    /// The bits that these of red, green, blue and alpha take. With a shared exponent, each takes them all.
+    pub(crate) fn mask(&self, components: [bool; 4]) -> Words {
+        let mut mask = [0; 4];
+        for (field, _) in self.fields.iter().zip(components).filter(|(field, is_in)| *is_in && field.bits != 0) {
+            match (field.bits, self.numeric) {
+                (64, _) => mask = [!0; 4],
+                (_, Numeric::SharedExponent) => mask[0] = !0,
+                _ => field.set(&mut mask, !0),
+            }
+        }
+        mask
     }
 
     /// Whether a texel is one component of 32 or 64 bits, as atomics need.
@@ -215,13 +222,13 @@ impl Codec {
     }
 
     #[inline]
-    fn encode_float(&self, value: f32, component: usize) -> u32 {
+    pub(crate) fn encode_float(&self, value: f32, component: usize) -> u32 {
         let field = self.fields[component];
         let max = f64::from(field.mask());
         let signed_max = f64::from(field.mask() >> 1);
         let wide = f64::from(value);
         match self.numeric {
-            Numeric::Srgb if component < 3 => round(linear_to_srgb(value) * max, 0.0, max),
+            Numeric::Srgb if component < 3 => SRGB_STEPS.encode(value),
             Numeric::Unorm | Numeric::Srgb => round(wide * max, 0.0, max),
             Numeric::Snorm => round(wide * signed_max, -signed_max, signed_max),
             Numeric::Uscaled | Numeric::Uint => round(wide, 0.0, max),
@@ -267,12 +274,12 @@ impl Field {
     }
 
     #[inline(always)]
-    fn get(self, words: &Words) -> u32 {
+    pub(crate) fn get(self, words: &Words) -> u32 {
         words[(self.offset as usize / 32) & 3] >> (self.offset % 32) & self.mask()
     }
 
     #[inline(always)]
-    fn set(self, words: &mut Words, raw: u32) {
+    pub(crate) fn set(self, words: &mut Words, raw: u32) {
         let word = &mut words[(self.offset as usize / 32) & 3];
         let shift = self.offset % 32;
         *word = *word & !(self.mask() << shift) | (raw & self.mask()) << shift;

@@ -7,7 +7,8 @@ use std::path::Path;
 
 use image::{ColorType, ImageFormat, ImageReader, RgbaImage};
 
-use super::codec::{Numeric, Value, linear_to_srgb, srgb_to_linear};
+use super::codec::{Numeric, Value};
+use super::srgb::{linear_to_srgb, srgb_to_linear};
 use super::{Format, Image, ImageDim, ImageError, Position, Shape};
 
 pub(super) fn file_error(action: &str, path: &Path, reason: impl Display) -> ImageError {

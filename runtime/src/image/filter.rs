@@ -10,7 +10,7 @@ use super::lookup::Operands;
 use super::sampler::SamplerState;
 use super::store::Level;
 use super::view::View;
-use super::{BorderColor, CompareOp, Filter, ImageDim, Reduction, cube};
+use super::{BorderColor, Filter, ImageDim, Reduction, cube};
 
 pub(crate) type Color = [f32; 4];
 
@@ -314,16 +314,7 @@ impl Sampling<'_> {
         if let Numeric::Unorm = self.view.codec.numeric {
             reference = reference.clamp(0.0, 1.0);
         }
-        match self.sampler.compare {
-            None | Some(CompareOp::Never) => false,
-            Some(CompareOp::Less) => reference < depth,
-            Some(CompareOp::Equal) => reference == depth,
-            Some(CompareOp::LessOrEqual) => reference <= depth,
-            Some(CompareOp::Greater) => reference > depth,
-            Some(CompareOp::NotEqual) => reference != depth,
-            Some(CompareOp::GreaterOrEqual) => reference >= depth,
-            Some(CompareOp::Always) => true,
-        }
+        matches!(self.sampler.compare, Some(compare) if compare.holds(reference, depth))
     }
 
     /// Combines two colours, of which the second has `weight`.

@@ -56,7 +56,9 @@ impl Image {
     /// An image of one colour.
     #[track_caller]
     pub fn solid(shape: impl Into<Shape>, format: Format, color: impl Texel) -> Image {
-        Image::from_positions(shape, format, |_| color)
+        let image = Image::from_view(or_panic(View::new(shape.into(), format)));
+        image.fill(color);
+        image
     }
 
     /// An image whose texel in column `x` and row `y` is `texel(x, y)`.
@@ -134,6 +136,12 @@ impl Image {
         or_panic(self.view().set(at.into(), &texel.to_value()));
     }
 
+    /// Sets every texel of this view, as a render pass clears its targets.
+    #[track_caller]
+    pub fn fill(&self, texel: impl Texel) {
+        or_panic(self.view().fill(&texel.to_value()));
+    }
+
     /// The bytes of this view's levels and layers, as [`from_bytes`](Self::from_bytes) takes them.
     #[track_caller]
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -155,7 +163,7 @@ impl Image {
     }
 
     #[track_caller]
-    pub(super) fn view(&self) -> &View {
+    pub(crate) fn view(&self) -> &View {
         self.0.as_deref().expect("the image is unbound")
     }
 
@@ -193,9 +201,7 @@ impl Image {
             view.decompress(bytes)?;
         } else {
             for (texel, bytes) in bytes.chunks_exact(view.codec.bytes).enumerate() {
-                let mut words = [[0; 4]; 4];
-                words.as_flattened_mut()[..bytes.len()].copy_from_slice(bytes);
-                view.store.store(texel, &words.map(u32::from_le_bytes));
+                view.store.store(texel, &Codec::words(bytes));
             }
         }
         Ok(Image::from_view(view))
@@ -268,13 +274,29 @@ impl View {
         Err(ImageError::new(format!("{format} has {kind} texels, not {given}")))
     }
 
-    fn set(&self, at: Position, value: &Value) -> Result<(), ImageError> {
+    fn check_writable(&self, value: &Value) -> Result<(), ImageError> {
         if blocks::layout(self.format).is_some() {
             let format = self.format;
             return Err(ImageError::new(format!("an image in {format} can only be made from bytes")));
         }
-        self.check_kind(value)?;
+        self.check_kind(value)
+    }
+
+    fn set(&self, at: Position, value: &Value) -> Result<(), ImageError> {
+        self.check_writable(value)?;
         self.write(self.locate(at)?, value);
+        Ok(())
+    }
+
+    fn fill(&self, value: &Value) -> Result<(), ImageError> {
+        self.check_writable(value)?;
+        let (mut words, mask) = ([0; 4], self.codec.mask([true; 4]));
+        self.codec.encode(value, &mut words);
+        for level in &self.levels {
+            for texel in level.first..level.first + level.texels_per_layer * self.shape.layers as usize {
+                self.store.store_bits(texel, &words, &mask);
+            }
+        }
         Ok(())
     }
 }

@@ -20,6 +20,7 @@ pub(crate) mod lookup;
 mod mips;
 pub(crate) mod sampler;
 mod shape;
+pub(crate) mod srgb;
 pub(crate) mod store;
 #[cfg(test)]
 mod tests;

@@ -68,6 +68,22 @@ pub enum CompareOp {
     Always,
 }
 
+impl CompareOp {
+    #[inline(always)]
+    pub(crate) fn holds(self, reference: f32, stored: f32) -> bool {
+        match self {
+            CompareOp::Never => false,
+            CompareOp::Less => reference < stored,
+            CompareOp::Equal => reference == stored,
+            CompareOp::LessOrEqual => reference <= stored,
+            CompareOp::Greater => reference > stored,
+            CompareOp::NotEqual => reference != stored,
+            CompareOp::GreaterOrEqual => reference >= stored,
+            CompareOp::Always => true,
+        }
+    }
+}
+
 /// What a linear filter makes of its texels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -94,6 +94,18 @@ impl Store {
         }
     }
 
+    /// Replaces the bits of a texel that `mask` has, if it is resident.
+    #[inline(always)]
+    pub(crate) fn store_bits(&self, texel: usize, words: &Words, mask: &Words) {
+        let (mut word, count) = (0, if self.is_resident(texel) { self.words_per_texel } else { 0 });
+        while word < count {
+            let cell = &self.words[texel * count + word];
+            let kept = if mask[word] == !0 { 0 } else { cell.load(Relaxed) & !mask[word] };
+            cell.store(kept | words[word] & mask[word], Relaxed);
+            word += 1;
+        }
+    }
+
     /// Replaces a texel of 32 or 64 bits atomically, and returns its old bits.
     pub(crate) fn update(&self, texel: usize, change: &dyn Fn(u64) -> u64) -> u64 {
         if self.words_per_texel == 1 {

@@ -13,6 +13,7 @@
 #![allow(missing_docs, reason = "only generated code calls it")]
 
 mod convert;
+mod draw;
 mod floats;
 mod group_ops;
 mod ids;
@@ -34,6 +35,7 @@ mod value;
 /// What generated code calls.
 pub mod support {
     pub use super::convert::bitcast;
+    pub use super::draw::shade_fragments;
     pub use super::floats::inlined::*;
     pub use super::memory::{LaneMemory, Once, Workgroup, each, same};
     pub use super::outline::*;

@@ -15,7 +15,7 @@ use crate::exec::program::Program;
 use crate::math::{Vec4, Vector4, convert, equal};
 
 /// The column of each lane in its tile, and the row.
-const LANE_OFFSETS: [[u32; WIDTH]; 2] = {
+pub(super) const LANE_OFFSETS: [[u32; WIDTH]; 2] = {
     let (mut places, mut lane) = ([[0; WIDTH]; 2], 0);
     while lane < WIDTH {
         [places[0][lane], places[1][lane]] = current::offset_in_tile(lane as u32);
@@ -26,21 +26,22 @@ const LANE_OFFSETS: [[u32; WIDTH]; 2] = {
 
 // The generated function that shades a tile. It is `unsafe` only because `vectorized!` gives it
 // `#[target_feature]`.
-type StartTile<P> = Option<unsafe fn(Tile<P>)>;
+pub(super) type StartTile<P> = Option<unsafe fn(Tile<P>)>;
 
-/// What generated code needs to shade a tile of 4×4 pixels.
+/// What generated code needs to shade four quads. In a render they are a tile of 4×4 pixels.
 pub struct Tile<'a, P: Program> {
     pub shader: &'a P::Shader,
     pub state: State<'a>,
     pub active: Mask,
     /// Each lane's input, with every built-in set except `FragCoord`.
-    inputs: &'a [P::Input; WIDTH],
-    /// The rows of the frame that the tile lies in.
-    band: &'a mut [Option<P::Output>],
-    /// Its top left pixel.
-    corner: [u32; 2],
-    width: usize,
-    height: u32,
+    pub(super) inputs: &'a [P::Input; WIDTH],
+    /// The rows that get the outputs, from the tile's first column on, and how long each is.
+    pub(super) outputs: &'a mut [Option<P::Output>],
+    pub(super) width: usize,
+    /// The top left pixel of each quad.
+    pub(super) corners: [[u32; 2]; 4],
+    /// Of the target.
+    pub(super) height: u32,
 }
 
 impl<P: Program> Tile<'_, P> {
@@ -63,8 +64,8 @@ impl<P: Program> Tile<'_, P> {
     #[inline(always)]
     pub fn frag_coord_in(&self, window: Window, given: Varying<Vec4>) -> Varying<Vec4> {
         let ([left, top], down) = window.axes(self.height);
-        let x = Lanes::<u32>(Words::from_array(LANE_OFFSETS[0])) + self.corner[0];
-        let y = Lanes::<u32>(Words::from_array(LANE_OFFSETS[1])) + self.corner[1];
+        let pixel = |axis: usize| std::array::from_fn(|lane| self.corners[lane / 4][axis] + (lane as u32 >> axis & 1));
+        let (x, y) = (Lanes::<u32>(Words::from_array(pixel(0))), Lanes::<u32>(Words::from_array(pixel(1))));
         let w = equal(given.w, splat(0.0_f32)).choose(splat(1.0_f32), given.w);
         Vector4::new(convert::<Lanes<f32>>(x) + left, convert::<Lanes<f32>>(y) * down + top, given.z, w)
     }
@@ -72,10 +73,10 @@ impl<P: Program> Tile<'_, P> {
     /// Stores the outputs of the pixels that survived.
     #[inline(always)]
     pub fn finish(&mut self, survivors: Mask, output: impl Fn(usize) -> P::Output) {
-        let (survivors, left) = (survivors.bits(), self.corner[0] as usize);
+        let survivors = survivors.bits();
         for (lane, (x, y)) in LANE_OFFSETS[0].into_iter().zip(LANE_OFFSETS[1]).enumerate() {
             if survivors >> lane & 1 != 0 {
-                self.band[y as usize * self.width + left + x as usize] = Some(output(lane));
+                self.outputs[y as usize * self.width + x as usize] = Some(output(lane));
             }
         }
     }
@@ -114,20 +115,10 @@ pub fn render<P: Program>(
                             let _tile = current::enter(Group::Tile([left, top]));
                             let mut state = State::new(&handle, false, 4, subgroup_size);
                             state.demote(Mask::from_bits(helpers));
-                            let (active, corner) = (Mask::from_bits(present), [left, top]);
-                            simd::call(
-                                start,
-                                Tile {
-                                    shader,
-                                    state,
-                                    active,
-                                    inputs: &inputs,
-                                    band: &mut band,
-                                    corner,
-                                    width,
-                                    height: size[1],
-                                },
-                            );
+                            let (active, outputs) = (Mask::from_bits(present), &mut band[left as usize..]);
+                            let corners = [[left, top], [left + 2, top], [left, top + 2], [left + 2, top + 2]];
+                            let (inputs, height) = (&inputs, size[1]);
+                            simd::call(start, Tile { shader, state, active, inputs, outputs, width, corners, height });
                         }
                     },
                 );

@@ -185,8 +185,11 @@ pub(crate) fn access(class: Class, bytes: (usize, usize), kind: Kind, site: &'st
         let clock = &detector.clock;
         if let Some(shadow) = detector.shadow(class).filter(|_| detector.records_atomics || !kind.is_atomic()) {
             shadow.borrow_mut().access(clock, bytes, kind, site, &mut |mut conflict| {
-                conflict.group = Some((detector.group_at)(clock.group_of(&conflict.earlier)));
-                report(conflict);
+                let group = (detector.group_at)(clock.group_of(&conflict.earlier));
+                if !current::is_interlocked_with(group, conflict.earlier.invocation) {
+                    conflict.group = Some(group);
+                    report(conflict);
+                }
                 true
             });
         }

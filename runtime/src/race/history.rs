@@ -286,8 +286,8 @@ impl Conflict {
                 _ => write!(f, "nothing orders these accesses to `{place}`")?,
             }
             for (event, group, tense) in [(earlier, group, 0), (later, None, 1)] {
-                let id = group.unwrap_or_else(current::group).invocation_id(event.invocation);
-                let name = id.map_or("this invocation".into(), |id| id.to_string());
+                let name = group.unwrap_or_else(current::group).name_of(event.invocation);
+                let name = name.map_or("this invocation".into(), |name| name.to_string());
                 let site = event.site.map(|site| format!("{site}: ")).unwrap_or_default();
                 write!(f, "\n    {site}{name} {}", event.kind.verbs()[tense])?;
             }

@@ -1,6 +1,6 @@
 //! Globals, and the entry points that they belong to.
 
-use super::{Expr, Function, Id, ImageShape, Layout, Module, Type};
+use super::{Drawing, Expr, Function, Id, ImageShape, Layout, Module, Port, Type};
 pub use rspirv::spirv::BuiltIn;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -20,6 +20,8 @@ pub struct Global {
     /// The location and the component.
     pub location: Option<(u32, u32)>,
     pub built_in: Option<BuiltIn>,
+    /// The parts of an input or an output, or else why a draw can't connect it.
+    pub ports: Result<Vec<Port>, &'static str>,
     /// The layout of a uniform block, of push constants or of workgroup memory. For an array of blocks
     /// it is one block's. A storage buffer has its layout in its type instead.
     pub layout: Option<Arc<Layout>>,
@@ -133,6 +135,10 @@ pub struct EntryPoint {
     pub origin_lower_left: bool,
     /// The centre of a pixel lies at whole coordinates, not at halves.
     pub pixel_center_integer: bool,
+    /// The stencil and depth tests come before the shader.
+    pub early_tests: bool,
+    /// The fragments of one pixel take turns in a critical section.
+    pub is_interlocked: bool,
     /// Derivative groups are 2×2 invocations, not four in a row.
     pub derivative_quads: bool,
     pub max_vertices: u32,
@@ -152,6 +158,8 @@ impl EntryPoint {
             declared_size: None,
             origin_lower_left: false,
             pixel_center_integer: false,
+            early_tests: false,
+            is_interlocked: false,
             derivative_quads: false,
             max_vertices: 0,
             max_primitives: 0,
@@ -179,6 +187,8 @@ pub struct Interface {
     pub stack_bytes: u64,
     pub workgroup: WorkgroupMemory,
     pub resources: Resources,
+    /// Set for a vertex or a fragment shader.
+    pub drawing: Option<Drawing>,
 }
 
 impl Interface {
@@ -220,6 +230,7 @@ impl Global {
             binding: None,
             location: None,
             built_in: None,
+            ports: Ok(Vec::new()),
             layout: None,
             image: None,
             readable: true,

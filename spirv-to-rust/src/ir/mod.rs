@@ -24,6 +24,7 @@ mod lanes;
 mod layout;
 mod module;
 mod ops;
+mod ports;
 mod stmt;
 mod types;
 
@@ -41,5 +42,6 @@ pub use lanes::*;
 pub use layout::*;
 pub use module::*;
 pub use ops::*;
+pub use ports::*;
 pub use stmt::*;
 pub use types::*;

@@ -128,6 +128,18 @@ impl Lowering<'_> {
                 (Some(ExecutionMode::Invocations), Stage::Geometry) => size[0] = number(0)?,
                 (Some(ExecutionMode::OriginLowerLeft), Stage::Fragment) => point.origin_lower_left = true,
                 (Some(ExecutionMode::PixelCenterInteger), Stage::Fragment) => point.pixel_center_integer = true,
+                (Some(ExecutionMode::EarlyFragmentTests), Stage::Fragment) => point.early_tests = true,
+                (
+                    Some(
+                        ExecutionMode::PixelInterlockOrderedEXT
+                        | ExecutionMode::PixelInterlockUnorderedEXT
+                        | ExecutionMode::SampleInterlockOrderedEXT
+                        | ExecutionMode::SampleInterlockUnorderedEXT
+                        | ExecutionMode::ShadingRateInterlockOrderedEXT
+                        | ExecutionMode::ShadingRateInterlockUnorderedEXT,
+                    ),
+                    Stage::Fragment,
+                ) => point.is_interlocked = true,
                 (Some(ExecutionMode::OutputVertices), _) => point.max_vertices = number(0)?,
                 (Some(ExecutionMode::OutputPrimitivesEXT), _) => point.max_primitives = number(0)?,
                 (Some(ExecutionMode::OutputPoints), _) => point.point_output = true,

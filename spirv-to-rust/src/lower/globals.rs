@@ -53,6 +53,11 @@ impl Lowering<'_> {
             global.image = Some(shape);
         }
         self.set_type_and_layout(&mut global, class, &pointee)?;
+        global.ports = match class {
+            StorageClass::Input | StorageClass::Output => self.ports(inst.id, &pointee, global.ty),
+            StorageClass::TileImageEXT => Err("is a tile image"),
+            _ => Ok(Vec::new()),
+        };
         global.initial = match initializer {
             Some(id) => Some(self.initializer(id, &global)?),
             None => usual_input(&global, &self.module.types),

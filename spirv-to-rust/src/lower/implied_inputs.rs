@@ -4,7 +4,7 @@ use super::Lowering;
 use super::builder::Builder;
 use super::built_ins::{scheduled_type, usual_input};
 use crate::error::Result;
-use crate::ir::{BuiltIn, Expr, Global, Id, Op, Space, StageOp, Type};
+use crate::ir::{BuiltIn, Expr, Global, Id, Interpolation, Op, Port, PortRole, Space, StageOp, Type};
 
 impl Lowering<'_> {
     /// The place of the input with this built-in or name. It is added unless the module has one.
@@ -19,6 +19,9 @@ impl Lowering<'_> {
         let known: Option<Id<Global>> = self.module.globals.iter().find(|(_, global)| is_it(global)).map(|(id, _)| id);
         let id = known.unwrap_or_else(|| {
             let mut global = Global { source_name: name.into(), built_in, ..Global::new(Space::Input, ty) };
+            global.ports = built_in.ok_or("is a tile image").map(|built_in| {
+                vec![Port { path: vec![], ty, role: PortRole::BuiltIn(built_in), interpolation: Interpolation::Smooth }]
+            });
             global.initial = usual_input(&global, &self.module.types);
             self.module.globals.add(global)
         });

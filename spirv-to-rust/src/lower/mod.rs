@@ -29,6 +29,7 @@ mod implied_inputs;
 mod layouts;
 mod non_uniform;
 mod pointer;
+mod ports;
 mod rounding;
 mod semantics;
 mod source_names;

@@ -18,7 +18,7 @@ impl Builder<'_, '_> {
             Op::EmitStreamVertex => self.stage_operation(StageOp::EmitVertex, inst)?,
             Op::EndStreamPrimitive => self.stage_operation(StageOp::EndPrimitive, inst)?,
             Op::SetMeshOutputsEXT => self.stage_operation(StageOp::SetMeshOutputs, inst)?,
-            // A pixel is shaded once, so no two invocations ever share a critical section.
+            // The fragments of a pixel run one after another, in the order of their primitives.
             Op::BeginInvocationInterlockEXT | Op::EndInvocationInterlockEXT => {}
             Op::ColorAttachmentReadEXT => {
                 let (scalar, count) = self.result_type(inst)?.shape().ok_or_else(mismatch)?;

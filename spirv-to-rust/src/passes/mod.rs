@@ -12,6 +12,7 @@ mod dead_code;
 mod debug_copies;
 mod declare;
 mod discarded_reads;
+mod drawing;
 mod instrument;
 mod interfaces;
 mod jumps;
@@ -56,6 +57,7 @@ pub fn prepare(module: &mut Module, instruments: &Instruments) -> Result<()> {
     on_module(module, "source_scopes", source_scopes::run);
     on_module(module, "interfaces", interfaces::run);
     on_module(module, "resources", resources::run);
+    on_module(module, "drawing", drawing::run);
     on_module(module, "stack_size", stack_size::run);
     on_module(module, "struct_layouts", struct_layouts::run);
     module.phase = Phase::Prepared;

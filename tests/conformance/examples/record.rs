@@ -22,7 +22,7 @@ fn outputs<'a>(case: &'a Case, job: &Job) -> Result<Vec<(&'a Expected, Vec<u8>)>
         if output.location != 0 {
             return Err("only the output at location 0 can be recorded".into());
         }
-        outputs.push((expected, job.read_target()?));
+        outputs.push((expected, job.read_target(0)?));
     }
     for (index, binding) in case.bindings.iter().enumerate() {
         if let Some(expected) = &binding.expect {

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use ash::vk;
 
-use crate::render::Target;
+use crate::render::{Drawing, Target};
 use crate::resources::Bound;
 use crate::{Descriptor, Driver, Error};
 
@@ -28,6 +28,10 @@ pub struct Program<'a> {
 /// The set, the binding and the array element of a descriptor.
 pub type Slot = [u32; 3];
 
+fn in_order(descriptors: &[Descriptor]) -> Vec<Slot> {
+    (0..descriptors.len() as u32).map(|binding| [0, binding, 0]).collect()
+}
+
 /// A pipeline with its descriptors, ready to be run any number of times.
 pub struct Job<'a> {
     pub(crate) driver: &'a Driver,
@@ -49,9 +53,8 @@ impl<'a> Job<'a> {
         descriptors: &[Descriptor],
         push_constants: &[u8],
     ) -> Result<Self, Error> {
-        let slots: Vec<Slot> = (0..descriptors.len() as u32).map(|binding| [0, binding, 0]).collect();
         let program = Program { spirv, entry: "main", constants: &[], push_constants, target: None };
-        Self::with_slots(driver, program, descriptors, &slots)
+        Self::with_slots(driver, program, descriptors, &in_order(descriptors))
     }
 
     /// Compiles any program. Descriptor `i` goes to slot `i`.
@@ -60,6 +63,27 @@ impl<'a> Job<'a> {
         program: Program,
         descriptors: &[Descriptor],
         slots: &[Slot],
+    ) -> Result<Self, Error> {
+        Self::build(driver, program, descriptors, slots, program.target.map(Drawing::covering))
+    }
+
+    /// Compiles a draw with the fragment shader `main` of a module. Descriptor `i` is binding `i` of set 0.
+    pub fn drawing(
+        driver: &'a Driver,
+        drawing: Drawing,
+        spirv: &[u8],
+        descriptors: &[Descriptor],
+    ) -> Result<Self, Error> {
+        let program = Program { spirv, entry: "main", constants: &[], push_constants: &[], target: None };
+        Self::build(driver, program, descriptors, &in_order(descriptors), Some(drawing))
+    }
+
+    fn build(
+        driver: &'a Driver,
+        program: Program,
+        descriptors: &[Descriptor],
+        slots: &[Slot],
+        drawing: Option<Drawing>,
     ) -> Result<Self, Error> {
         let device = &driver.device;
         let mut job = Job {
@@ -82,7 +106,7 @@ impl<'a> Job<'a> {
         job.bindings = descriptors.iter().map(|descriptor| job.upload(descriptor)).collect::<Result<_, _>>()?;
         let sets = 0..slots.iter().map(|[set, ..]| set + 1).max().unwrap_or(0);
         let set_layouts: Vec<_> = sets.map(|set| job.describe(set, slots)).collect::<Result<_, _>>()?;
-        job.compile(program, &set_layouts)?;
+        job.compile(program, &set_layouts, drawing)?;
         Ok(job)
     }
 
@@ -203,7 +227,12 @@ impl<'a> Job<'a> {
         Ok(vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module))
     }
 
-    fn compile(&mut self, program: Program, sets: &[vk::DescriptorSetLayout]) -> Result<(), Error> {
+    fn compile(
+        &mut self,
+        program: Program,
+        sets: &[vk::DescriptorSetLayout],
+        drawing: Option<Drawing>,
+    ) -> Result<(), Error> {
         let device = &self.driver.device;
         // Every device has 128 bytes of push constants.
         let ranges = [vk::PushConstantRange::default().stage_flags(vk::ShaderStageFlags::ALL).size(128)];
@@ -222,8 +251,8 @@ impl<'a> Job<'a> {
         let name = CString::new(program.entry)?;
         let stage =
             self.stage(program.spirv, vk::ShaderStageFlags::COMPUTE)?.name(&name).specialization_info(&constants);
-        let pipeline = if let Some(size) = program.target {
-            let target = self.target(size)?;
+        let pipeline = if let Some(drawing) = drawing {
+            let target = self.target(drawing)?;
             let pipeline = self.graphics_pipeline(stage.stage(vk::ShaderStageFlags::FRAGMENT), &target)?;
             self.target = Some(target);
             pipeline

@@ -1,4 +1,4 @@
-//! Runs compute and fragment shaders on a Vulkan driver, for tests and benchmarks to compare with.
+//! Runs compute shaders and draws on a Vulkan driver, for tests and benchmarks to compare with.
 //!
 //! The loader finds the drivers; `VK_ICD_FILENAMES` names others. Callers keep to Vulkan's valid
 //! usage: a valid module, descriptors that fit it, and formats that the driver supports.
@@ -15,6 +15,7 @@ mod resources;
 pub use ash::vk;
 pub use driver::Driver;
 pub use job::{Job, Program, Slot};
+pub use render::{Color, Drawing};
 pub use resources::{Descriptor, SamplerInfo, Texture};
 
 /// What went wrong in the loader or the driver.

@@ -61,6 +61,7 @@ impl HostBuffer {
 }
 
 /// A descriptor on the device.
+#[derive(Clone)]
 pub(crate) struct Bound {
     pub(crate) kind: vk::DescriptorType,
     /// The buffer itself, or the one that an image is copied through.
@@ -105,10 +106,11 @@ impl Job<'_> {
         Ok(self.own(made?, ash::Device::destroy_sampler))
     }
 
-    fn buffer(&mut self, bytes: &[u8]) -> Result<HostBuffer, Error> {
+    pub(crate) fn buffer(&mut self, bytes: &[u8]) -> Result<HostBuffer, Error> {
         use vk::BufferUsageFlags as Usage;
         let (driver, device) = (self.driver, &self.driver.device);
         let usage = Usage::STORAGE_BUFFER | Usage::UNIFORM_BUFFER | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
+        let usage = usage | Usage::VERTEX_BUFFER | Usage::INDEX_BUFFER;
         let info = vk::BufferCreateInfo::default().size(bytes.len() as u64).usage(usage);
         let handle = self.own(unsafe { device.create_buffer(&info, None) }?, ash::Device::destroy_buffer);
         let flags = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;

@@ -49,7 +49,8 @@ thread_local! {
 
 /// Runs `body`, and lists the lines that one invocation runs, with the values that they assign and return.
 ///
-/// `invocation` is a pixel or a global invocation id, and `[0, 0, 0]` for a helper or for `run`. A fault of any
+/// `invocation` is a pixel or a global invocation id, and `[0, 0, 0]` for a helper or for `run`. In a draw,
+/// a pixel is `[x, y, 0]` and a vertex is `[index, instance, 1]`. A fault of any
 /// invocation ends `body` and the listing. Runs take place on this thread and without a shuffle, whatever their
 /// options say. Of a long run, the listing keeps the start and the end.
 ///
@@ -61,7 +62,8 @@ thread_local! {
 ///
 /// # Panics
 ///
-/// If `body` runs a shader that was translated without the option `trace`.
+/// If `body` runs a shader that was translated without the option `trace`. Of a draw's two shaders, only the
+/// traced one needs it.
 pub fn trace<T>(invocation: [u32; 3], body: impl FnOnce() -> T) -> Trace {
     let _outer = Outer(INVOCATION.replace(Some(invocation)), LISTING.replace(Listing::new()));
     let _noting = options::note_helpers();
@@ -81,6 +83,14 @@ impl Drop for Outer {
 
 pub(super) fn is_tracing() -> bool {
     INVOCATION.get().is_some()
+}
+
+/// Runs one stage of a draw. If the trace is of the other stage, this one needn't have the option.
+pub(crate) fn in_stage(is_vertex_stage: bool, body: &dyn Fn()) {
+    let is_other_stage =
+        INVOCATION.get().is_some_and(|[.., plane]| (plane == current::VERTEX_PLANE) != is_vertex_stage);
+    let _outer = is_other_stage.then(|| Outer(INVOCATION.take(), LISTING.replace(Listing::new())));
+    body();
 }
 
 /// Refuses to run a shader in a trace that would show nothing of it.
@@ -149,7 +159,7 @@ impl TracedLine {
 }
 
 fn is_traced_invocation() -> bool {
-    INVOCATION.get().is_some_and(|traced| traced == current::position())
+    INVOCATION.get().is_some_and(current::is_at)
 }
 
 fn filled(text: &str, operands: &mut std::slice::Iter<&dyn fmt::Debug>) -> String {

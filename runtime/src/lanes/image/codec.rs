@@ -1,8 +1,9 @@
 //! Between a texel's words and its four components, for the common formats.
 
 use super::{Int, Real};
-use crate::image::codec::{Field, Numeric, SRGB8};
+use crate::image::codec::{Field, Numeric};
 use crate::image::filter::div_255;
+use crate::image::srgb::SRGB8;
 use crate::image::view::View;
 use crate::image::{Format, Swizzle, blocks};
 use crate::lanes::simd::{self, Words, splat};

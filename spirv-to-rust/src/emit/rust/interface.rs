@@ -103,6 +103,7 @@ impl Printer<'_> {
         }
         self.invocation(out, interface, private);
         self.program(out, interface, private);
+        self.drawing(out, interface);
         self.gang_module(out, interface, private);
     }
 

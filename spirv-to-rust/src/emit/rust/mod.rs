@@ -3,6 +3,7 @@
 mod cooperative;
 mod data;
 mod debugger;
+mod drawing;
 mod expr;
 mod function;
 mod gang;

@@ -1,4 +1,4 @@
-//! Shaders of any size, and crates of a user's, for the benchmarks of build time. They need glslang.
+//! Timing, and for the benchmarks of build time shaders of any size and crates of a user's. Those need glslang.
 
 #![allow(dead_code, reason = "each benchmark uses a part")]
 
@@ -50,6 +50,15 @@ pub fn seconds(command: &mut Command) -> f64 {
     let output = command.output().unwrap_or_else(|error| panic!("can't run {command:?}: {error}"));
     assert!(output.status.success(), "{command:?} failed:\n{}", String::from_utf8_lossy(&output.stderr));
     start.elapsed().as_secs_f64()
+}
+
+/// How long the quickest of so many runs takes.
+pub fn least_milliseconds(runs: usize, mut run: impl FnMut()) -> f64 {
+    least((0..runs).map(|_| {
+        let start = Instant::now();
+        run();
+        start.elapsed().as_secs_f64() * 1e3
+    }))
 }
 
 pub fn least(times: impl Iterator<Item = f64>) -> f64 {

@@ -59,7 +59,7 @@ fn serve_driver(case: &Case) -> std::result::Result<(), vulkan_driver::Error> {
     let first = case.bindings.iter().position(|it| [it.set, it.binding, it.element] == [0; 3]);
     let output = || match case.compute {
         Some(_) => job.read(first.ok_or("nothing is at binding 0")?),
-        None => job.read_target(),
+        None => job.read_target(0),
     };
     let run = || vulkan::run(&job, case).map_err(|error| error.to_string());
     Ok(bench::serve(run, |()| output().map_err(|error| error.to_string()))?)

@@ -1,7 +1,9 @@
-//! Runs the same shaders on the runtime and on lavapipe, with seeded random images and samplers.
+//! Runs the same shaders on the runtime and on lavapipe, with seeded random images, samplers and scenes.
 
+mod drawing;
 mod queries;
 mod sampler;
+mod scene;
 mod texture;
 
 use fastrand::Rng;
@@ -75,6 +77,11 @@ fn formats(driver: &Driver, needed: Features) -> Vec<Format> {
     all.filter(|&format| driver.format_features(to_vk(format)).contains(needed)).collect()
 }
 
+/// How many times each test goes through its combinations.
+fn rounds() -> usize {
+    std::env::var("ROUNDS").map_or(2, |rounds| rounds.parse().expect("ROUNDS is a number"))
+}
+
 fn has_depth(format: Format) -> bool {
     format.name().starts_with(['D', 'X'])
 }
@@ -140,8 +147,7 @@ fn sampling_agrees_in_every_format() {
     let driver = Driver::lavapipe().unwrap();
     let formats = formats(&driver, Features::SAMPLED_IMAGE);
     assert!(formats.len() > 80, "{} samples only {formats:?}", driver.name());
-    let rounds = std::env::var("ROUNDS").map_or(2, |rounds| rounds.parse().expect("ROUNDS is a number"));
-    let trials = formats.iter().cycle().take(rounds * formats.len()).zip(0..);
+    let trials = formats.iter().cycle().take(rounds() * formats.len()).zip(0..);
     let problems: Vec<String> = trials
         .filter_map(|(&format, seed)| {
             Some(format!("seed {seed}: {}", compare_sampling(&driver, format, &mut Rng::with_seed(seed))?))
