@@ -13,7 +13,7 @@ const LAYERS: [(&str, &str); 3] = [
     ),
     (
         "src/lanes",
-        "simd value operators integers floats convert packing outline memory image scheduler state group_ops ids run render draw",
+        "simd value operators integers floats convert packing outline memory image scheduler state group_ops ids run tile render draw",
     ),
     ("c/src", "abi statics status handles lookup exchange matrices races run"),
 ];

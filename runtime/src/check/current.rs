@@ -217,6 +217,7 @@ thread_local! {
 /// Makes a group the current one until it is dropped.
 pub(crate) struct Entered(Group, u32, u32, u32);
 
+#[inline]
 pub(crate) fn enter(group: Group) -> Entered {
     Entered(GROUP.replace(group), INDEX.replace(0), HELPERS.replace(0), KILLED.replace(0))
 }
@@ -230,6 +231,7 @@ pub(crate) fn move_to(group: Group) {
 }
 
 impl Drop for Entered {
+    #[inline]
     fn drop(&mut self) {
         GROUP.set(self.0);
         INDEX.set(self.1);
@@ -244,7 +246,13 @@ pub(crate) fn set_index(index: u32) {
 }
 
 pub(crate) fn mark_helper(index: u32) {
-    HELPERS.set(HELPERS.get() | 1_u32.unbounded_shl(index));
+    mark_helpers(1_u32.unbounded_shl(index));
+}
+
+/// `indices` has a bit for each.
+#[inline]
+pub(crate) fn mark_helpers(indices: u32) {
+    HELPERS.set(HELPERS.get() | indices);
 }
 
 /// Notes that the running invocation goes on only as a helper, after `OpKill`.

@@ -5,6 +5,7 @@
 
 use super::ports::{BuiltIn, Port, word_of, words_of};
 use super::state::Draw;
+use crate::image::codec::SHIFTER;
 
 /// Vertices lie on a grid of so many steps to a pixel: 8 `subPixelPrecisionBits`, as on desktop GPUs.
 pub(super) const GRID: i64 = 256;
@@ -106,6 +107,11 @@ impl Clipper {
         [outputs[at] as f64, outputs[at + 1] as f64, outputs[at + 2] as f64, outputs[at + 3] as f64]
     }
 
+    #[inline(always)]
+    pub(super) fn w(&self, outputs: &[f32]) -> f32 {
+        outputs[self.position + 3]
+    }
+
     /// Places a vertex, given its outputs.
     pub(super) fn project_vertex(&self, outputs: &[f32]) -> Projected {
         let position @ [x, y, z, w] = self.position(outputs);
@@ -128,9 +134,10 @@ impl Clipper {
     /// The unrounded x or y in the framebuffer.
     #[inline(always)]
     pub(super) fn coordinate(&self, position: &[f64; 4], axis: usize) -> f64 {
-        position[axis] / position[3] * self.scale[axis] + self.offset[axis]
+        position[axis] * (1.0 / position[3]) * self.scale[axis] + self.offset[axis]
     }
 
+    #[inline]
     pub(super) fn project(&self, position: &[f64; 4]) -> Projected {
         let at = [snap(self.coordinate(position, 0)), snap(self.coordinate(position, 1))];
         Projected { at, depth: self.coordinate(position, 2), inverse_w: 1.0 / position[3], outside: 0 }
@@ -194,7 +201,5 @@ impl Plane {
 /// rounding has done.
 #[inline(always)]
 pub(super) fn snap(pixels: f64) -> i64 {
-    // Adding and taking away 1.5 * 2^52 rounds to even, without a library call.
-    const SHIFTER: f64 = (3_u64 << 51) as f64;
     (pixels.clamp(-2.0 * GUARD_BAND, 2.0 * GUARD_BAND) * GRID as f64 + SHIFTER - SHIFTER) as i64
 }

@@ -2,28 +2,29 @@
 
 use super::blend::{Blend, Operands};
 use super::ports::{Kind, Role, listed, numbered, word_count};
+use super::quad::{self, PerPixel, Quad, four};
 use super::state::Draw;
-use super::targets::{QuadPixels, is_depth_or_stencil};
-use super::varyings::{PerPixel, Side, four};
+use super::targets::is_depth_or_stencil;
+use super::tile::{Planes, TileQuads};
+use super::varyings::Side;
 use crate::image::TexelKind;
-use crate::image::codec::{Numeric, Value, Words};
+use crate::image::codec::{Numeric, Value, to_unorm, to_unorm_fused};
+use crate::image::srgb::SRGB_STEPS;
 use crate::image::view::View;
 
 pub(super) struct ColorTarget<'a> {
     view: &'a View,
-    /// The texel of pixel 0.
-    first: usize,
     /// The word of the outputs for each component. Where the shader has none, it is the spare word after them.
     source: [usize; 4],
     second_source: [usize; 4],
     blend: Option<Blend>,
     constant: [f32; 4],
-    /// The bits of a texel that are written.
-    mask: Words,
+    /// The plane of each word of the texels, and the bits that are written in it.
+    planes: Box<[(usize, u32)]>,
 }
 
 impl<'a> ColorTarget<'a> {
-    pub(super) fn all(draw: &'a Draw, shader: Side) -> Result<Vec<Self>, String> {
+    pub(super) fn all(draw: &'a Draw, shader: Side, planes: &mut Planes<'a>) -> Result<Vec<Self>, String> {
         if let Some(location) =
             draw.blends.keys().chain(draw.write_masks.keys()).find(|it| !draw.colors.contains_key(it))
         {
@@ -31,14 +32,20 @@ impl<'a> ColorTarget<'a> {
         }
         let targets = draw.colors.iter().map(|(&location, image)| {
             let format = image.format();
-            Self::new(draw, location, image.view(), shader)
+            Self::new(draw, location, image.view(), shader, planes)
                 .map_err(|problem| format!("the target at location {location}, which is in {format}, {problem}"))
         });
         targets.collect()
     }
 
     /// An error ends a sentence about the target.
-    fn new(draw: &Draw, location: u32, view: &'a View, (shader, outputs): Side) -> Result<Self, String> {
+    fn new(
+        draw: &Draw,
+        location: u32,
+        view: &'a View,
+        (shader, outputs): Side,
+        planes: &mut Planes<'a>,
+    ) -> Result<Self, String> {
         let (codec, blend, spare) = (&view.codec, draw.blends.get(&location).copied(), word_count(outputs));
         if is_depth_or_stencil(view) {
             return Err("can't hold colours: give it to `depth` or `stencil`".into());
@@ -76,56 +83,108 @@ impl<'a> ColorTarget<'a> {
             }
         }
         let ([source, second_source], mask) = (sources, codec.mask(write_mask));
-        Ok(Self {
-            view,
-            first: view.levels[0].first,
-            source,
-            second_source,
-            blend,
-            constant: draw.blend_constant,
-            mask,
-        })
+        let planes = (0..view.store.words_per_texel).map(|word| (planes.add(view, word, true), mask[word])).collect();
+        Ok(Self { view, source, second_source, blend, constant: draw.blend_constant, planes })
     }
 
-    #[inline]
-    pub(super) fn write(&self, pixels: &QuadPixels, outputs: &[PerPixel]) {
-        let (View { store, codec, derived, .. }, mut pixel) = (self.view, 0);
-        while pixel < 4 {
-            if pixels.covered >> pixel & 1 != 0 {
-                let (texel, color) = (self.first + pixels.numbers[pixel], four!(i => outputs[self.source[i]][pixel]));
-                let value = match &self.blend {
-                    None if derived.is_float => Value::Float(color),
-                    None if codec.numeric == Numeric::Sint => {
-                        Value::Integer(four!(i => (color[i].to_bits() as i32).into()))
-                    }
-                    None => Value::Integer(four!(i => color[i].to_bits().into())),
-                    Some(blend) => {
-                        let second = four!(i => outputs[self.second_source[i]][pixel]);
-                        Value::Float(self.blended(blend, color, second, texel))
-                    }
-                };
-                let mut words = [0; 4];
-                codec.encode(&value, &mut words);
-                store.store_bits(texel, &words, &self.mask);
+    /// Writes the outputs of the quads in a batch's first slots.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn write<const QUADS: usize>(
+        &self,
+        tile: &mut TileQuads,
+        quads: &[Quad],
+        outputs: &[[PerPixel; QUADS]],
+    ) {
+        let colors = four!(component => &outputs[self.source[component]]);
+        if let (None, Numeric::Unorm | Numeric::Srgb, &[(plane, mask)]) =
+            (&self.blend, self.view.codec.numeric, &*self.planes)
+        {
+            let (texels, mut slot) = (self.normalized(colors), 0);
+            while slot < quads.len() && slot < QUADS {
+                quad::replace(
+                    tile.quad(plane, quads[slot].number),
+                    &texels[slot],
+                    quad::to_masks(quads[slot].covered),
+                    mask,
+                );
+                slot += 1;
             }
-            pixel += 1;
+            return;
+        }
+        for (slot, quad) in quads.iter().enumerate() {
+            let second_source = four!(component => outputs[self.second_source[component]][slot]);
+            self.write_any(tile, quad, &four!(component => colors[component][slot]), &second_source);
         }
     }
 
-    fn blended(&self, blend: &Blend, source: [f32; 4], second_source: [f32; 4], texel: usize) -> [f32; 4] {
-        let codec = &self.view.codec;
+    /// The texels of the commonest formats, which are one word.
+    #[inline(always)]
+    fn normalized<const QUADS: usize>(&self, colors: [&[PerPixel; QUADS]; 4]) -> [PerPixel<u32>; QUADS] {
+        let (codec, mut texels, mut component) = (&self.view.codec, [[0; 4]; QUADS], 0);
+        while component < 4 {
+            let (field, values, mut slot) = (codec.fields[component], colors[component], 0);
+            if matches!(codec.numeric, Numeric::Srgb) && component < 3 && field.bits != 0 {
+                let srgb = &*SRGB_STEPS;
+                while slot < QUADS {
+                    texels[slot] =
+                        four!(pixel => texels[slot][pixel] | srgb.encode(values[slot][pixel]) << field.offset);
+                    slot += 1;
+                }
+            } else if field.bits != 0 {
+                let most = field.mask();
+                while slot < QUADS {
+                    texels[slot] = four!(pixel => {
+                        let value = values[slot][pixel];
+                        // Only lanes have several quads at once, and only they are sure of the instruction.
+                        let bits = if QUADS > 1 { to_unorm_fused(value, most) } else { to_unorm(value, most) };
+                        texels[slot][pixel] | bits << field.offset
+                    });
+                    slot += 1;
+                }
+            }
+            component += 1;
+        }
+        texels
+    }
+
+    /// Blends and writes in any format.
+    fn write_any(&self, tile: &mut TileQuads, quad: &Quad, color: &[PerPixel; 4], second_source: &[PerPixel; 4]) {
+        let (codec, mut words) = (&self.view.codec, [[0; 4]; 4]);
+        for (word, &(plane, _)) in words.iter_mut().zip(&self.planes) {
+            *word = *tile.quad(plane, quad.number);
+        }
+        for pixel in (0..4).filter(|pixel| quad.covered >> pixel & 1 != 0) {
+            let (color, mut texel) = (four!(component => color[component][pixel]), four!(word => words[word][pixel]));
+            let value = match (&self.blend, codec.numeric) {
+                (Some(blend), _) => {
+                    let second_source = four!(component => second_source[component][pixel]);
+                    Value::Float(self.blended(blend, color, second_source, codec.decode_floats(&texel)))
+                }
+                (_, Numeric::Sint) => Value::Integer(color.map(|word| word.to_bits().cast_signed().into())),
+                (_, Numeric::Uint) => Value::Integer(color.map(|word| word.to_bits().into())),
+                _ => Value::Float(color),
+            };
+            codec.encode(&value, &mut texel);
+            four!(word => words[word][pixel] = texel[word]);
+        }
+        for (word, &(plane, mask)) in words.iter().zip(&self.planes) {
+            quad::replace(tile.quad(plane, quad.number), word, quad::to_masks(quad.covered), mask);
+        }
+    }
+
+    fn blended(&self, blend: &Blend, source: [f32; 4], second_source: [f32; 4], destination: [f32; 4]) -> [f32; 4] {
         // In a normalized format, sources and factors are first clamped to its range.
-        let clamp = |value: f32| match codec.numeric {
+        let clamp = |value: f32| match self.view.codec.numeric {
             Numeric::Unorm | Numeric::Srgb | Numeric::Snorm if value.is_nan() => 0.0,
             Numeric::Unorm | Numeric::Srgb => value.clamp(0.0, 1.0),
             Numeric::Snorm => value.clamp(-1.0, 1.0),
             _ => value,
         };
         let operands = Operands {
-            source: four!(i => clamp(source[i])),
-            second_source: four!(i => clamp(second_source[i])),
-            destination: codec.decode_floats(&self.view.store.load(texel)),
-            constant: four!(i => clamp(self.constant[i])),
+            source: four!(component => clamp(source[component])),
+            second_source: four!(component => clamp(second_source[component])),
+            constant: four!(component => clamp(self.constant[component])),
+            destination,
         };
         blend.apply(&operands, clamp)
     }

@@ -1,88 +1,98 @@
 //! Vulkan, "Depth Bias", "Stencil Test" and "Depth Test".
 
-use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::Relaxed;
-
+use super::quad::{self, PerPixel, Quad, four};
 use super::setup::Polygon;
 use super::state::Draw;
 use super::stencil::Stencil;
-use super::targets::{QuadPixels, is_depth_or_stencil};
-use super::varyings::{Gradients, PerPixel};
-use crate::image::CompareOp;
-use crate::image::codec::{Codec, Field, Numeric};
-use crate::image::view::View;
+use super::targets::is_depth_or_stencil;
+use super::tile::{Planes, TileQuads};
+use super::varyings::Gradients;
+use crate::image::codec::{Codec, Field, Numeric, to_unorm};
 
-/// The depth or the stencil of a target.
-struct Aspect<'a> {
-    /// They start with the word that has pixel 0's.
-    words: &'a [AtomicU32],
-    words_per_texel: usize,
-    shift: u32,
+struct Depth {
+    plane: usize,
+    /// Its bits, which are the lowest of their word.
     mask: u32,
+    is_float: bool,
+    /// All ones if a fragment passes that is nearer than the stored depth, as near, or farther.
+    passes: [u32; 3],
 }
 
-impl<'a> Aspect<'a> {
-    fn new(view: &'a View, field: Field) -> Self {
-        let words_per_texel = view.store.words_per_texel;
-        let words = &view.store.words[view.levels[0].first * words_per_texel + field.offset as usize / 32..];
-        Self { words, words_per_texel, shift: field.offset % 32, mask: field.mask() }
-    }
-
+impl Depth {
+    /// The depths as the target would store them, and all ones for each that passes. They are compared in that form.
     #[inline(always)]
-    fn get(&self, pixel: usize) -> u32 {
-        self.words[pixel * self.words_per_texel].load(Relaxed) >> self.shift & self.mask
-    }
-
-    #[inline(always)]
-    fn set(&self, pixel: usize, bits: u32) {
-        let word = &self.words[pixel * self.words_per_texel];
-        let others = if self.mask == !0 { 0 } else { word.load(Relaxed) & !(self.mask << self.shift) };
-        word.store(others | bits << self.shift, Relaxed);
+    fn test(&self, depths: &PerPixel, stored: &PerPixel<u32>) -> [PerPixel<u32>; 2] {
+        let (bits, own, stored) = if self.is_float {
+            (four!(pixel => depths[pixel].to_bits()), *depths, four!(pixel => f32::from_bits(stored[pixel])))
+        } else {
+            let bits = four!(pixel => to_unorm(depths[pixel], self.mask));
+            (bits, four!(pixel => bits[pixel] as i32 as f32), four!(pixel => (stored[pixel] & self.mask) as i32 as f32))
+        };
+        let [nearer, as_near, farther] = self.passes;
+        let passes = four!(pixel => {
+            let (own, stored) = (own[pixel], stored[pixel]);
+            (if own < stored { nearer } else { 0 }) | (if own == stored { as_near } else { 0 }) | (if own > stored { farther } else { 0 })
+        });
+        [bits, passes]
     }
 }
 
-struct Depth<'a> {
-    aspect: Aspect<'a>,
-    codec: Codec,
-    compare: CompareOp,
+struct StencilTarget {
+    plane: usize,
+    shift: u32,
+    /// For front and back faces.
+    tests: [Stencil; 2],
 }
 
-impl Depth<'_> {
-    /// Whether the fragment passes, and its depth as the target would store it. That is also what is compared.
-    #[inline(always)]
-    fn test(&self, pixel: usize, depth: f32) -> (bool, u32) {
-        let stored = self.aspect.get(pixel);
-        if let Numeric::Sfloat = self.codec.numeric {
-            return (self.compare.holds(depth, f32::from_bits(stored)), depth.to_bits());
-        }
-        let own = self.codec.encode_float(depth, 0);
-        (self.compare.holds(own as f32, stored as f32), own)
+impl StencilTarget {
+    /// Updates the `stored` words, and gives all ones for each pixel that passes both this test and the depth test.
+    fn test(
+        &self,
+        stored: &mut PerPixel<u32>,
+        quad: Quad,
+        passes_depth: PerPixel<u32>,
+        references: Option<&PerPixel>,
+    ) -> PerPixel<u32> {
+        let test = &self.tests[usize::from(!quad.is_front)];
+        let results = four!(pixel => {
+            let reference = references.map_or(test.reference, |own| own[pixel].to_bits() as u8);
+            test.test(reference, (stored[pixel] >> self.shift) as u8, passes_depth[pixel] != 0)
+        });
+        let new = four!(pixel => u32::from(results[pixel].1) << self.shift);
+        quad::replace(stored, &new, quad::to_masks(quad.covered), 0xff << self.shift);
+        four!(pixel => if results[pixel].0 { passes_depth[pixel] } else { 0 })
     }
 }
 
 pub(super) struct DepthStencil<'a> {
     draw: &'a Draw,
-    depth: Option<Depth<'a>>,
-    /// With the tests of front and back faces.
-    stencil: Option<(Aspect<'a>, [Stencil; 2])>,
+    depth: Option<Depth>,
+    stencil: Option<StencilTarget>,
     /// What depths are clamped to.
     range: [f32; 2],
 }
 
 impl<'a> DepthStencil<'a> {
-    pub(super) fn new(draw: &'a Draw) -> Result<Self, String> {
+    pub(super) fn new(draw: &'a Draw, planes: &mut Planes<'a>) -> Result<Self, String> {
         let depth = draw.depth.as_ref().map(|&(ref image, compare)| {
-            let (view, codec) = (image.view(), Codec::of(image.format()));
-            match is_depth_or_stencil(view) && codec.numeric != Numeric::Uint {
-                true => Ok(Depth { aspect: Aspect::new(view, codec.fields[0]), codec, compare }),
-                false => Err(format!("the depth target is in {}, which has no depth", view.format)),
+            let (view, Codec { fields, numeric, .. }) = (image.view(), Codec::of(image.format()));
+            if !is_depth_or_stencil(view) || numeric == Numeric::Uint {
+                return Err(format!("the depth target is in {}, which has no depth", view.format));
             }
+            let passes = [-1.0, 0.0, 1.0].map(|own| if compare.holds(own, 0.0) { !0 } else { 0 });
+            Ok(Depth {
+                plane: planes.add(view, 0, draw.depth_write),
+                mask: fields[0].mask(),
+                is_float: numeric == Numeric::Sfloat,
+                passes,
+            })
         });
-        let stencil = draw.stencil.as_ref().map(|&(ref image, front)| match Codec::of_stencil(image.format()) {
-            Some(codec) => {
-                Ok((Aspect::new(image.view(), codec.fields[0]), [front, draw.back_stencil.unwrap_or(front)]))
-            }
-            None => Err(format!("the stencil target is in {}, which has no stencil", image.format())),
+        let stencil = draw.stencil.as_ref().map(|&(ref image, front)| {
+            let Some(Codec { fields: [Field { offset, .. }, ..], .. }) = Codec::of_stencil(image.format()) else {
+                return Err(format!("the stencil target is in {}, which has no stencil", image.format()));
+            };
+            let tests = [front, draw.back_stencil.unwrap_or(front)];
+            Ok(StencilTarget { plane: planes.add(image.view(), offset as usize / 32, true), shift: offset % 32, tests })
         });
         if draw.back_stencil.is_some() && stencil.is_none() {
             return Err("the draw has a `back_stencil`, but no `stencil` gives it a target".into());
@@ -104,7 +114,7 @@ impl<'a> DepthStencil<'a> {
             return 0.0;
         }
         let least_step = match &self.depth {
-            Some(Depth { codec, aspect, .. }) if codec.numeric == Numeric::Unorm => 1.0 / f64::from(aspect.mask),
+            Some(Depth { is_float: false, mask, .. }) => 1.0 / f64::from(*mask),
             _ => {
                 let deepest = polygon.corners.iter().map(|corner| corner.values[3].abs() as f32).fold(0.0, f32::max);
                 f64::from(deepest.next_up() - deepest)
@@ -127,36 +137,20 @@ impl<'a> DepthStencil<'a> {
     }
 
     /// Updates the targets, and uncovers the pixels that fail. `references` are the shader's own for the stencil.
-    #[inline]
-    pub(super) fn test(
-        &self,
-        pixels: &mut QuadPixels,
-        depths: &PerPixel,
-        is_front: bool,
-        references: Option<&PerPixel>,
-    ) {
-        let mut index = 0;
-        while index < 4 {
-            if pixels.covered >> index & 1 != 0 {
-                let pixel = pixels.numbers[index];
-                let (mut passes, bits) = match &self.depth {
-                    Some(depth) => depth.test(pixel, depths[index]),
-                    None => (true, 0),
-                };
-                if let Some((aspect, tests)) = &self.stencil {
-                    let test = &tests[usize::from(!is_front)];
-                    let reference = references.map_or(test.reference, |own| own[index].to_bits() as u8);
-                    let (passes_stencil, new) = test.test(reference, aspect.get(pixel) as u8, passes);
-                    aspect.set(pixel, new.into());
-                    passes &= passes_stencil;
-                }
-                match &self.depth {
-                    _ if !passes => pixels.covered &= !(1 << index),
-                    Some(depth) if self.draw.depth_write => depth.aspect.set(pixel, bits),
-                    _ => {}
-                }
-            }
-            index += 1;
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn test(&self, tile: &mut TileQuads, quad: &mut Quad, references: Option<&PerPixel>) {
+        let [bits, mut passes] = match &self.depth {
+            Some(depth) => depth.test(&quad.depths, tile.quad(depth.plane, quad.number)),
+            None => [[0; 4], [!0; 4]],
+        };
+        if let Some(stencil) = &self.stencil {
+            passes = stencil.test(tile.quad(stencil.plane, quad.number), *quad, passes, references);
         }
+        let covered = quad::to_masks(quad.covered);
+        passes = four!(pixel => passes[pixel] & covered[pixel]);
+        if let (Some(depth), true) = (&self.depth, self.draw.depth_write) {
+            quad::replace(tile.quad(depth.plane, quad.number), &bits, &passes, depth.mask);
+        }
+        quad.covered = quad::to_bits(&passes);
     }
 }

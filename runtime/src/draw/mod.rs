@@ -4,7 +4,7 @@
 
 // What passes between a shader and the fixed stages.
 #[doc(hidden)]
-mod ports;
+pub(crate) mod ports;
 
 // The parts of a draw's state, each with what it does.
 mod assembly;
@@ -14,22 +14,20 @@ mod vertex_input;
 
 mod state;
 
-// The fixed stages, in the order of the pipeline.
+// The fixed stages.
+pub(crate) mod batch;
 mod clip;
-mod vertices;
-
-mod setup;
-
-mod spans;
-
-mod varyings;
-
-mod targets;
-
 mod color;
+mod coverage;
 mod depth_stencil;
-
+mod fragment_state;
 pub(crate) mod fragments;
+mod quad;
+mod setup;
+mod targets;
+mod tile;
+mod varyings;
+mod vertices;
 
 // Running the shaders, and the whole pipeline.
 pub(crate) mod shaders;

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::clip::{Clipper, LARGEST};
-use super::fragments::{FragmentState, Fragments};
+use super::fragment_state::FragmentState;
+use super::fragments::Fragments;
 use super::ports::{BuiltIn, Ports, word_count, word_of};
 use super::setup::Setup;
 use super::shaders::{FragmentShader, Stage, VertexShader};

@@ -94,6 +94,14 @@ pub struct PortType {
     pub(super) components: usize,
 }
 
+impl PortType {
+    /// Whether each component has the very bits of its word.
+    #[cfg(feature = "lanes")]
+    pub(crate) const fn is_as_in_words(self) -> bool {
+        self.bits == 32 && !matches!(self.kind, Kind::Bool)
+    }
+}
+
 /// As GLSL spells it.
 impl fmt::Display for PortType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -27,11 +27,11 @@ impl Corner {
 }
 
 /// A triangle, a piece of one that is clipped, the rectangle of a line, or the square of a point.
-pub(super) struct Polygon<'a> {
-    /// Counter-clockwise as the picture shows it.
-    pub(super) outline: &'a [[i64; 2]],
+pub(super) struct Polygon {
+    /// Counter-clockwise as the picture shows it. A triangle has its last point twice.
+    pub(super) outline: [[i64; 2]; 4],
     /// Three points that aren't in line, which decide the values at all others.
-    pub(super) corners: &'a [Corner; 3],
+    pub(super) corners: [Corner; 3],
     pub(super) is_front: bool,
     /// The unrounded centre of a point, and its size. Zeros for other primitives.
     pub(super) sprite: [f32; 3],
@@ -52,22 +52,26 @@ pub(super) struct Setup<'a> {
 }
 
 impl Setup<'_> {
-    /// Visits what can be seen of the primitive with these vertices.
-    #[inline]
-    pub(super) fn polygons(&self, [a, b, c]: [usize; 3], visit: &mut impl FnMut(&Polygon)) {
+    /// Replaces `polygons` with what can be seen of the primitive with these vertices.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn polygons(&self, [a, b, c]: [usize; 3], polygons: &mut Vec<Polygon>) {
+        polygons.clear();
         let (all, count) = (&self.vertices.projected[..], self.draw.topology.corners());
         let corners = match self.clipper.planes_through([&all[a], &all[b], &all[c]]) {
             None => return,
-            Some(0) => {
-                &[Corner::new(&all[a], 0.0, 0.0), Corner::new(&all[b], 1.0, 0.0), Corner::new(&all[c], 0.0, 1.0)]
-            }
-            Some(planes) => &self.clipped([a, b, c], planes)[..],
+            Some(0) => [Corner::new(&all[a], 0.0, 0.0), Corner::new(&all[b], 1.0, 0.0), Corner::new(&all[c], 0.0, 1.0)],
+            Some(planes) => return self.of_corners(&self.clipped([a, b, c], planes), a, polygons),
         };
-        match (count, corners) {
+        // Most primitives are whole triangles, for which this is unrolled.
+        if count == 3 { self.fan(&corners, polygons) } else { self.of_corners(&corners, a, polygons) }
+    }
+
+    fn of_corners(&self, corners: &[Corner], first_vertex: usize, polygons: &mut Vec<Polygon>) {
+        match (self.draw.topology.corners(), corners) {
             (_, []) => {}
-            (1, _) => self.point(corners[0], self.vertices.outputs(a), visit),
-            (2, _) => self.line(corners[0], corners[1], visit),
-            _ => self.fan(corners, visit),
+            (1, _) => self.point(corners[0], self.vertices.outputs(first_vertex), polygons),
+            (2, _) => self.line(corners[0], corners[1], polygons),
+            _ => self.fan(corners, polygons),
         }
     }
 
@@ -79,8 +83,8 @@ impl Setup<'_> {
         self.clipper.clip(outputs, self.draw.topology.corners(), planes).into_iter().map(corner).collect()
     }
 
-    #[inline]
-    fn fan(&self, corners: &[Corner], visit: &mut impl FnMut(&Polygon)) {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn fan(&self, corners: &[Corner], polygons: &mut Vec<Polygon>) {
         let (mut whole, mut last) = (0, 2);
         while last < corners.len() {
             whole += area(&corners[0], &corners[last - 1], &corners[last]);
@@ -92,37 +96,42 @@ impl Setup<'_> {
         }
         last = 2;
         while last < corners.len() {
-            let [b, c] = if whole > 0 { [last - 1, last] } else { [last, last - 1] };
-            let triangle @ [a, b, c] = &[corners[0], corners[b], corners[c]];
+            let (a, b, c) = (&corners[0], &corners[last - 1], &corners[last]);
+            let (b, c) = if whole > 0 { (b, c) } else { (c, b) };
             // Rounding may have turned a sliver over.
             if area(a, b, c) > 0 {
-                visit(&Polygon { outline: &[a.at, b.at, c.at], corners: triangle, is_front, sprite: [0.0; 3] });
+                polygons.push(Polygon {
+                    outline: [a.at, b.at, c.at, c.at],
+                    corners: [*a, *b, *c],
+                    is_front,
+                    sprite: [0.0; 3],
+                });
             }
             last += 1;
         }
     }
 
     /// A rectangle, as on a device with `strictLines`. Values change only along it.
-    fn line(&self, start: Corner, end: Corner, visit: &mut dyn FnMut(&Polygon)) {
+    fn line(&self, start: Corner, end: Corner, polygons: &mut Vec<Polygon>) {
         let [right, down] = [end.at[0] - start.at[0], end.at[1] - start.at[1]];
         let scale = f64::from(self.draw.line_width) / 2.0 / ((right * right + down * down) as f64).sqrt();
         let [x, y] = [-down, right].map(|length| snap(length as f64 * scale));
         let outline =
-            &[start.moved([x, y]), end.moved([x, y]), end.moved([-x, -y]), start.moved([-x, -y])].map(|it| it.at);
+            [start.moved([x, y]), end.moved([x, y]), end.moved([-x, -y]), start.moved([-x, -y])].map(|it| it.at);
         if [x, y] != [0, 0] {
-            let corners = &[start, end, start.moved([down, -right])];
-            visit(&Polygon { outline, corners, is_front: true, sprite: [0.0; 3] });
+            let corners = [start, end, start.moved([down, -right])];
+            polygons.push(Polygon { outline, corners, is_front: true, sprite: [0.0; 3] });
         }
     }
 
     /// It is one pixel wide at least, and so if the shader doesn't say.
-    fn point(&self, centre: Corner, outputs: &[f32], visit: &mut dyn FnMut(&Polygon)) {
+    fn point(&self, centre: Corner, outputs: &[f32], polygons: &mut Vec<Polygon>) {
         let size = self.point_size.map(|word| outputs[word]).filter(|&size| size > 1.0).unwrap_or(1.0).min(LARGEST);
         let side = snap(size.into());
         let (low, high) = (-side / 2, side - side / 2);
-        let outline = &[[low, low], [low, high], [high, high], [high, low]].map(|step| centre.moved(step).at);
+        let outline = [[low, low], [low, high], [high, high], [high, low]].map(|step| centre.moved(step).at);
         let [x, y] = [0, 1].map(|axis| self.clipper.coordinate(&self.clipper.position(outputs), axis) as f32);
-        let corners = &[centre, centre.moved([0, GRID]), centre.moved([GRID, 0])];
-        visit(&Polygon { outline, corners, is_front: true, sprite: [x, y, size] });
+        let corners = [centre, centre.moved([0, GRID]), centre.moved([GRID, 0])];
+        polygons.push(Polygon { outline, corners, is_front: true, sprite: [x, y, size] });
     }
 }

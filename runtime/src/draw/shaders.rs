@@ -71,7 +71,8 @@ impl FragmentShader for DepthOnly {
 
     fn shade_fragments(&self, fragments: &Fragments, options: &Options) {
         distribute(fragments.bands(), options.scalar_threads(), on_new_threads, &|jobs| {
-            jobs.for_each(|band| fragments.draw_band(band, 1, &mut |_| {}));
+            let mut scratch = fragments.scratch();
+            jobs.for_each(|band| fragments.draw_band(band, &mut scratch, &mut |_| {}));
         });
     }
 }
@@ -180,22 +181,24 @@ pub fn shade_fragments<P: Connected>(
             let (output, state) = invoker.run(input, ids, is_helper);
             outputs[ids.index as usize].set((!is_helper && !state.is_discarded()).then_some(output));
         };
+        let mut scratch = fragments.scratch();
         worker.draw(&invoke, &mut |band, run| {
-            fragments.draw_band(band, 1, &mut |quads| {
-                let quad = &mut quads[0];
+            fragments.draw_band(band, &mut scratch, &mut |batch| {
+                let [id] = batch.ids;
                 for (pixel, slot) in inputs.iter().enumerate() {
-                    let is_helper = quad.id.covered >> pixel & 1 == 0;
+                    let is_helper = id.covered >> pixel & 1 == 0;
                     if !is_helper || P::INFO.together {
                         let mut input = P::Input::default();
-                        P::read_inputs(&mut input, &mut quad.reader(pixel));
+                        P::read_inputs(&mut input, &mut batch.reader(0, pixel));
                         slot.set(Some((input, is_helper)));
                     }
                 }
-                run(Group::Drawn(quad.id));
+                run(Group::Drawn(id));
+                batch.survivors = 0;
                 for (pixel, output) in outputs.iter().enumerate() {
-                    match output.take() {
-                        Some(output) => P::write_outputs(&output, &mut quad.writer(pixel)),
-                        None => quad.discard(pixel),
+                    if let Some(output) = output.take() {
+                        P::write_outputs(&output, &mut batch.writer(0, pixel));
+                        batch.survivors |= 1 << pixel;
                     }
                 }
             });

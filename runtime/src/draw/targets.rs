@@ -1,12 +1,12 @@
 //! What all the targets of a draw have in common, and the pixels that it may touch.
 
 use super::clip::{LARGEST, snap};
-use super::spans::Rect;
+use super::coverage::Rect;
 use super::state::Draw;
 use crate::image::view::View;
 use crate::image::{Image, blocks};
 
-/// The targets' extent. A *pixel's number* counts through its layers, rows and columns, as a level's texels do.
+/// The targets' extent.
 pub(super) struct Framebuffer {
     pub(super) size: [u32; 2],
     pub(super) layers: u32,
@@ -49,7 +49,8 @@ impl Framebuffer {
             Rect { left, top, right: left + width, bottom: top + height }
         };
         let whole = [[0; 2], size];
-        let bounds = Rect::around(&ends.map(|end| end.map(|coordinate| snap(coordinate.into()))));
+        let [start, end] = ends.map(|end| end.map(|coordinate| snap(coordinate.into())));
+        let bounds = Rect::around(&[start, start, end, end]);
         let bounds = bounds.within(&rect(whole)).within(&rect(draw.scissor.unwrap_or(whole)));
         let layers = targets.iter().map(|(view, _)| view.shape.layers * view.shape.extent[2]).min().unwrap_or(1);
         Ok(Self { size, layers, viewport, bounds })
@@ -62,6 +63,8 @@ fn view_of<'a>(name: &str, image: &'a Image) -> Result<&'a View, String> {
         "is multisampled, but a draw has only one sample for each pixel"
     } else if blocks::layout(view.format).is_some() {
         "is compressed, so nothing can draw to it"
+    } else if view.store.is_sparse() {
+        "is sparse, which a draw doesn't support"
     } else if view.swizzle.is_some() {
         "has a swizzle, which Vulkan forbids there"
     } else {
@@ -73,13 +76,4 @@ fn view_of<'a>(name: &str, image: &'a Image) -> Result<&'a View, String> {
 /// Whether the format is for depth or stencil, and so not for colour.
 pub(super) fn is_depth_or_stencil(view: &View) -> bool {
     view.format.name().starts_with(['D', 'X', 'S'])
-}
-
-/// The pixels of one quad in the framebuffer.
-#[derive(Clone, Copy, Default)]
-pub(super) struct QuadPixels {
-    /// The number of each, which only counts if it is covered.
-    pub(super) numbers: [usize; 4],
-    /// A bit for each that still has a fragment.
-    pub(super) covered: u8,
 }

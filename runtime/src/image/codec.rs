@@ -229,7 +229,7 @@ impl Codec {
         let wide = f64::from(value);
         match self.numeric {
             Numeric::Srgb if component < 3 => SRGB_STEPS.encode(value),
-            Numeric::Unorm | Numeric::Srgb => round(wide * max, 0.0, max),
+            Numeric::Unorm | Numeric::Srgb => to_unorm(value, field.mask()),
             Numeric::Snorm => round(wide * signed_max, -signed_max, signed_max),
             Numeric::Uscaled | Numeric::Uint => round(wide, 0.0, max),
             Numeric::Sscaled | Numeric::Sint => round(wide, -signed_max - 1.0, signed_max),
@@ -274,12 +274,12 @@ impl Field {
     }
 
     #[inline(always)]
-    pub(crate) fn get(self, words: &Words) -> u32 {
+    fn get(self, words: &Words) -> u32 {
         words[(self.offset as usize / 32) & 3] >> (self.offset % 32) & self.mask()
     }
 
     #[inline(always)]
-    pub(crate) fn set(self, words: &mut Words, raw: u32) {
+    fn set(self, words: &mut Words, raw: u32) {
         let word = &mut words[(self.offset as usize / 32) & 3];
         let shift = self.offset % 32;
         *word = *word & !(self.mask() << shift) | (raw & self.mask()) << shift;
@@ -291,11 +291,31 @@ impl Field {
     }
 }
 
+/// The nearest of the steps from 0 to `most`, ties to even. NaN gives zero.
+#[inline(always)]
+pub(crate) fn to_unorm(value: f32, most: u32) -> u32 {
+    (saturated(value) as f64 * most as f64 + SHIFTER).to_bits() as u32
+}
+
+/// The same for up to 16 bits, and quicker where the processor has a fused multiply-add. Adding 2²³ with that rounds
+/// the exact product once, and leaves the integer in the low bits.
+#[inline(always)]
+pub(crate) fn to_unorm_fused(value: f32, most: u32) -> u32 {
+    saturated(value).mul_add(most as f32, 8_388_608.0).to_bits() & most
+}
+
+#[inline(always)]
+fn saturated(value: f32) -> f32 {
+    let value = if value > 0.0 { value } else { 0.0 };
+    if value < 1.0 { value } else { 1.0 }
+}
+
+/// Adding 1.5 * 2^52 leaves the rounded integer in the lowest bits, without a library call.
+pub(crate) const SHIFTER: f64 = (3u64 << 51) as f64;
+
 /// The nearest integer in `min..=max`, ties to even, in two's complement. NaN gives zero.
 #[inline(always)]
 fn round(value: f64, min: f64, max: f64) -> u32 {
-    // Adding 1.5 * 2^52 leaves the rounded integer in the lowest bits, without a library call.
-    const SHIFTER: f64 = (3u64 << 51) as f64;
     let clamped = match value {
         _ if value >= max => max,
         _ if value >= min => value,

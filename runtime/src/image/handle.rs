@@ -293,9 +293,8 @@ impl View {
         let (mut words, mask) = ([0; 4], self.codec.mask([true; 4]));
         self.codec.encode(value, &mut words);
         for level in &self.levels {
-            for texel in level.first..level.first + level.texels_per_layer * self.shape.layers as usize {
-                self.store.store_bits(texel, &words, &mask);
-            }
+            let texels = level.first..level.first + level.texels_per_layer * self.shape.layers as usize;
+            self.store.fill(texels, &words, &mask);
         }
         Ok(())
     }

@@ -22,9 +22,9 @@ const STEPS: usize = ((1.0_f32.to_bits() - LEAST.to_bits()) >> STEP_BITS) as usi
 
 pub(crate) static SRGB_STEPS: LazyLock<SrgbSteps> = LazyLock::new(SrgbSteps::new);
 
-/// For each step, the byte of its first value, and the least value with the next byte. It gives what rounding
-/// [`linear_to_srgb`] does, many times faster.
-pub(crate) struct SrgbSteps([(u32, f32); STEPS]);
+/// For each step, the byte of its first value, above [`STEP_BITS`] bits that carry into it when those of a value
+/// with the next byte are added. It gives what rounding [`linear_to_srgb`] does, many times faster.
+pub(crate) struct SrgbSteps([u32; STEPS.next_power_of_two()]);
 
 fn rounded(linear: f32) -> u32 {
     (linear_to_srgb(linear) * 255.0).round_ties_even() as u32
@@ -33,12 +33,13 @@ fn rounded(linear: f32) -> u32 {
 impl SrgbSteps {
     fn new() -> Self {
         Self(std::array::from_fn(|step| {
-            let byte = rounded(f32::from_bits(LEAST.to_bits() + ((step as u32) << STEP_BITS)));
+            let first = LEAST.to_bits() + ((step.min(STEPS - 1) as u32) << STEP_BITS);
+            let byte = rounded(f32::from_bits(first));
             let mut next = srgb_to_linear((f64::from(byte) + 0.5) / 255.0).next_down();
             while rounded(next) <= byte {
                 next = next.next_up();
             }
-            (byte, next)
+            (byte << STEP_BITS) + (1_u32 << STEP_BITS).saturating_sub(next.to_bits() - first)
         }))
     }
 
@@ -48,8 +49,9 @@ impl SrgbSteps {
         const MOST: f32 = 1.0_f32.next_down();
         let linear = if linear > LEAST { linear } else { LEAST };
         let linear = if linear < MOST { linear } else { MOST };
-        let (byte, next) = self.0[((linear.to_bits() - const { LEAST.to_bits() }) >> STEP_BITS) as usize];
-        byte + (linear >= next) as u32
+        let bits = linear.to_bits() - const { LEAST.to_bits() };
+        (self.0[(bits >> STEP_BITS) as usize % const { STEPS.next_power_of_two() }] + bits % (1 << STEP_BITS))
+            >> STEP_BITS
     }
 }
 
@@ -60,7 +62,7 @@ mod tests {
     #[test]
     fn the_table_agrees_with_the_formula_around_every_border() {
         let starts = (0..=STEPS as u32).map(|step| f32::from_bits(LEAST.to_bits() + (step << STEP_BITS)));
-        for border in starts.chain(SRGB_STEPS.0.map(|(_, next)| next)).filter(|&border| border <= 1.0) {
+        for border in starts.chain((0..255).map(|byte| srgb_to_linear((f64::from(byte) + 0.5) / 255.0))) {
             for linear in [border.next_down(), border, border.next_up()] {
                 assert_eq!(SRGB_STEPS.encode(linear), rounded(linear), "{linear}");
             }

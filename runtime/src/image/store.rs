@@ -94,15 +94,15 @@ impl Store {
         }
     }
 
-    /// Replaces the bits of a texel that `mask` has, if it is resident.
-    #[inline(always)]
-    pub(crate) fn store_bits(&self, texel: usize, words: &Words, mask: &Words) {
-        let (mut word, count) = (0, if self.is_resident(texel) { self.words_per_texel } else { 0 });
-        while word < count {
-            let cell = &self.words[texel * count + word];
-            let kept = if mask[word] == !0 { 0 } else { cell.load(Relaxed) & !mask[word] };
-            cell.store(kept | words[word] & mask[word], Relaxed);
-            word += 1;
+    /// Replaces the bits that `mask` has, in those of the texels that are resident.
+    pub(crate) fn fill(&self, texels: Range<usize>, words: &Words, mask: &Words) {
+        let count = self.words_per_texel;
+        if count == 1 && mask[0] == !0 && !self.is_sparse() {
+            return self.words[texels].iter().for_each(|word| word.store(words[0], Relaxed));
+        }
+        for texel in texels.filter(|&texel| self.is_resident(texel)) {
+            let old = self.load(texel);
+            self.store(texel, &[0, 1, 2, 3].map(|word| old[word] & !mask[word] | words[word] & mask[word]));
         }
     }
 

@@ -1,17 +1,19 @@
 //! The fragments of a draw: a gang is four quads, of any primitives.
 
-use super::render::{LANE_OFFSETS, StartTile, Tile};
 use super::run::{gang_stack_bytes, in_parallel, on_own_stack, use_lanes};
 use super::scheduler::{GangHandle, Scheduler};
-use super::simd::{self, SetBits, WIDTH};
+use super::simd::{self, WIDTH};
 use super::state::State;
+use super::tile::{Pixels, StartTile, Tile};
 use super::value::Mask;
 use crate::check::Options;
-use crate::check::current::{self, Group, TILE};
-use crate::draw::fragments::{Fragments, Quad};
+use crate::check::current::{self, Group};
+use crate::draw::batch::Batch;
+use crate::draw::fragments::{Fragments, Shade};
 use crate::draw::shaders;
 use crate::draw::support::Connected;
 use crate::exec::ids::Ids as ScalarIds;
+use crate::threads::jobs::Jobs;
 
 /// Shades the fragments of a draw in lanes, or else in scalar code.
 pub fn shade_fragments<P: Connected>(
@@ -34,33 +36,33 @@ pub fn shade_fragments<P: Connected>(
             for (input, index) in inputs.iter_mut().zip((0..4).cycle()) {
                 P::built_ins(input, &ScalarIds { index, local: [index, 0, 0], ..ids });
             }
-            let mut outputs: [Option<P::Output>; WIDTH] = Default::default();
-            let mut shade = |quads: &mut [Quad]| {
-                let (mut names, mut covered) = ([quads[0].id; 4], 0);
-                for (index, quad) in quads.iter().enumerate() {
-                    (0..4).for_each(|pixel| P::read_inputs(&mut inputs[4 * index + pixel], &mut quad.reader(pixel)));
-                    (names[index], covered) = (quad.id, covered | u32::from(quad.id.covered) << (4 * index));
-                }
-                let present = if P::INFO.together { !(!0 << (4 * quads.len())) } else { covered };
-                let _gang = current::enter(Group::DrawnGang(names));
+            let mut shade = |batch: &mut Batch<4>| {
+                let _gang = current::enter(Group::DrawnGang(batch.ids));
+                let in_use = !(!0 << (4 * batch.count));
+                let covered = batch.ids.iter().rfold(0, |bits, id| bits << 4 | u32::from(id.covered)) & in_use;
+                let present = if P::INFO.together { in_use } else { covered };
                 simd::outlined(
                     #[inline(always)]
                     || {
                         let mut state = State::new(&handle, false, 4, subgroup_size);
                         state.demote(Mask::from_bits(present & !covered));
-                        let (active, corners) = (Mask::from_bits(present), names.map(|quad| quad.corner));
-                        let (inputs, outputs, width) = (&inputs, &mut outputs[..], TILE as usize);
-                        simd::call(start, Tile { shader, state, active, inputs, outputs, width, corners, height });
+                        let (active, pixels) = (Mask::from_bits(present), Pixels::Drawn(batch));
+                        simd::call(start, Tile { shader, state, active, inputs: &inputs, pixels, height });
                     },
                 );
-                for lane in SetBits(covered) {
-                    match outputs[(LANE_OFFSETS[1][lane] * TILE + LANE_OFFSETS[0][lane]) as usize].take() {
-                        Some(output) => P::write_outputs(&output, &mut quads[lane / 4].writer(lane % 4)),
-                        None => quads[lane / 4].discard(lane % 4),
-                    }
-                }
             };
-            jobs.for_each(|band| fragments.draw_band(band, WIDTH / 4, &mut shade));
+            draw_bands(fragments, jobs, &mut shade);
         });
+    });
+}
+
+/// The fixed stages, with the instructions of lanes. They give the same bits as without.
+fn draw_bands(fragments: &Fragments, jobs: &Jobs, shade: Shade<4>) {
+    let mut scratch = fragments.scratch();
+    jobs.for_each(|band| {
+        simd::outlined(
+            #[inline(always)]
+            || fragments.draw_band_inlined(band, &mut scratch, shade),
+        );
     });
 }

@@ -30,6 +30,7 @@ mod simd;
 mod state;
 #[cfg(test)]
 mod tests;
+mod tile;
 mod value;
 
 /// What generated code calls.
@@ -40,9 +41,10 @@ pub mod support {
     pub use super::memory::{LaneMemory, Once, Workgroup, each, same};
     pub use super::outline::*;
     pub use super::packing::*;
-    pub use super::render::{Tile, render};
+    pub use super::render::render;
     pub use super::run::{Gangs, dispatch};
     pub use super::state::State;
+    pub use super::tile::Tile;
     pub use super::value::{Mask, Uniform, Varied, Varying, splat, zero};
     pub use crate::{__if_optimized as if_optimized, __varying as varying, __vectorized as vectorized};
 }

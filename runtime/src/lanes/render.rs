@@ -4,83 +4,15 @@ use std::sync::Mutex;
 
 use super::run::{gang_stack_bytes, in_parallel, on_own_stack, use_lanes};
 use super::scheduler::{GangHandle, Scheduler};
-use super::simd::{self, WIDTH, Words};
+use super::simd::{self, WIDTH};
 use super::state::State;
-use super::value::{Lanes, Mask, Uniform, Varied, Varying, splat, zero};
+use super::tile::{LANE_OFFSETS, Pixels, StartTile, Tile};
+use super::value::Mask;
 use crate::check::Options;
 use crate::check::current::{self, Group, TILE};
 use crate::exec::fragment::{self, Frame};
-use crate::exec::ids::{Ids as ScalarIds, Window};
+use crate::exec::ids::Ids as ScalarIds;
 use crate::exec::program::Program;
-use crate::math::{Vec4, Vector4, convert, equal};
-
-/// The column of each lane in its tile, and the row.
-pub(super) const LANE_OFFSETS: [[u32; WIDTH]; 2] = {
-    let (mut places, mut lane) = ([[0; WIDTH]; 2], 0);
-    while lane < WIDTH {
-        [places[0][lane], places[1][lane]] = current::offset_in_tile(lane as u32);
-        lane += 1;
-    }
-    places
-};
-
-// The generated function that shades a tile. It is `unsafe` only because `vectorized!` gives it
-// `#[target_feature]`.
-pub(super) type StartTile<P> = Option<unsafe fn(Tile<P>)>;
-
-/// What generated code needs to shade four quads. In a render they are a tile of 4×4 pixels.
-pub struct Tile<'a, P: Program> {
-    pub shader: &'a P::Shader,
-    pub state: State<'a>,
-    pub active: Mask,
-    /// Each lane's input, with every built-in set except `FragCoord`.
-    pub(super) inputs: &'a [P::Input; WIDTH],
-    /// The rows that get the outputs, from the tile's first column on, and how long each is.
-    pub(super) outputs: &'a mut [Option<P::Output>],
-    pub(super) width: usize,
-    /// The top left pixel of each quad.
-    pub(super) corners: [[u32; 2]; 4],
-    /// Of the target.
-    pub(super) height: u32,
-}
-
-impl<P: Program> Tile<'_, P> {
-    /// One input of every pixel.
-    #[inline(always)]
-    pub fn input<T: Uniform>(&self, field: impl Fn(&P::Input) -> T) -> Varying<T> {
-        let mut values = zero::<T>();
-        for (lane, input) in self.inputs.iter().enumerate() {
-            values.set_lane(lane, field(input));
-        }
-        values
-    }
-
-    #[inline(always)]
-    pub fn frag_coord(&self, given: Varying<Vec4>) -> Varying<Vec4> {
-        self.frag_coord_in(Window::VULKAN, given)
-    }
-
-    /// As the scalar `Ids::frag_coord_in`.
-    #[inline(always)]
-    pub fn frag_coord_in(&self, window: Window, given: Varying<Vec4>) -> Varying<Vec4> {
-        let ([left, top], down) = window.axes(self.height);
-        let pixel = |axis: usize| std::array::from_fn(|lane| self.corners[lane / 4][axis] + (lane as u32 >> axis & 1));
-        let (x, y) = (Lanes::<u32>(Words::from_array(pixel(0))), Lanes::<u32>(Words::from_array(pixel(1))));
-        let w = equal(given.w, splat(0.0_f32)).choose(splat(1.0_f32), given.w);
-        Vector4::new(convert::<Lanes<f32>>(x) + left, convert::<Lanes<f32>>(y) * down + top, given.z, w)
-    }
-
-    /// Stores the outputs of the pixels that survived.
-    #[inline(always)]
-    pub fn finish(&mut self, survivors: Mask, output: impl Fn(usize) -> P::Output) {
-        let survivors = survivors.bits();
-        for (lane, (x, y)) in LANE_OFFSETS[0].into_iter().zip(LANE_OFFSETS[1]).enumerate() {
-            if survivors >> lane & 1 != 0 {
-                self.outputs[y as usize * self.width + x as usize] = Some(output(lane));
-            }
-        }
-    }
-}
 
 /// Shades every pixel of a target in lanes, or else as `exec` does.
 #[track_caller]
@@ -115,10 +47,9 @@ pub fn render<P: Program>(
                             let _tile = current::enter(Group::Tile([left, top]));
                             let mut state = State::new(&handle, false, 4, subgroup_size);
                             state.demote(Mask::from_bits(helpers));
-                            let (active, outputs) = (Mask::from_bits(present), &mut band[left as usize..]);
-                            let corners = [[left, top], [left + 2, top], [left, top + 2], [left + 2, top + 2]];
-                            let (inputs, height) = (&inputs, size[1]);
-                            simd::call(start, Tile { shader, state, active, inputs, outputs, width, corners, height });
+                            let pixels = Pixels::Rendered { corner: [left, top], band: &mut band, width };
+                            let (active, inputs, height) = (Mask::from_bits(present), &inputs, size[1]);
+                            simd::call(start, Tile { shader, state, active, inputs, pixels, height });
                         }
                     },
                 );

@@ -2,7 +2,6 @@
 //! or helpers.
 
 use super::scheduler::GangHandle;
-use super::simd::SetBits;
 use super::value::{Mask, Varied};
 use crate::check::current;
 use crate::exec::scheduler::{Scope, Step};
@@ -68,8 +67,6 @@ impl<'a> State<'a> {
     pub fn demote(&mut self, active: Mask) {
         self.is_discarded |= active;
         self.is_helper |= active;
-        for lane in SetBits(active.bits()) {
-            current::mark_helper(lane as u32);
-        }
+        current::mark_helpers(active.bits());
     }
 }

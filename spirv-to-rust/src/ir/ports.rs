@@ -41,3 +41,15 @@ pub struct Drawing {
     pub has_side_effects: bool,
     pub may_discard: bool,
 }
+
+impl Port {
+    /// How many components of a location it takes, which is also how many words the runtime keeps for it.
+    pub fn words(&self) -> u32 {
+        self.ty.shape().map_or(0, |(scalar, count)| u32::from(count) * scalar.bytes().div_ceil(4))
+    }
+}
+
+/// Each port of a list, after the number of its first word.
+pub fn numbered_ports(ports: &[(Id<Global>, Port)]) -> impl Iterator<Item = (u32, Id<Global>, &Port)> {
+    ports.iter().scan(0, |next, (id, port)| Some((std::mem::replace(next, *next + port.words()), *id, port)))
+}

@@ -96,21 +96,21 @@ impl Walk<'_> {
 
     fn add(&mut self, ty: Type, inherited: Inherited) -> Result<(), &'static str> {
         let Inherited { built_in, component, is_second_source, interpolation } = inherited;
-        let role = match (built_in, self.location, ty.shape()) {
+        let role = match (built_in, self.location) {
             _ if self.ports.len() == MOST_PORTS => return Err("takes more locations than any device has"),
             _ if ty.is_small_float() => return Err("has a type that no stage can pass on"),
-            (Some(built_in), ..) => PortRole::BuiltIn(built_in),
-            (None, Some(location), Some((scalar, count))) => {
-                let words = u32::from(count) * scalar.bytes().div_ceil(4);
-                if component != 0 && component.saturating_add(words) > 4 {
-                    return Err("has components past the end of its location");
-                }
-                self.location = location.checked_add(words.div_ceil(4));
-                PortRole::Located { location, component, is_second_source }
-            }
-            _ => return Err("has no location"),
+            (Some(built_in), _) => PortRole::BuiltIn(built_in),
+            (None, Some(location)) => PortRole::Located { location, component, is_second_source },
+            (None, None) => return Err("has no location"),
         };
-        self.ports.push(Port { path: self.path.clone(), ty, role, interpolation });
+        let port = Port { path: self.path.clone(), ty, role, interpolation };
+        if let PortRole::Located { location, .. } = role {
+            if component != 0 && component.saturating_add(port.words()) > 4 {
+                return Err("has components past the end of its location");
+            }
+            self.location = location.checked_add(port.words().div_ceil(4));
+        }
+        self.ports.push(port);
         Ok(())
     }
 }

@@ -34,22 +34,28 @@ fn lerp<T: Copy + std::ops::Add<Output = T> + std::ops::Sub<Output = T> + std::o
 
 #[inline(always)]
 pub(super) fn sample(lookup: &LaneLookup) -> Color {
-    // The commonest case is a bilinear RGBA8 sample of the first level. It never falls back, so it is done
+    // The commonest case is a linear RGBA8 sample, mostly of the first level. It never falls back, so it is done
     // right here.
     if lookup.scalar.can_sample_colors()
         && let (Some(scalar), Some(at)) = (lookup.scalar.sampling(), &lookup.at)
         && (scalar.sampler.min, scalar.sampler.mag, scalar.sampler.max_anisotropy)
             == (Filter::Linear, Filter::Linear, 1.0)
         && let Some(table) = rgba8_table(&scalar, lookup)
-        && (scalar.view.shape.levels == 1 || is_magnified(&scalar, lookup))
     {
-        return bilinear_rgba8(
-            &scalar,
-            at,
-            #[inline(always)]
-            || Levels::of(scalar.view, 0),
-            table,
-        );
+        if scalar.view.shape.levels == 1 || is_magnified(&scalar, lookup) {
+            return bilinear_rgba8(
+                &scalar,
+                at,
+                #[inline(always)]
+                || Levels::of(scalar.view, 0),
+                table,
+            );
+        } else if let Some(gradients) = &lookup.gradients {
+            return simd::outlined(
+                #[inline(always)]
+                || trilinear_rgba8(&scalar, lookup, (at, gradients), table),
+            );
+        }
     }
     simd::outlined(
         #[inline(always)]
@@ -186,11 +192,11 @@ impl LaneSampling<'_> {
 
     #[inline(always)]
     fn with_varying_detail(&mut self, lookup: &LaneLookup, at: &Color) -> Color {
-        let Sampling { view, sampler, operands, .. } = *self.scalar;
+        let Sampling { sampler, operands, .. } = *self.scalar;
         let mut base = lookup.lod.unwrap_or(real(operands.lod));
         let (mut taps, mut axis) = (real(1.0), Color::zero());
         if let Some([dx, dy]) = &lookup.gradients {
-            let (x, y) = (self.squared_scale(at, dx), self.squared_scale(at, dy));
+            let (x, y) = (squared_scale(self.scalar, at, dx), squared_scale(self.scalar, at, dy));
             let mut long = sqrt(less_than_equal(x, y).choose(y, x));
             if sampler.max_anisotropy != 1.0 {
                 let along_y = less_than_equal(sqrt(x), sqrt(y));
@@ -201,16 +207,7 @@ impl LaneSampling<'_> {
             }
             base = log2(long);
         }
-        let bias =
-            clamp(lookup.bias.unwrap_or(real(operands.bias)) + sampler.lod_bias, real(-MAX_BIAS), real(MAX_BIAS));
-        let least = max(lookup.min_lod.unwrap_or(real(operands.min_lod)), real(sampler.min_lod));
-        let lod = clamp(base + bias, least, real(sampler.max_lod));
-        let level = clamp(lod, Real::zero(), real((view.shape.levels - 1) as f32));
-        let (mut below, mut weight) = (trunc(level), level - trunc(level));
-        if let Filter::Nearest = sampler.mip {
-            (below, weight) = (greater_than(weight, real(0.5)).choose(below + 1.0, below), Real::zero());
-        }
-        let (level, minified) = (Lanes(simd::f32_to_i32(below.0)), greater_than(lod, Real::zero()));
+        let (level, weight, minified) = choose_levels(self.scalar, lookup, base);
 
         let several = greater_than(taps, real(1.0));
         let (mut combined, mut tap) = (Color::zero(), 1.0);
@@ -235,20 +232,6 @@ impl LaneSampling<'_> {
                 return combined;
             }
         }
-    }
-
-    #[inline(always)]
-    fn squared_scale(&self, at: &Color, step: &Color) -> Real {
-        let shape = &self.scalar.view.shape;
-        let mut step = step.xyz();
-        if let ImageDim::Cube = shape.dim {
-            let face = Face::of(at.xyz());
-            let (point, change) = (face.project(at.xyz()), face.project(step));
-            step = ((change.xy() - point.xy() / point.z * change.z) * real(0.5) / point.z).extend(Real::zero());
-        }
-        let [width, height, depth] = shape.extent;
-        let scaled = step * Vector3::new(real(width as f32), real(height as f32), real(depth as f32));
-        dot(scaled, scaled)
     }
 
     /// Samples one level, with the minification or magnification filter as each lane needs.
@@ -346,6 +329,62 @@ impl LaneSampling<'_> {
         }
         let [r, g, b, a] = codec::swizzled(view, [color.x.0, color.y.0, color.z.0, color.w.0]);
         Vector4::new(Lanes(r), Lanes(g), Lanes(b), Lanes(a))
+    }
+}
+
+#[inline(always)]
+fn squared_scale(sampling: &Sampling, at: &Color, step: &Color) -> Real {
+    let shape = &sampling.view.shape;
+    let mut step = step.xyz();
+    if let ImageDim::Cube = shape.dim {
+        let face = Face::of(at.xyz());
+        let (point, change) = (face.project(at.xyz()), face.project(step));
+        step = ((change.xy() - point.xy() / point.z * change.z) * real(0.5) / point.z).extend(Real::zero());
+    }
+    let [width, height, depth] = shape.extent;
+    let scaled = step * Vector3::new(real(width as f32), real(height as f32), real(depth as f32));
+    dot(scaled, scaled)
+}
+
+/// For a level of detail before its bias: the first level, the weight of the next, and the lanes that minify.
+#[inline(always)]
+fn choose_levels(sampling: &Sampling, lookup: &LaneLookup, base: Real) -> (Lanes<u32>, Real, Mask) {
+    let Sampling { view, sampler, operands, .. } = *sampling;
+    let bias = clamp(lookup.bias.unwrap_or(real(operands.bias)) + sampler.lod_bias, real(-MAX_BIAS), real(MAX_BIAS));
+    let least = max(lookup.min_lod.unwrap_or(real(operands.min_lod)), real(sampler.min_lod));
+    let lod = clamp(base + bias, least, real(sampler.max_lod));
+    let level = clamp(lod, Real::zero(), real((view.shape.levels - 1) as f32));
+    let (mut below, mut weight) = (trunc(level), level - trunc(level));
+    if let Filter::Nearest = sampler.mip {
+        (below, weight) = (greater_than(weight, real(0.5)).choose(below + 1.0, below), Real::zero());
+    }
+    (Lanes(simd::f32_to_i32(below.0)), weight, greater_than(lod, Real::zero()))
+}
+
+/// [`LaneSampling::with_varying_detail`] for when each level takes one [`bilinear_rgba8`].
+#[inline(always)]
+fn trilinear_rgba8(
+    sampling: &Sampling,
+    lookup: &LaneLookup,
+    (at, [dx, dy]): (&Color, &[Color; 2]),
+    table: &[f32; 256],
+) -> Color {
+    let (x, y) = (squared_scale(sampling, at, dx), squared_scale(sampling, at, dy));
+    let (mut level, weight, _) = choose_levels(sampling, lookup, log2(sqrt(less_than_equal(x, y).choose(y, x))));
+    let (between, mut first) = (!equal(weight, Real::zero()), None);
+    loop {
+        let color = bilinear_rgba8(
+            sampling,
+            at,
+            #[inline(always)]
+            || Levels::new(sampling.view, level, lookup.active),
+            table,
+        );
+        match first {
+            Some(first) => return between.choose(lerp(first, color, weight), first),
+            None if !(lookup.active & between).any() => return color,
+            None => (first, level) = (Some(color), between.choose(level + 1, level)),
+        }
     }
 }
 

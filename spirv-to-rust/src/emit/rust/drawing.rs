@@ -23,11 +23,7 @@ impl Printer<'_> {
             out.line("#[inline]");
             out.open(format!("fn {signature} {{"));
             for (id, port) in ports {
-                let path = self.port_path(*id, port, |ty, index| match ty {
-                    Type::Struct(id) => format!(".{}", self.module.types.structs[id].fields[index as usize].name),
-                    _ => format!("[{index}]"),
-                });
-                out.line(format!("ports.{statement}.{}{path});", fields[id]));
+                out.line(format!("ports.{statement}.{}{});", fields[id], self.port_place(*id, port)));
             }
             out.close("}");
         }
@@ -78,6 +74,14 @@ impl Printer<'_> {
         };
         let port = call(format!("rt::Port::{constructor}::<{}>", self.ty(port.ty)), vec![name, place.into()]);
         code![port, interpolation, if is_second_source { ".second_source()" } else { "" }]
+    }
+
+    /// The fields and indices that lead from a variable to one of its ports.
+    pub(super) fn port_place(&self, id: Id<Global>, port: &Port) -> String {
+        self.port_path(id, port, |ty, index| match ty {
+            Type::Struct(id) => format!(".{}", self.module.types.structs[id].fields[index as usize].name),
+            _ => format!("[{index}]"),
+        })
     }
 
     /// The way from a variable to one of its ports, of which `step` spells each part.

@@ -4,7 +4,9 @@ use super::function::{self, FunctionPrinter};
 use super::interface::frag_coord;
 use super::{Printer, call};
 use crate::emit::code::{Code, Writer, code};
-use crate::ir::{BuiltIn, EntryPoint, Expr, Gang, Global, Interface, Module, Space, Stage, Struct, Type, walk_exprs};
+use crate::ir::{
+    BuiltIn, EntryPoint, Expr, Gang, Global, Interface, Module, Space, Stage, Struct, Type, numbered_ports, walk_exprs,
+};
 
 /// A field of a gang's `Input`, `Output` or `Private`.
 struct Field<'a> {
@@ -93,7 +95,7 @@ impl<'a> Printer<'a> {
         }
         out.line("state: lanes::State<'a>,");
         out.close("}");
-        self.gang_start(out, entry, &parts);
+        self.gang_start(out, interface, (entry, gang), &parts);
         out.blank();
         out.open("impl Invocation<'_> {");
         for &id in gang.functions.iter().rev() {
@@ -104,7 +106,13 @@ impl<'a> Printer<'a> {
     }
 
     /// The function that the runtime calls.
-    fn gang_start(&self, out: &mut Writer, entry: &EntryPoint, parts: &[(&str, &str, Vec<Field>); 3]) {
+    fn gang_start(
+        &self,
+        out: &mut Writer,
+        interface: &Interface,
+        (entry, gang): (&EntryPoint, &Gang),
+        parts: &[(&str, &str, Vec<Field>); 3],
+    ) {
         let (shared, head) = match entry.stage {
             Stage::Compute => (&["shader", "workgroup", "state"][..], "gangs: lanes::Gangs"),
             _ => (&["shader", "state"][..], "mut gang: lanes::Tile"),
@@ -121,7 +129,30 @@ impl<'a> Printer<'a> {
             out.open("for gang in gangs {");
         }
         out.line(code!["let mut invocation = Invocation ", braces(fields.collect()), ";"]);
+        let names = function::fields(interface);
+        let drawing = interface.drawing.iter();
+        for (word, id, port) in drawing.clone().flat_map(|drawing| numbered_ports(&drawing.inputs)) {
+            if gang.globals.contains_key(&id) {
+                out.line(format!(
+                    "gang.read_port({word}, &mut invocation.input.{}{});",
+                    names[&id],
+                    self.port_place(id, port)
+                ));
+            }
+        }
+        let is_frag_coord =
+            |field: &&Field| (entry.stage, field.global.built_in) == (Stage::Fragment, Some(BuiltIn::FragCoord));
+        for place in parts[0].2.iter().filter(is_frag_coord).map(|field| format!("invocation.input.{}", field.name)) {
+            out.line(code![format!("{place} = gang."), frag_coord(Some(entry), place.into()), ";"]);
+        }
         out.line(format!("invocation.{}(gang.active);", self.module.functions[entry.function].name));
+        for (word, id, port) in drawing.flat_map(|drawing| numbered_ports(&drawing.outputs)) {
+            let place = format!("{}{}", names[&id], self.port_place(id, port));
+            out.line(match gang.globals.contains_key(&id) {
+                true => format!("gang.write_port({word}, invocation.output.{place});"),
+                false => format!("gang.write_port({word}, lanes::splat(super::Output::default().{place}));"),
+            });
+        }
         if entry.stage == Stage::Compute {
             out.close("}");
         } else {
@@ -141,12 +172,8 @@ impl<'a> Printer<'a> {
     fn first_value(&self, field: &Field, entry: &EntryPoint) -> Code {
         let Field { global, name, is_varying } = *field;
         if (entry.stage, global.space) == (Stage::Fragment, Space::Input) {
-            let given = format!("gang.input(|input| input.{name}.clone())").into();
-            return if global.built_in == Some(BuiltIn::FragCoord) {
-                code!["gang.", frag_coord(Some(entry), given)]
-            } else {
-                given
-            };
+            let method = if global.scheduler_id().is_some() { "id" } else { "input" };
+            return format!("gang.{method}(|input| input.{name}.clone())").into();
         }
         let ty = self.ty(global.ty);
         match (global.scheduler_id(), &global.initial, is_varying) {
