@@ -222,12 +222,12 @@ pub(crate) fn enter(group: Group) -> Entered {
     Entered(GROUP.replace(group), INDEX.replace(0), HELPERS.replace(0), KILLED.replace(0))
 }
 
-/// A cheaper [`enter`] that restores nothing. It needs an enclosing [`Entered`], and a group without helper
-/// invocations.
+/// A cheaper [`enter`] that restores nothing. It needs an enclosing [`Entered`].
 #[cfg(feature = "lanes")]
 #[inline(always)]
 pub(crate) fn move_to(group: Group) {
     GROUP.set(group);
+    HELPERS.set(0);
 }
 
 impl Drop for Entered {

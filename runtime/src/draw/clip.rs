@@ -107,12 +107,13 @@ impl Clipper {
         [outputs[at] as f64, outputs[at + 1] as f64, outputs[at + 2] as f64, outputs[at + 3] as f64]
     }
 
-    #[inline(always)]
-    pub(super) fn w(&self, outputs: &[f32]) -> f32 {
-        outputs[self.position + 3]
+    /// The word of w among a vertex's outputs.
+    pub(super) fn w(&self) -> usize {
+        self.position + 3
     }
 
     /// Places a vertex, given its outputs.
+    #[inline]
     pub(super) fn project_vertex(&self, outputs: &[f32]) -> Projected {
         let position @ [x, y, z, w] = self.position(outputs);
         let (planes, mut projected, mut index) = (&self.planes[..], self.project(&position), 0);

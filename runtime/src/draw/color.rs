@@ -3,6 +3,7 @@
 use super::blend::{Blend, Operands};
 use super::ports::{Kind, Role, listed, numbered, word_count};
 use super::quad::{self, PerPixel, Quad, four};
+use super::queue::{Queue, Row};
 use super::state::Draw;
 use super::targets::is_depth_or_stencil;
 use super::tile::{Planes, TileQuads};
@@ -87,26 +88,18 @@ impl<'a> ColorTarget<'a> {
         Ok(Self { view, source, second_source, blend, constant: draw.blend_constant, planes })
     }
 
-    /// Writes the outputs of the quads in a batch's first slots.
+    /// Writes the outputs of the quads in the queue. `FUSED` says that fused multiply-adds are quick.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn write<const QUADS: usize>(
-        &self,
-        tile: &mut TileQuads,
-        quads: &[Quad],
-        outputs: &[[PerPixel; QUADS]],
-    ) {
+    pub(super) fn write<const FUSED: bool>(&self, tile: &mut TileQuads, queue: &Queue) {
+        let (quads, outputs) = (&queue.quads[..queue.count], &*queue.outputs);
         let colors = four!(component => &outputs[self.source[component]]);
         if let (None, Numeric::Unorm | Numeric::Srgb, &[(plane, mask)]) =
             (&self.blend, self.view.codec.numeric, &*self.planes)
         {
-            let (texels, mut slot) = (self.normalized(colors), 0);
-            while slot < quads.len() && slot < QUADS {
-                quad::replace(
-                    tile.quad(plane, quads[slot].number),
-                    &texels[slot],
-                    quad::to_masks(quads[slot].covered),
-                    mask,
-                );
+            let (texels, plane, mut slot) = (self.normalized::<FUSED>(colors, quads.len()), tile.plane(plane), 0);
+            while slot < quads.len() {
+                let Quad { number, covered, .. } = quads[slot];
+                quad::replace(&mut plane[number as usize], &texels[slot], quad::to_masks(covered), mask);
                 slot += 1;
             }
             return;
@@ -117,41 +110,36 @@ impl<'a> ColorTarget<'a> {
         }
     }
 
-    /// The texels of the commonest formats, which are one word.
+    /// The texels of so many quads in the commonest formats, which are one word.
     #[inline(always)]
-    fn normalized<const QUADS: usize>(&self, colors: [&[PerPixel; QUADS]; 4]) -> [PerPixel<u32>; QUADS] {
-        let (codec, mut texels, mut component) = (&self.view.codec, [[0; 4]; QUADS], 0);
-        while component < 4 {
-            let (field, values, mut slot) = (codec.fields[component], colors[component], 0);
-            if matches!(codec.numeric, Numeric::Srgb) && component < 3 && field.bits != 0 {
+    fn normalized<const FUSED: bool>(&self, colors: [&Row; 4], count: usize) -> Row<u32> {
+        let (codec, mut row) = (&self.view.codec, [[0; 4]; _]);
+        for (component, field) in codec.fields.into_iter().enumerate().filter(|(_, field)| field.bits != 0) {
+            let (texels, values) =
+                (&mut row.as_flattened_mut()[..4 * count], &colors[component].as_flattened()[..4 * count]);
+            let (most, mut pixel) = (field.mask(), 0);
+            if codec.numeric == Numeric::Srgb && component < 3 {
                 let srgb = &*SRGB_STEPS;
-                while slot < QUADS {
-                    texels[slot] =
-                        four!(pixel => texels[slot][pixel] | srgb.encode(values[slot][pixel]) << field.offset);
-                    slot += 1;
+                while pixel < 4 * count {
+                    texels[pixel] |= srgb.encode(values[pixel]) << field.offset;
+                    pixel += 1;
                 }
-            } else if field.bits != 0 {
-                let most = field.mask();
-                while slot < QUADS {
-                    texels[slot] = four!(pixel => {
-                        let value = values[slot][pixel];
-                        // Only lanes have several quads at once, and only they are sure of the instruction.
-                        let bits = if QUADS > 1 { to_unorm_fused(value, most) } else { to_unorm(value, most) };
-                        texels[slot][pixel] | bits << field.offset
-                    });
-                    slot += 1;
+            } else {
+                while pixel < 4 * count {
+                    let bits = if FUSED { to_unorm_fused(values[pixel], most) } else { to_unorm(values[pixel], most) };
+                    texels[pixel] |= bits << field.offset;
+                    pixel += 1;
                 }
             }
-            component += 1;
         }
-        texels
+        row
     }
 
     /// Blends and writes in any format.
     fn write_any(&self, tile: &mut TileQuads, quad: &Quad, color: &[PerPixel; 4], second_source: &[PerPixel; 4]) {
         let (codec, mut words) = (&self.view.codec, [[0; 4]; 4]);
         for (word, &(plane, _)) in words.iter_mut().zip(&self.planes) {
-            *word = *tile.quad(plane, quad.number);
+            *word = tile.plane(plane)[quad.number as usize];
         }
         for pixel in (0..4).filter(|pixel| quad.covered >> pixel & 1 != 0) {
             let (color, mut texel) = (four!(component => color[component][pixel]), four!(word => words[word][pixel]));
@@ -168,7 +156,7 @@ impl<'a> ColorTarget<'a> {
             four!(word => words[word][pixel] = texel[word]);
         }
         for (word, &(plane, mask)) in words.iter().zip(&self.planes) {
-            quad::replace(tile.quad(plane, quad.number), word, quad::to_masks(quad.covered), mask);
+            quad::replace(&mut tile.plane(plane)[quad.number as usize], word, quad::to_masks(quad.covered), mask);
         }
     }
 

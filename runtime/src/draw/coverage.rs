@@ -63,17 +63,6 @@ impl Rect {
     }
 }
 
-/// A 2×2 quad of which a polygon covers some pixels.
-#[derive(Clone, Copy, Default)]
-pub(super) struct CoveredQuad {
-    /// Its top left pixel.
-    pub(super) corner: [u32; 2],
-    /// A bit for each of those pixels.
-    pub(super) covered: u8,
-    /// What `values_at` has given for that pixel.
-    pub(super) values: [f32; 4],
-}
-
 /// An edge, row after row. `dividend / height`, rounded up, is the first column whose centre isn't left of it.
 ///
 /// All three are integers below 2⁵², and rounding their quotient to a double never crosses an integer.
@@ -110,17 +99,12 @@ impl Edge {
     }
 }
 
-/// Finds the quads of a polygon row by row, and gives the start of `quads` that it has filled.
+/// Visits each 2×2 quad that has covered pixels, with its top left pixel and a bit for each of those.
 ///
-/// `outline` is counter-clockwise, and `bounds` lie within its bounding box. `quads` has room for all in them.
+/// `outline` is counter-clockwise, and `bounds` lie within its bounding box.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn quads_of<'a>(
-    outline: &[[i64; 2]; 4],
-    bounds: &Rect,
-    quads: &'a mut [CoveredQuad],
-    values_at: impl Fn([u32; 2]) -> [f32; 4],
-) -> &'a [CoveredQuad] {
-    let (mut top, mut count) = (bounds.top & !1, 0);
+pub(super) fn for_each_quad(outline: &[[i64; 2]; 4], bounds: &Rect, mut visit: impl FnMut([u32; 2], u8)) {
+    let mut top = bounds.top & !1;
     // Each side has two edges at most. Level ones go to a spare place, since the bounding box ends there anyway.
     let mut edges = [Edge::beyond(-1.0), Edge::beyond(-1.0), Edge::beyond(1.0), Edge::beyond(1.0), Edge::beyond(0.0)];
     let (mut places, mut index) = ([0, 2, 4], 0);
@@ -146,15 +130,13 @@ pub(super) fn quads_of<'a>(
             while rest != 0 {
                 let column = rest.trailing_zeros() & !1;
                 let covered = (upper >> column & 3 | (lower >> column & 3) << 2) as u8;
-                let corner = [left as u32 + column, top as u32];
-                quads[count] = CoveredQuad { corner, covered, values: values_at(corner) };
-                (count, rest) = (count + 1, rest & !(3 << column));
+                visit([left as u32 + column, top as u32], covered);
+                rest &= !(3 << column);
             }
             left += COLUMNS_AT_ONCE;
         }
         top += 2;
     }
-    &quads[..count]
 }
 
 /// For a number within ±2⁵¹. It needs no library call.

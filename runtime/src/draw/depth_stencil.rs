@@ -9,6 +9,7 @@ use super::tile::{Planes, TileQuads};
 use super::varyings::Gradients;
 use crate::image::codec::{Codec, Field, Numeric, to_unorm};
 
+#[derive(Clone, Copy)]
 struct Depth {
     plane: usize,
     /// Its bits, which are the lowest of their word.
@@ -21,7 +22,7 @@ struct Depth {
 impl Depth {
     /// The depths as the target would store them, and all ones for each that passes. They are compared in that form.
     #[inline(always)]
-    fn test(&self, depths: &PerPixel, stored: &PerPixel<u32>) -> [PerPixel<u32>; 2] {
+    fn test(&self, Quad { depths, covered, .. }: &Quad, stored: &PerPixel<u32>) -> [PerPixel<u32>; 2] {
         let (bits, own, stored) = if self.is_float {
             (four!(pixel => depths[pixel].to_bits()), *depths, four!(pixel => f32::from_bits(stored[pixel])))
         } else {
@@ -33,7 +34,8 @@ impl Depth {
             let (own, stored) = (own[pixel], stored[pixel]);
             (if own < stored { nearer } else { 0 }) | (if own == stored { as_near } else { 0 }) | (if own > stored { farther } else { 0 })
         });
-        [bits, passes]
+        let covered = quad::to_masks(*covered);
+        [bits, four!(pixel => passes[pixel] & covered[pixel])]
     }
 }
 
@@ -49,7 +51,7 @@ impl StencilTarget {
     fn test(
         &self,
         stored: &mut PerPixel<u32>,
-        quad: Quad,
+        quad: &Quad,
         passes_depth: PerPixel<u32>,
         references: Option<&PerPixel>,
     ) -> PerPixel<u32> {
@@ -138,19 +140,48 @@ impl<'a> DepthStencil<'a> {
 
     /// Updates the targets, and uncovers the pixels that fail. `references` are the shader's own for the stencil.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn test(&self, tile: &mut TileQuads, quad: &mut Quad, references: Option<&PerPixel>) {
-        let [bits, mut passes] = match &self.depth {
-            Some(depth) => depth.test(&quad.depths, tile.quad(depth.plane, quad.number)),
-            None => [[0; 4], [!0; 4]],
-        };
-        if let Some(stencil) = &self.stencil {
-            passes = stencil.test(tile.quad(stencil.plane, quad.number), *quad, passes, references);
+    pub(super) fn test(&self, tile: &mut TileQuads, mut quads: &mut [Quad], references: Option<&[PerPixel]>) {
+        let writes = self.draw.depth_write;
+        match (self.depth, &self.stencil) {
+            (None, None) => {}
+            (Some(depth), None) => {
+                let plane = tile.plane(depth.plane);
+                while let [quad, others @ ..] = quads {
+                    let stored = &mut plane[quad.number as usize];
+                    let [bits, passes] = depth.test(quad, stored);
+                    if writes {
+                        quad::replace(stored, &bits, &passes, depth.mask);
+                    }
+                    (quad.covered, quads) = (quad::to_bits(&passes), others);
+                }
+            }
+            (_, Some(stencil)) => self.test_with_stencil(stencil, tile, quads, references),
         }
-        let covered = quad::to_masks(quad.covered);
-        passes = four!(pixel => passes[pixel] & covered[pixel]);
-        if let (Some(depth), true) = (&self.depth, self.draw.depth_write) {
-            quad::replace(tile.quad(depth.plane, quad.number), &bits, &passes, depth.mask);
+    }
+
+    fn test_with_stencil(
+        &self,
+        stencil: &StencilTarget,
+        tile: &mut TileQuads,
+        quads: &mut [Quad],
+        references: Option<&[PerPixel]>,
+    ) {
+        for (slot, quad) in quads.iter_mut().enumerate() {
+            let number = quad.number as usize;
+            let [bits, passes_depth] = match self.depth {
+                Some(depth) => depth.test(quad, &tile.plane(depth.plane)[number]),
+                None => [[0; 4], *quad::to_masks(quad.covered)],
+            };
+            let passes = stencil.test(
+                &mut tile.plane(stencil.plane)[number],
+                quad,
+                passes_depth,
+                references.map(|all| &all[slot]),
+            );
+            if let Some(depth) = self.depth.filter(|_| self.draw.depth_write) {
+                quad::replace(&mut tile.plane(depth.plane)[number], &bits, &passes, depth.mask);
+            }
+            quad.covered = quad::to_bits(&passes);
         }
-        quad.covered = quad::to_bits(&passes);
     }
 }

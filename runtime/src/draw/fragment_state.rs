@@ -1,10 +1,10 @@
 //! All that follows from a draw's state and its fragment shader, and the way from that shader to the targets.
 
-use super::batch::Batch;
 use super::color::ColorTarget;
 use super::depth_stencil::DepthStencil;
 use super::ports::{BuiltIn, Ports, word_of};
 use super::quad::{self, four};
+use super::queue::Queue;
 use super::state::Draw;
 use super::targets::Framebuffer;
 use super::tile::{Planes, TileQuads};
@@ -57,30 +57,26 @@ impl<'a> FragmentState<'a> {
         })
     }
 
-    /// Takes the outputs of a batch that has been shaded to the targets, and empties it.
+    /// Takes the outputs of the quads that have been shaded to the tile, and empties the queue.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn merge<const QUADS: usize>(&self, batch: &mut Batch<QUADS>, tile: &mut TileQuads) {
-        let (outputs, mut slot) = (&*batch.outputs, 0);
-        while slot < batch.count {
-            let quad = &mut batch.quads[slot];
-            quad.covered &= (batch.survivors >> (4 * slot)) as u8;
-            if let Some(word) = self.sample_mask {
-                quad.covered &=
-                    quad::to_bits(&four!(pixel => (outputs[word][slot][pixel].to_bits() & 1).wrapping_neg()));
+    pub(super) fn merge<const FUSED: bool>(&self, queue: &mut Queue, tile: &mut TileQuads) {
+        let (quads, outputs) = (&mut queue.quads[..queue.count], &queue.outputs);
+        if let Some(word) = self.sample_mask {
+            for (quad, masks) in quads.iter_mut().zip(&outputs[word]) {
+                quad.covered &= quad::to_bits(&masks.map(|mask| (mask.to_bits() & 1).wrapping_neg()));
             }
-            if !self.tests_early {
-                if let Some(word) = self.frag_depth {
-                    quad.depths = four!(pixel => self.depth_stencil.clamp(outputs[word][slot][pixel]));
+        }
+        if !self.tests_early {
+            if let Some(word) = self.frag_depth {
+                for (quad, depths) in quads.iter_mut().zip(&outputs[word]) {
+                    quad.depths = four!(pixel => self.depth_stencil.clamp(depths[pixel]));
                 }
-                self.depth_stencil.test(tile, quad, self.stencil_reference.map(|word| &outputs[word][slot]));
             }
-            slot += 1;
+            self.depth_stencil.test(tile, quads, self.stencil_reference.map(|word| &outputs[word][..]));
         }
-        let mut targets = &*self.colors;
-        while let [target, others @ ..] = targets {
-            target.write(tile, &batch.quads[..batch.count], outputs);
-            targets = others;
+        for target in &self.colors {
+            target.write::<FUSED>(tile, queue);
         }
-        batch.count = 0;
+        queue.count = 0;
     }
 }

@@ -6,14 +6,14 @@
 use std::ops::Range;
 
 use super::assembly::Assembly;
-use super::batch::Batch;
-use super::coverage::{self, CoveredQuad, Rect};
+use super::coverage::{self, Rect};
 use super::fragment_state::FragmentState;
 use super::ports::word_count;
 use super::quad::{Quad, four};
+use super::queue::{self, Queue, Row};
 use super::setup::{Polygon, Setup};
 use super::tile::{Tile, TileQuads};
-use super::varyings::{Differences, Gradients, Surface};
+use super::varyings::{Gradients, Surface};
 use crate::check::current::{DrawnQuad, PrimitiveId};
 
 /// It is even, so that no quad lies in two bands.
@@ -37,16 +37,17 @@ pub struct Fragments<'a> {
     bands: Vec<Band>,
 }
 
-/// Runs the fragment shader on a batch.
-pub(crate) type Shade<'a, const QUADS: usize> = &'a mut dyn FnMut(&mut Batch<QUADS>);
+/// Runs the fragment shader on all the quads of a queue.
+pub(crate) type Shade<'a> = &'a mut dyn FnMut(&mut Queue);
 
 /// The memory that a thread draws its bands in.
-pub(crate) struct Scratch<const QUADS: usize> {
-    batch: Batch<QUADS>,
+pub(crate) struct Scratch {
     tile: Tile,
     polygons: Vec<Polygon>,
-    covered: Vec<CoveredQuad>,
-    smooth: Box<[Differences]>,
+    /// Those of one polygon.
+    quads: Vec<Quad>,
+    queue: Box<Queue>,
+    weights: Box<[Row; 2]>,
 }
 
 impl<'a> Fragments<'a> {
@@ -117,88 +118,94 @@ impl<'a> Fragments<'a> {
         self.state.framebuffer.size[1]
     }
 
-    pub(crate) fn scratch<const QUADS: usize>(&self) -> Scratch<QUADS> {
-        let [inputs, outputs] = [self.state.ports.inputs, self.state.ports.outputs].map(word_count);
-        let (batch, smooth) = (Batch::new(inputs, outputs), vec![Differences::default(); inputs].into());
-        Scratch { batch, tile: Tile::default(), polygons: Vec::new(), covered: Vec::new(), smooth }
+    pub(crate) fn scratch(&self) -> Scratch {
+        let queue = Queue::new(word_count(self.state.ports.inputs), word_count(self.state.ports.outputs)).into();
+        Scratch {
+            tile: Tile::default(),
+            polygons: Vec::new(),
+            quads: Vec::new(),
+            queue,
+            weights: [Queue::BLANK_ROW; 2].into(),
+        }
     }
 
-    /// Draws one band, and has `shade` run the fragment shader on one quad at a time.
-    pub(super) fn draw_band(&self, band: u64, scratch: &mut Scratch<1>, shade: Shade<1>) {
-        self.draw_band_inlined(band, scratch, shade);
+    pub(super) fn draw_band(&self, band: u64, scratch: &mut Scratch, shade: Shade) {
+        self.draw_band_inlined::<false>(band, scratch, shade);
     }
 
-    /// The same for any number of quads. An optimised build inlines all its work, so that lanes can compile it for
-    /// their instructions.
+    /// An optimised build inlines most of its work, so that lanes can compile it for their instructions. `FUSED` says
+    /// that those have a fused multiply-add.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn draw_band_inlined<const QUADS: usize>(
-        &self,
-        band: u64,
-        scratch: &mut Scratch<QUADS>,
-        shade: Shade<QUADS>,
-    ) {
+    pub(crate) fn draw_band_inlined<const FUSED: bool>(&self, band: u64, scratch: &mut Scratch, shade: Shade) {
         let (Band { layer, bounds, primitives }, state) = (&self.bands[band as usize], self.state);
-        let Scratch { batch, tile, polygons, covered, smooth } = scratch;
-        let quads = &mut tile.load(&state.planes, *layer, bounds);
-        covered.resize(covered.len().max(quads.count()), CoveredQuad::default());
-        for &id in primitives {
-            let vertices @ [a, b, c] = self.vertices_of(id);
-            let outputs =
-                [self.setup.vertices.outputs(a), self.setup.vertices.outputs(b), self.setup.vertices.outputs(c)];
-            self.setup.polygons(vertices, polygons);
-            for polygon @ &Polygon { is_front, sprite, .. } in &*polygons {
-                let (bounds, mut gradients) = (Rect::around(&polygon.outline).within(bounds), Gradients::of(polygon));
-                gradients.at_origin[3] += state.depth_stencil.bias(polygon, &gradients);
-                let covered = coverage::quads_of(
-                    &polygon.outline,
-                    &bounds,
-                    covered,
-                    #[inline(always)]
-                    |corner| gradients.at(corner),
-                );
-                if !covered.is_empty() {
-                    state.varyings.prepare(outputs, smooth);
-                    let w = [self.setup.clipper.w(outputs[1]), self.setup.clipper.w(outputs[2])];
-                    let surface = Surface { outputs, smooth, w, primitive: id, is_front, sprite };
-                    self.draw_quads((&gradients, &surface), covered, batch, quads, shade);
+        let (Scratch { tile: memory, polygons, quads, queue, weights }, Setup { vertices, clipper, .. }) =
+            (scratch, &self.setup);
+        let (tile, w) = (&mut memory.load(&state.planes, *layer, bounds), clipper.w());
+        quads.resize(quads.len().max(tile.count()), Quad::default());
+        for &primitive in primitives {
+            let [a, b, c] = self.vertices_of(primitive);
+            let outputs = [vertices.outputs(a), vertices.outputs(b), vertices.outputs(c)];
+            self.setup.polygons([a, b, c], polygons);
+            for polygon in &*polygons {
+                let gradients = &mut Gradients::of(polygon);
+                gradients.at_origin[3] += state.depth_stencil.bias(polygon, gradients);
+                let surface = Surface { polygon, gradients, primitive, outputs, w };
+                let mut quads = self.rasterize(&surface, bounds, tile, quads);
+                while !quads.is_empty() {
+                    let first = queue.count;
+                    quads = self.enqueue(primitive, quads, queue);
+                    state.varyings.interpolate(&surface, queue, first, weights);
+                    // In a critical section the fragments of a pixel take turns, so they mustn't share a gang.
+                    if queue.count == queue::LENGTH || state.ports.is_interlocked {
+                        shade(queue);
+                        state.merge::<FUSED>(queue, tile);
+                    }
                 }
             }
         }
-        if batch.count > 0 {
-            shade(batch);
-            state.merge(batch, quads);
-        }
-        tile.store(&state.planes, *layer, bounds);
+        shade(queue);
+        state.merge::<FUSED>(queue, tile);
+        memory.store(&state.planes, *layer, bounds);
     }
 
+    /// Fills the start of `quads` with those of a polygon, after the early tests, and gives that start.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn draw_quads<const QUADS: usize>(
+    fn rasterize<'q>(
         &self,
-        (gradients, surface): (&Gradients, &Surface),
-        mut quads: &[CoveredQuad],
-        batch: &mut Batch<QUADS>,
+        surface: &Surface,
+        bounds: &Rect,
         tile: &mut TileQuads,
-        shade: Shade<QUADS>,
-    ) {
-        let state @ FragmentState { depth_stencil, varyings, ports, .. } = self.state;
-        while let &[CoveredQuad { corner, covered, ref values }, ref others @ ..] = quads {
-            quads = others;
-            let values = gradients.in_quad(values);
-            let depths = four!(pixel => depth_stencil.clamp(values[3][pixel]));
-            let mut quad = Quad { depths, number: tile.number(corner), covered, is_front: surface.is_front };
-            if state.tests_early {
-                depth_stencil.test(tile, &mut quad, None);
-            }
-            if quad.covered != 0 {
-                let (primitive, is_interlocked) = (surface.primitive, ports.is_interlocked);
-                let slot = batch.add(DrawnQuad { corner, primitive, covered: quad.covered, is_interlocked }, quad);
-                varyings.interpolate(surface, (corner, &values), &mut batch.inputs, slot);
-            }
-            // In a critical section, the fragments of a pixel must take turns.
-            if batch.count == QUADS || ports.is_interlocked && quads.is_empty() && batch.count > 0 {
-                shade(batch);
-                state.merge(batch, tile);
-            }
+        quads: &'q mut [Quad],
+    ) -> &'q [Quad] {
+        let (Surface { polygon: &Polygon { ref outline, is_front, .. }, gradients, .. }, mut count) = (*surface, 0);
+        let depth_stencil = &self.state.depth_stencil;
+        coverage::for_each_quad(
+            outline,
+            &Rect::around(outline).within(bounds),
+            #[inline(always)]
+            |corner, covered| {
+                let (quad, number) = (&mut quads[count], tile.number(corner));
+                *quad = Quad { values: gradients.at(corner), corner, number, covered, is_front, ..*quad };
+                let depths = gradients.in_quad(quad, 3);
+                quad.depths = four!(pixel => depth_stencil.clamp(depths[pixel]));
+                count += 1;
+            },
+        );
+        if self.state.tests_early {
+            depth_stencil.test(tile, &mut quads[..count], None);
         }
+        &quads[..count]
+    }
+
+    /// Adds the quads that have fragments until the queue is full, and gives the rest.
+    #[inline(always)]
+    fn enqueue<'q>(&self, primitive: PrimitiveId, mut quads: &'q [Quad], queue: &mut Queue) -> &'q [Quad] {
+        let (mut slot, is_interlocked) = (queue.count, self.state.ports.is_interlocked);
+        while let ([quad @ Quad { corner, covered, .. }, others @ ..], ..queue::LENGTH) = (quads, slot) {
+            queue.ids[slot] = DrawnQuad { corner: *corner, primitive, covered: *covered, is_interlocked };
+            (queue.quads[slot], slot, quads) = (*quad, slot + (*covered != 0) as usize, others);
+        }
+        queue.count = slot;
+        quads
     }
 }

@@ -15,7 +15,6 @@ mod vertex_input;
 mod state;
 
 // The fixed stages.
-pub(crate) mod batch;
 mod clip;
 mod color;
 mod coverage;
@@ -23,6 +22,7 @@ mod depth_stencil;
 mod fragment_state;
 pub(crate) mod fragments;
 mod quad;
+pub(crate) mod queue;
 mod setup;
 mod targets;
 mod tile;

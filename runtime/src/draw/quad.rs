@@ -7,8 +7,11 @@ pub(crate) type PerPixel<T = f32> = [T; 4];
 #[derive(Clone, Copy, Default)]
 pub(super) struct Quad {
     pub(super) depths: PerPixel,
+    /// The [linear values](super::setup::Linear) at its top left pixel, which is its `corner`.
+    pub(super) values: [f32; 4],
+    pub(super) corner: [u32; 2],
     /// Its number in the tile.
-    pub(super) number: usize,
+    pub(super) number: u32,
     /// A bit for each pixel that still has a fragment.
     pub(super) covered: u8,
     pub(super) is_front: bool,

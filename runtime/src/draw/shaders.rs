@@ -1,14 +1,14 @@
 //! The shaders of a draw, and running them in scalar code.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 
 use super::fragments::Fragments;
 use super::ports::{Connected, Ports};
+use super::quad::four;
 use super::vertices::VertexWork;
-use crate::check::current::{self, Group};
+use crate::check::current::Group;
 use crate::check::{Options, Source};
-use crate::exec::fragment::quad_plan;
-use crate::exec::ids::Ids;
+use crate::exec::fragment::{QuadRunner, quad_plan};
 use crate::exec::program::{Invoker, Program};
 use crate::exec::stages::plan;
 use crate::exec::worker::Grid;
@@ -170,36 +170,25 @@ pub fn shade_fragments<P: Connected>(
     options.refuse_lanes(P::INFO.source);
     let grid = Grid::Drawn { jobs: fragments.bands(), invocations: 4, height: fragments.height() };
     quad_plan::<P>(grid, options).execute(&|worker| {
-        let invoker = Invoker::new(shader, &worker.memory, &main);
-        let inputs = [const { Cell::new(None) }; 4];
-        let outputs: [Cell<Option<P::Output>>; 4] = Default::default();
-        let invoke = |ids: &Ids| {
-            let Some((input, is_helper)) = inputs[ids.index as usize].take() else { return };
-            if is_helper {
-                current::mark_helper(ids.index);
-            }
-            let (output, state) = invoker.run(input, ids, is_helper);
-            outputs[ids.index as usize].set((!is_helper && !state.is_discarded()).then_some(output));
-        };
+        let quad = QuadRunner::new(Invoker::new(shader, &worker.memory, &main));
         let mut scratch = fragments.scratch();
-        worker.draw(&invoke, &mut |band, run| {
-            fragments.draw_band(band, &mut scratch, &mut |batch| {
-                let [id] = batch.ids;
-                for (pixel, slot) in inputs.iter().enumerate() {
-                    let is_helper = id.covered >> pixel & 1 == 0;
-                    if !is_helper || P::INFO.together {
-                        let mut input = P::Input::default();
-                        P::read_inputs(&mut input, &mut batch.reader(0, pixel));
-                        slot.set(Some((input, is_helper)));
-                    }
-                }
-                run(Group::Drawn(id));
-                batch.survivors = 0;
-                for (pixel, output) in outputs.iter().enumerate() {
-                    if let Some(output) = output.take() {
-                        P::write_outputs(&output, &mut batch.writer(0, pixel));
-                        batch.survivors |= 1 << pixel;
-                    }
+        worker.draw(&|ids| quad.invoke(ids), &mut |band, run| {
+            fragments.draw_band(band, &mut scratch, &mut |queue| {
+                for slot in 0..queue.count {
+                    let id = queue.ids[slot];
+                    four!(pixel => {
+                        let is_helper = id.covered >> pixel & 1 == 0;
+                        if !is_helper || P::INFO.together {
+                            let mut input = P::Input::default();
+                            P::read_inputs(&mut input, &mut queue.reader(0, 4 * slot + pixel));
+                            quad.inputs[pixel].set(Some((input, is_helper)));
+                        }
+                    });
+                    run(Group::Drawn(id));
+                    four!(pixel => match quad.outputs[pixel].take() {
+                        Some(output) => P::write_outputs(&output, &mut queue.writer(0, 4 * slot + pixel)),
+                        None => queue.keep(slot, !(1 << pixel)),
+                    });
                 }
             });
         });

@@ -68,13 +68,13 @@ impl TileQuads<'_> {
 
     /// The number of the quad with this top left pixel.
     #[inline(always)]
-    pub(super) fn number(&self, [x, y]: [u32; 2]) -> usize {
-        (y - self.corner[1]) as usize / 2 * self.columns + (x - self.corner[0]) as usize / 2
+    pub(super) fn number(&self, [x, y]: [u32; 2]) -> u32 {
+        (y - self.corner[1]) / 2 * self.columns as u32 + (x - self.corner[0]) / 2
     }
 
     #[inline(always)]
-    pub(super) fn quad(&mut self, plane: usize, number: usize) -> &mut PerPixel<u32> {
-        &mut self.quads[plane * self.per_plane + number]
+    pub(super) fn plane(&mut self, plane: usize) -> &mut [PerPixel<u32>] {
+        &mut self.quads[plane * self.per_plane..(plane + 1) * self.per_plane]
     }
 }
 

@@ -2,7 +2,8 @@
 
 use super::clip::GRID;
 use super::ports::{BuiltIn, Interpolation, Kind, Port, Role, listed, numbered, word_of, words_of};
-use super::quad::{PerPixel, four};
+use super::quad::{PerPixel, Quad, four};
+use super::queue::{Queue, Row};
 use super::setup::{Linear, Polygon, area};
 use crate::check::current::PrimitiveId;
 
@@ -21,12 +22,8 @@ enum Feed {
     Zero,
 }
 
-pub(super) struct Varyings {
-    /// For each word of the inputs, the word of the outputs if it is smooth, as most are. For the others it is 0.
-    smooth: Box<[usize]>,
-    /// Those others, which are set afterwards.
-    others: Box<[(usize, Feed)]>,
-}
+/// For each word of the inputs.
+pub(super) struct Varyings(Box<[Feed]>);
 
 /// A shader's name, and its inputs or its outputs.
 pub(super) type Side<'a> = (&'a str, &'static [Port]);
@@ -57,74 +54,45 @@ impl Varyings {
                     .push(word_of(outputs, passed_on).map_or(Feed::Zero, |word| Feed::OfVertex { vertex: 0, word })),
             }
         }
-        let smooth = feeds.iter().map(|feed| if let Feed::Smooth(word) = *feed { word } else { 0 }).collect();
-        let others = feeds.into_iter().enumerate().filter(|(_, feed)| !matches!(feed, Feed::Smooth(_))).collect();
-        Ok(Self { smooth, others })
+        Ok(Self(feeds.into()))
     }
 
-    /// Finds [`Surface::smooth`], given the outputs of a primitive's vertices.
+    /// Sets the inputs of the quads in the queue from the slot `first` on, which are all of one polygon.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn prepare(&self, [a, b, c]: [&[f32]; 3], smooth: &mut [Differences]) {
+    pub(super) fn interpolate(&self, of: &Surface, queue: &mut Queue, first: usize, [second, third]: &mut [Row; 2]) {
+        let (quads, gradients, [a, b, c]) = (&queue.quads[first..queue.count], of.gradients, of.outputs);
         let mut index = 0;
-        while index < smooth.len() {
-            let word = self.smooth[index];
-            smooth[index] = differences(a[word], b[word], c[word]);
+        while index < quads.len() && index < second.len() {
+            [second[index], third[index]] = gradients.weights(&quads[index]);
             index += 1;
         }
-    }
-
-    /// Sets each word of the inputs in one `slot`, for the quad at `corner`. It has these `values` of [`Linear`].
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn interpolate<const QUADS: usize>(
-        &self,
-        of: &Surface,
-        (corner, [second, third, inverse_w, depth]): ([u32; 2], &[PerPixel; 4]),
-        inputs: &mut [[PerPixel; QUADS]],
-        slot: usize,
-    ) {
-        let w = four!(pixel => 1.0 / inverse_w[pixel]);
-        let weights = [four!(pixel => second[pixel] * w[pixel]), four!(pixel => third[pixel] * w[pixel])];
-        let (mut words, mut smooth, mut others) = (&mut *inputs, of.smooth, &*self.others);
-        while let ([word, next_words @ ..], [differences, next_smooth @ ..]) = (words, smooth) {
-            (word[slot], words, smooth) = (weighted(differences, &weights), next_words, next_smooth);
-        }
-        while let [(input, feed), rest @ ..] = others {
-            let linear = || [four!(pixel => second[pixel] * of.w[0]), four!(pixel => third[pixel] * of.w[1])];
-            let of_word = |word: usize| differences(of.outputs[0][word], of.outputs[1][word], of.outputs[2][word]);
-            inputs[*input][slot] = match *feed {
-                Feed::Smooth(word) => weighted(&of_word(word), &weights),
-                Feed::NoPerspective(word) => weighted(&of_word(word), &linear()),
-                Feed::OfVertex { vertex, word } => [of.outputs[vertex][word]; 4],
-                Feed::Weight { vertex, has_perspective } => {
-                    let [a, b, c] = [0, 1, 2].map(|other| f32::from(other == vertex));
-                    weighted(&differences(a, b, c), &if has_perspective { weights } else { linear() })
-                }
-                Feed::Depth => *depth,
-                Feed::InverseW => *inverse_w,
-                Feed::FrontFacing => [f32::from_bits(of.is_front.into()); 4],
-                Feed::PointCoord { axis } if of.sprite[2] != 0.0 => four!(pixel => {
-                    let centre = (corner[axis] + (pixel as u32 >> axis & 1)) as f32 + 0.5;
-                    0.5 + (centre - of.sprite[axis]) / of.sprite[2]
-                }),
-                Feed::PrimitiveId => [f32::from_bits(of.primitive.index); 4],
-                Feed::PointCoord { .. } | Feed::Zero => [0.0; 4],
+        let pairs = quads.len().div_ceil(2);
+        let (second, third) = (&second.as_chunks::<2>().0[..pairs], &third.as_chunks::<2>().0[..pairs]);
+        let (mut feeds, mut rows) = (&*self.0, &mut *queue.inputs);
+        while let ([feed, next_feeds @ ..], [row, next_rows @ ..]) = (feeds, rows) {
+            (feeds, rows) = (next_feeds, next_rows);
+            let Feed::Smooth(word) = *feed else {
+                of.fill(*feed, quads, &mut row[first..]);
+                continue;
             };
-            others = rest;
+            let (row, mut pair) = (&mut row[first..].as_chunks_mut::<2>().0[..pairs], 0);
+            let vertices = [a[word], b[word], c[word]];
+            while pair < pairs {
+                row[pair] = [
+                    weighted(vertices, &second[pair][0], &third[pair][0]),
+                    weighted(vertices, &second[pair][1], &third[pair][1]),
+                ];
+                pair += 1;
+            }
         }
     }
 }
 
-/// The first vertex's value, and how the others differ from it. So a value that all three share stays exact.
-pub(super) type Differences = [PerPixel; 3];
-
+/// As it works with differences, a value that all three vertices share stays exact.
 #[inline(always)]
-fn differences(a: f32, b: f32, c: f32) -> Differences {
-    [[a; 4], [b - a; 4], [c - a; 4]]
-}
-
-#[inline(always)]
-fn weighted([first, to_second, to_third]: &Differences, [second, third]: &[PerPixel; 2]) -> PerPixel {
-    four!(pixel => first[pixel] + (to_second[pixel] * second[pixel] + to_third[pixel] * third[pixel]))
+fn weighted([a, b, c]: [f32; 3], second: &PerPixel, third: &PerPixel) -> PerPixel {
+    let (to_b, to_c) = (b - a, c - a);
+    four!(pixel => a + (to_b * second[pixel] + to_c * third[pixel]))
 }
 
 /// The first word of the output that feeds `input` (Vulkan, "Interface Matching"), or why there is none.
@@ -151,16 +119,47 @@ fn interpolated(input: &Port, first: usize) -> impl Iterator<Item = Feed> {
 }
 
 /// What the inputs of a polygon's fragments are computed from.
+#[derive(Clone, Copy)]
 pub(super) struct Surface<'a> {
-    /// Those of the primitive's vertices.
-    pub(super) outputs: [&'a [f32]; 3],
-    /// For each word of the inputs that is smooth.
-    pub(super) smooth: &'a [Differences],
-    /// Of its second and third vertex.
-    pub(super) w: [f32; 2],
+    pub(super) polygon: &'a Polygon,
+    pub(super) gradients: &'a Gradients,
     pub(super) primitive: PrimitiveId,
-    pub(super) is_front: bool,
-    pub(super) sprite: [f32; 3],
+    /// Those of the primitive's vertices, and the word of w among them.
+    pub(super) outputs: [&'a [f32]; 3],
+    pub(super) w: usize,
+}
+
+impl Surface<'_> {
+    /// Sets one word of each quad's inputs.
+    fn fill(&self, feed: Feed, mut quads: &[Quad], mut row: &mut [PerPixel]) {
+        let Self { outputs: [a, b, c], gradients, polygon: &Polygon { is_front, sprite, .. }, .. } = *self;
+        while let ([quad, next_quads @ ..], [values, next_values @ ..]) = (quads, row) {
+            let interpolated = |vertices: [f32; 3], has_perspective: bool| {
+                let times = |value: usize, w: f32| gradients.in_quad(quad, value).map(|over_w| over_w * w);
+                let [second, third] =
+                    if has_perspective { gradients.weights(quad) } else { [times(0, b[self.w]), times(1, c[self.w])] };
+                weighted(vertices, &second, &third)
+            };
+            *values = match feed {
+                Feed::Smooth(word) => interpolated([a[word], b[word], c[word]], true),
+                Feed::NoPerspective(word) => interpolated([a[word], b[word], c[word]], false),
+                Feed::Weight { vertex, has_perspective } => {
+                    interpolated([0, 1, 2].map(|other| f32::from(other == vertex)), has_perspective)
+                }
+                Feed::OfVertex { vertex, word } => [self.outputs[vertex][word]; 4],
+                Feed::InverseW => gradients.in_quad(quad, 2),
+                Feed::Depth => gradients.in_quad(quad, 3),
+                Feed::FrontFacing => [f32::from_bits(is_front.into()); 4],
+                Feed::PointCoord { axis } if sprite[2] != 0.0 => four!(pixel => {
+                    let centre = (quad.corner[axis] + (pixel as u32 >> axis & 1)) as f32 + 0.5;
+                    0.5 + (centre - sprite[axis]) / sprite[2]
+                }),
+                Feed::PrimitiveId => [f32::from_bits(self.primitive.index); 4],
+                Feed::PointCoord { .. } | Feed::Zero => [0.0; 4],
+            };
+            (quads, row) = (next_quads, next_values);
+        }
+    }
 }
 
 /// The [`Linear`] values across a polygon.
@@ -201,9 +200,17 @@ impl Gradients {
         four!(i => (self.at_origin[i] + (self.right[i] * columns + self.down[i] * rows)) as f32)
     }
 
-    /// Each of the values in a quad, given those at its first pixel.
+    /// One of the values in a quad.
     #[inline(always)]
-    pub(super) fn in_quad(&self, first: &[f32; 4]) -> [PerPixel; 4] {
-        four!(i => four!(pixel => first[i] + self.within_quad[i][pixel]))
+    pub(super) fn in_quad(&self, quad: &Quad, value: usize) -> PerPixel {
+        four!(pixel => quad.values[value] + self.within_quad[value][pixel])
+    }
+
+    /// The weights of the second and the third vertex in a quad, with perspective.
+    #[inline(always)]
+    fn weights(&self, quad: &Quad) -> [PerPixel; 2] {
+        let (second, third, inverse_w) = (self.in_quad(quad, 0), self.in_quad(quad, 1), self.in_quad(quad, 2));
+        let w = four!(pixel => 1.0 / inverse_w[pixel]);
+        [four!(pixel => second[pixel] * w[pixel]), four!(pixel => third[pixel] * w[pixel])]
     }
 }

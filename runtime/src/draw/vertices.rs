@@ -77,7 +77,9 @@ impl VertexWork<'_> {
             self.fetch.fetch(index, instance, &mut inputs);
             let mut reader = PortReader { words: &inputs, at: 0, step: 1, kept };
             shade(index, Group::Vertex { index, instance }, &mut reader, &mut PortWriter { words, at: 0, step: 1 });
-            projected[place] = self.clipper.project_vertex(words);
+        }
+        for (projected, words) in projected.iter_mut().zip(outputs.chunks_exact(self.stride)) {
+            *projected = self.clipper.project_vertex(words);
         }
     }
 }

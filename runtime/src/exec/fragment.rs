@@ -114,6 +114,34 @@ pub fn run_quad<P: Program>(
     outputs.finish()
 }
 
+/// A place for each pixel of a quad.
+type Slots<T> = [Cell<Option<T>>; 4];
+
+/// Runs the invocations of one quad after another.
+pub(crate) struct QuadRunner<P: Program, Main> {
+    invoker: Invoker<P, Main>,
+    /// For each pixel that is to run, its input and whether it is a helper invocation.
+    pub(crate) inputs: Slots<(P::Input, bool)>,
+    /// Those of the pixels that have survived.
+    pub(crate) outputs: Slots<P::Output>,
+}
+
+impl<P: Program, Main: Fn(&mut P)> QuadRunner<P, Main> {
+    pub(crate) fn new(invoker: Invoker<P, Main>) -> Self {
+        Self { invoker, inputs: Default::default(), outputs: Default::default() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn invoke(&self, ids: &Ids) {
+        let Some((input, is_helper)) = self.inputs[ids.index as usize].take() else { return };
+        if is_helper {
+            current::mark_helper(ids.index);
+        }
+        let (output, state) = self.invoker.run(input, ids, is_helper);
+        self.outputs[ids.index as usize].set((!is_helper && !state.is_discarded()).then_some(output));
+    }
+}
+
 #[track_caller]
 pub(crate) fn blank_pixels<Output>([width, height]: [u32; 2]) -> Vec<Option<Output>> {
     let mut pixels = Vec::new();
@@ -139,23 +167,13 @@ pub fn render<P: Program>(
     let pixels = Results::new(blank_pixels(size));
 
     quad_plan::<P>(Grid::Quads(size), options).execute(&|worker| {
-        let invoker = Invoker::new(shader, &worker.memory, &main);
-        let inputs = [const { Cell::new(None) }; 4];
-        let outputs: [Cell<Option<P::Output>>; 4] = Default::default();
-        let invoke = |ids: &Ids| {
-            let Some((input, is_helper)) = inputs[ids.index as usize].take() else { return };
-            if is_helper {
-                current::mark_helper(ids.index);
-            }
-            let (output, state) = invoker.run(input, ids, is_helper);
-            outputs[ids.index as usize].set((!is_helper && !state.is_discarded()).then_some(output));
-        };
-
+        let runner = QuadRunner::new(Invoker::new(shader, &worker.memory, &main));
+        let QuadRunner { inputs, outputs, .. } = &runner;
         let mut finished = Vec::new();
         let deliver = |finished: &mut Vec<(usize, P::Output)>| {
             pixels.change(|pixels| finished.drain(..).for_each(|(at, output)| pixels[at] = Some(output)));
         };
-        worker.run(&invoke, &mut |pending| {
+        worker.run(&|ids| runner.invoke(ids), &mut |pending| {
             let Group::Quad([left, top]) = pending.group else { unreachable!("a render's groups are quads") };
             let quad = [[left, top], [left + 1, top], [left, top + 1], [left + 1, top + 1]];
             for (input, [x, y]) in inputs.iter().zip(quad) {

@@ -8,8 +8,8 @@ use super::tile::{Pixels, StartTile, Tile};
 use super::value::Mask;
 use crate::check::Options;
 use crate::check::current::{self, Group};
-use crate::draw::batch::Batch;
 use crate::draw::fragments::{Fragments, Shade};
+use crate::draw::queue::Queue;
 use crate::draw::shaders;
 use crate::draw::support::Connected;
 use crate::exec::ids::Ids as ScalarIds;
@@ -36,33 +36,37 @@ pub fn shade_fragments<P: Connected>(
             for (input, index) in inputs.iter_mut().zip((0..4).cycle()) {
                 P::built_ins(input, &ScalarIds { index, local: [index, 0, 0], ..ids });
             }
-            let mut shade = |batch: &mut Batch<4>| {
-                let _gang = current::enter(Group::DrawnGang(batch.ids));
-                let in_use = !(!0 << (4 * batch.count));
-                let covered = batch.ids.iter().rfold(0, |bits, id| bits << 4 | u32::from(id.covered)) & in_use;
-                let present = if P::INFO.together { in_use } else { covered };
+            let mut shade = |queue: &mut Queue| {
                 simd::outlined(
                     #[inline(always)]
                     || {
-                        let mut state = State::new(&handle, false, 4, subgroup_size);
-                        state.demote(Mask::from_bits(present & !covered));
-                        let (active, pixels) = (Mask::from_bits(present), Pixels::Drawn(batch));
-                        simd::call(start, Tile { shader, state, active, inputs: &inputs, pixels, height });
+                        for slot in (0..queue.count).step_by(4) {
+                            let ids = queue.ids.as_chunks().0[slot / 4];
+                            current::move_to(Group::DrawnGang(ids));
+                            let in_use = !(!0 << (4 * (queue.count - slot).min(4)));
+                            let covered = ids.iter().rfold(0, |bits, id| bits << 4 | u32::from(id.covered)) & in_use;
+                            let present = if P::INFO.together { in_use } else { covered };
+                            let mut state = State::new(&handle, false, 4, subgroup_size);
+                            state.demote(Mask::from_bits(present & !covered));
+                            let (active, pixels) = (Mask::from_bits(present), Pixels::Drawn(queue, slot));
+                            simd::call(start, Tile { shader, state, active, inputs: &inputs, pixels, height });
+                        }
                     },
                 );
             };
+            let _gangs = current::enter(Group::Alone);
             draw_bands(fragments, jobs, &mut shade);
         });
     });
 }
 
 /// The fixed stages, with the instructions of lanes. They give the same bits as without.
-fn draw_bands(fragments: &Fragments, jobs: &Jobs, shade: Shade<4>) {
+fn draw_bands(fragments: &Fragments, jobs: &Jobs, shade: Shade) {
     let mut scratch = fragments.scratch();
     jobs.for_each(|band| {
         simd::outlined(
             #[inline(always)]
-            || fragments.draw_band_inlined(band, &mut scratch, shade),
+            || fragments.draw_band_inlined::<true>(band, &mut scratch, shade),
         );
     });
 }

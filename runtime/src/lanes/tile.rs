@@ -6,8 +6,8 @@ use super::simd::{WIDTH, Words};
 use super::state::State;
 use super::value::{Components, Lanes, Mask, Uniform, Varied, Varying, splat, zero};
 use crate::check::current;
-use crate::draw::batch::Batch;
 use crate::draw::ports::PortValue;
+use crate::draw::queue::Queue;
 use crate::exec::ids::Window;
 use crate::exec::program::Program;
 use crate::math::{Vec4, Vector4, convert, equal};
@@ -40,19 +40,16 @@ pub struct Tile<'a, P: Program> {
 
 pub(super) enum Pixels<'a, Output> {
     /// 4×4 pixels, with the top left one and the rows of the frame that they lie in.
-    Rendered {
-        corner: [u32; 2],
-        band: &'a mut [Option<Output>],
-        width: usize,
-    },
-    Drawn(&'a mut Batch<4>),
+    Rendered { corner: [u32; 2], band: &'a mut [Option<Output>], width: usize },
+    /// The quads in four slots of a queue, from this one on.
+    Drawn(&'a mut Queue, usize),
 }
 
 impl<P: Program> Tile<'_, P> {
     /// One input of every pixel, as far as it isn't a port of a draw.
     #[inline(always)]
     pub fn input<T: Uniform>(&self, field: impl Fn(&P::Input) -> T) -> Varying<T> {
-        if let Pixels::Drawn(_) = self.pixels { splat(field(&self.inputs[0])) } else { self.id(field) }
+        if let Pixels::Drawn(..) = self.pixels { splat(field(&self.inputs[0])) } else { self.id(field) }
     }
 
     /// An input that differs from lane to lane in a draw too.
@@ -68,25 +65,27 @@ impl<P: Program> Tile<'_, P> {
     /// In a draw, sets the port that starts at `word`.
     #[inline(always)]
     pub fn read_port<V: Components<Uniform: PortValue>>(&self, word: usize, port: &mut V) {
-        let Pixels::Drawn(batch) = &self.pixels else { return };
+        let Pixels::Drawn(ref queue, slot) = self.pixels else { return };
         if V::Uniform::TYPE.is_as_in_words() {
             for index in 0..V::COUNT {
-                port.set_component(index, Lanes::wrap(Words::from_array(bytemuck::cast(batch.inputs[word + index]))));
+                let words = bytemuck::cast(queue.inputs[word + index].as_chunks::<4>().0[slot / 4]);
+                port.set_component(index, Lanes::wrap(Words::from_array(words)));
             }
         } else {
-            (0..WIDTH).for_each(|lane| port.set_lane(lane, PortValue::read(&mut batch.reader(word, lane))));
+            (0..WIDTH).for_each(|lane| port.set_lane(lane, PortValue::read(&mut queue.reader(word, 4 * slot + lane))));
         }
     }
 
     #[inline(always)]
     pub fn write_port<V: Components<Uniform: PortValue>>(&mut self, word: usize, port: V) {
-        let Pixels::Drawn(batch) = &mut self.pixels else { return };
+        let Pixels::Drawn(ref mut queue, slot) = self.pixels else { return };
         if V::Uniform::TYPE.is_as_in_words() {
             for index in 0..V::COUNT {
-                batch.outputs[word + index] = bytemuck::cast(*port.component(index).to_words()[0].as_array());
+                queue.outputs[word + index].as_chunks_mut::<4>().0[slot / 4] =
+                    bytemuck::cast(*port.component(index).to_words()[0].as_array());
             }
         } else {
-            (0..WIDTH).for_each(|lane| batch.writer(word, lane).write(port.lane(lane)));
+            (0..WIDTH).for_each(|lane| queue.writer(word, 4 * slot + lane).write(port.lane(lane)));
         }
     }
 
@@ -108,9 +107,9 @@ impl<P: Program> Tile<'_, P> {
     fn coordinates(&self, axis: usize) -> Lanes<u32> {
         match &self.pixels {
             Pixels::Rendered { corner, .. } => Lanes::<u32>(Words::from_array(LANE_OFFSETS[axis])) + corner[axis],
-            Pixels::Drawn(batch) => {
-                Lanes(Words::from_array(from_fn(|lane| batch.ids[lane / 4].corner[axis] + (lane as u32 >> axis & 1))))
-            }
+            Pixels::Drawn(queue, slot) => Lanes(Words::from_array(from_fn(|lane| {
+                queue.ids[slot + lane / 4].corner[axis] + (lane as u32 >> axis & 1)
+            }))),
         }
     }
 
@@ -119,7 +118,9 @@ impl<P: Program> Tile<'_, P> {
     pub fn finish(&mut self, survivors: Mask, output: impl Fn(usize) -> P::Output) {
         let survivors = survivors.bits();
         match &mut self.pixels {
-            Pixels::Drawn(batch) => batch.survivors = survivors,
+            Pixels::Drawn(queue, slot) => {
+                (0..4).for_each(|quad| queue.keep(*slot + quad, (survivors >> (4 * quad)) as u8))
+            }
             Pixels::Rendered { corner, band, width } => {
                 for (lane, (x, y)) in LANE_OFFSETS[0].into_iter().zip(LANE_OFFSETS[1]).enumerate() {
                     if survivors >> lane & 1 != 0 {
