@@ -169,12 +169,13 @@ impl Group {
 
     /// The quad of the invocation at `index`, if that is a fragment of a draw.
     fn drawn_quad(self, index: u32) -> Option<DrawnQuad> {
-        match self {
-            Group::Drawn(quad) => Some(quad),
+        let quads = match &self {
+            Group::Drawn(quad) => std::slice::from_ref(quad),
             #[cfg(feature = "lanes")]
-            Group::DrawnGang(quads) => Some(quads[index as usize / 4 % 4]),
-            _ => None,
-        }
+            Group::DrawnGang(quads) => quads,
+            _ => &[],
+        };
+        quads.get(index as usize / 4).copied()
     }
 
     /// What a report calls the invocation at `index`.

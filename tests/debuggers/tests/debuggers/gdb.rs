@@ -100,6 +100,20 @@ fn a_focus_stops_in_one_pixel_of_a_million() {
 
 #[test]
 #[ignore = "needs gdb"]
+fn a_focus_in_a_draw_stops_in_one_fragment_or_one_vertex() {
+    let breaks = "break plain.vert:10; break level.frag:7; run";
+    let session = gdb("a_draw", "3,5", &format!("{breaks}; print value; shader invocations; continue"));
+    session.assert_says("print value", &["(1, 1, 1, 1)"]);
+    session.assert_says("shader invocations", &["pixel", "(3, 5)"]);
+    session.assert_says("continue", &["test result: ok"]);
+
+    let session = gdb("a_draw", "4,0,1", &format!("{breaks}; print position; continue"));
+    session.assert_says("print position", &["(1, -1, 0, 1)"]);
+    session.assert_says("continue", &["test result: ok"]);
+}
+
+#[test]
+#[ignore = "needs gdb"]
 fn a_focus_holds_across_a_barrier() {
     let commands = "break mirror.comp:8; break mirror.comp:11; run; continue; info locals; continue";
     let session = gdb("mirror", "130", commands);

@@ -1,11 +1,18 @@
 //! The tests that the debuggers are pointed at. They also pass on their own.
 
 use shader_runtime::ComputeShader;
+use shader_runtime::draw::Draw;
 use shader_runtime::prelude::*;
 use shader_runtime::small_floats::{bf16, f8e4m3, f8e5m2};
 
 mod water {
     shader_runtime::include_shader!("shaders/water.frag.spv");
+}
+mod plain_vert {
+    shader_runtime::include_shader!("../end-to-end/shaders/drawing/plain.vert.spv");
+}
+mod level {
+    shader_runtime::include_shader!("../end-to-end/shaders/drawing/level.frag.spv");
 }
 mod water_debug_info {
     shader_runtime::include_shader!("shaders/water_debug_info.frag.spv");
@@ -73,6 +80,20 @@ fn a_million_pixels() {
     let size = if std::env::var_os("SHADER_FOCUS").is_some_and(|focus| !focus.is_empty()) { 1000 } else { 4 };
     let frame = water::Shader::default().render([size; 2], |_, _| Default::default());
     assert_close!(frame.pixel(0, 2).unwrap().color.z, -2.4);
+}
+
+/// Two triangles share the quads on a diagonal, and each has a value of its own.
+#[test]
+fn a_draw() {
+    let corners = [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0], [1.0, -1.0], [-1.0, 1.0]];
+    let vertex = |(index, [x, y]): (u8, _)| plain_vert::Input {
+        position: vec4(x, y, 0.0, 1.0),
+        value: Vec4::splat((index / 3).into()),
+    };
+    let levels = Image::solid([1, 1], Format::R32Sfloat, 0.5_f32).sampled(Sampler::linear());
+    let (target, vertices) = (Image::new([8, 8], Format::R32Sfloat), Vec::from_iter((0..).zip(corners).map(vertex)));
+    Draw::new().color(0, &target).draw(&plain_vert::Shader {}, &level::Shader { levels }, &vertices);
+    assert_eq!(target.get::<f32>([3, 5]), 0.5);
 }
 
 #[test]

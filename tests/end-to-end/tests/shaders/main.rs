@@ -3,6 +3,7 @@
 
 mod checks;
 mod discard;
+mod drawing;
 mod extensions;
 mod float_modes;
 mod images;

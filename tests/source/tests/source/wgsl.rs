@@ -1,5 +1,6 @@
 //! WGSL means what it says.
 
+use shader_runtime::draw::{Cull, Draw};
 use shader_runtime::prelude::*;
 
 mod plain {
@@ -12,6 +13,12 @@ mod wide {
         spec(RADIUS = 2, 7 = -0.1, SHARP = true),
         strict
     );
+}
+mod tinted {
+    shader_runtime::include_shader!("shaders/tinted.wgsl");
+}
+mod from_glsl {
+    shader_runtime::include_shader!("../end-to-end/shaders/drawing/plain.frag.spv");
 }
 mod own_size {
     shader_runtime::include_shader!("shaders/own_size.wgsl");
@@ -63,4 +70,15 @@ fn a_division_by_zero_is_the_dividend() {
 #[test]
 fn a_constant_of_the_shader_wins_over_the_generated_one() {
     assert_eq!(own_size::LOCAL_SIZE, 4);
+}
+
+#[test]
+fn a_draw_with_y_up_is_webgpus_picture_with_a_fragment_shader_of_any_language() {
+    let (target, tint) = (Image::new([4, 4], Format::R32G32B32A32Sfloat), vec4(0.1, 0.2, 0.3, 0.4));
+    let (pass, vert) = (Draw::new().color(0, &target).y_up().cull(Cull::Back), tinted::vs::Shader {});
+    let vertices = [tinted::vs::Input { tint, ..Default::default() }; 3];
+    pass.draw(&vert, &tinted::fs::Shader {}, &vertices);
+    assert_eq!([[2, 0], [2, 3]].map(|pixel| target.get::<Vec4>(pixel)), [vec4(0.1, 0.2, 2.5, 0.5), Vec4::ZERO]);
+    pass.draw(&vert, &from_glsl::Shader {}, &vertices);
+    assert_eq!(target.get::<Vec4>([2, 0]), tint);
 }
