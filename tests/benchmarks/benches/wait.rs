@@ -1,8 +1,12 @@
 //! How long a user waits: for a clean build, and for `cargo test` after an edit.
+//!
+//! Given other checkouts after `--`, it only compares its clean build with theirs.
 
 mod support;
 
-use support::{UserCrate, compile, glslang, least, seconds, shader};
+use std::path::Path;
+
+use support::{UserCrate, arguments, compile, glslang, least, seconds, shader};
 
 fn test(file: &str, groups: usize) -> String {
     format!(
@@ -65,9 +69,23 @@ fn compare_edits(user: &UserCrate, file: &str, edit_shader: impl Fn(usize)) {
     println!("after an edit to {file}: {shader:.2} s, to the test {test:.2} s, ratio {:.2}", shader / test);
 }
 
+fn compare_with_checkout(checkout: &Path, glsl: &str) {
+    let users = [UserCrate::with_runtime(), UserCrate::with_runtime_at(&checkout.join("runtime"), &[])];
+    for user in &users {
+        compile(glsl, user.path());
+        user.write(&test("shader.comp.spv", 1));
+    }
+    let builds: Vec<_> = (0..4).map(|_| users.each_ref().map(clean_build)).collect();
+    let [ours, theirs] = [0, 1].map(|user| least(builds.iter().map(|pair| pair[user])));
+    println!("clean build: {ours:.1} s, with {} {theirs:.1} s, ratio {:.3}", checkout.display(), ours / theirs);
+}
+
 fn main() {
     // Four functions of 23 lines, and `main`.
     let glsl = shader(4, 4, 0);
+    if !arguments().is_empty() {
+        return arguments().iter().for_each(|checkout| compare_with_checkout(checkout, &glsl));
+    }
     let write = |user: &UserCrate, file: &str, text: String| std::fs::write(user.path().join(file), text).unwrap();
     let (user, peer) = (UserCrate::with_runtime(), UserCrate::new("naga-rust-embed = \"0.3\""));
     compare_edits(&user, "shader.comp.spv", |round| drop(compile(&edited(&glsl, round), user.path())));

@@ -71,6 +71,25 @@ fn checks_switched_for_one_run() {
 }
 
 #[test]
+fn drawing_with_typed_vertices() {
+    mod vert {
+        super::include_shader!("../end-to-end/shaders/drawing/plain.vert.spv");
+    }
+    mod frag {
+        super::include_shader!("../end-to-end/shaders/drawing/plain.frag.spv");
+    }
+    let (vert, frag, vertices, indices) = (vert::Shader {}, frag::Shader {}, [vert::Input::default(); 3], [0, 1, 2]);
+    example!("drawing/drawing");
+}
+
+#[test]
+fn drawing_from_vertex_buffers() {
+    include_shader!("../../examples/shadows/shaders/mesh.vert.spv");
+    let (vert, bytes, depth) = (Shader::default(), [0; 48], Image::new([4, 4], Format::D16Unorm));
+    example!("drawing/vertex_buffers_and_instances");
+}
+
+#[test]
 fn checks_capturing_printouts() {
     include_shader!("../end-to-end/shaders/checks/printf.comp.spv");
     let shader = Shader::default();

@@ -1,6 +1,6 @@
 //! What lets a draw run a vertex or a fragment shader: its ports, and the copies to and from them.
 
-use super::{Printer, call, function, string};
+use super::{Fields, Printer, call, function, string};
 use crate::emit::code::{Code, Writer, code};
 use crate::ir::{Drawing, EntryPoint, Global, Id, Interface, Interpolation, Port, PortRole, Stage, Type};
 
@@ -14,7 +14,7 @@ impl Printer<'_> {
         }
         let fields = function::fields(interface);
         out.open("impl rt::Connected for Invocation {");
-        out.line(code!["const PORTS: &'static rt::Ports = &rt::Ports ", self.ports(entry, drawing), ";"]);
+        out.line(code!["const PORTS: &'static rt::Ports = &rt::Ports ", self.ports(entry, drawing, &fields), ";"]);
         for (signature, statement, ports) in [
             ("read_inputs(input: &mut Input, ports: &mut rt::PortReader)", "read(&mut input", &drawing.inputs),
             ("write_outputs(output: &Output, ports: &mut rt::PortWriter)", "write(output", &drawing.outputs),
@@ -37,9 +37,9 @@ impl Printer<'_> {
         out.line(format!("{stage}(Shader, Invocation, {main}{lanes});"));
     }
 
-    fn ports(&self, entry: &EntryPoint, drawing: &Drawing) -> Code {
+    fn ports(&self, entry: &EntryPoint, drawing: &Drawing, fields: &Fields) -> Code {
         let list = |name: &str, ports: &[(Id<Global>, Port)]| {
-            let ports = ports.iter().map(|(id, port)| self.port(*id, port));
+            let ports = ports.iter().map(|(id, port)| self.port(*id, fields[id], port));
             code![format!("{name}: &"), Code::list("[", ports.collect(), "]")]
         };
         let flags = [
@@ -49,17 +49,20 @@ impl Printer<'_> {
             ("is_interlocked", entry.is_interlocked),
         ];
         let flags = flags.into_iter().filter(|(_, is_set)| *is_set).map(|(name, _)| format!("{name}: true").into());
-        let fields = [list("inputs", &drawing.inputs), list("outputs", &drawing.outputs)].into_iter().chain(flags);
-        Code::strict_list("{ ", fields.chain(["..rt::Ports::NONE".into()]).collect(), " }")
+        let facts = [list("inputs", &drawing.inputs), list("outputs", &drawing.outputs)].into_iter().chain(flags);
+        Code::strict_list("{ ", facts.chain(["..rt::Ports::NONE".into()]).collect(), " }")
     }
 
-    fn port(&self, id: Id<Global>, port: &Port) -> Code {
+    fn port(&self, id: Id<Global>, field: &str, port: &Port) -> Code {
         let path = self.port_path(id, port, |ty, index| self.module.types.describe_part(ty, index));
         let global = &self.module.globals[id];
-        let name = match path.strip_prefix('.').filter(|_| global.is_anonymous_block()) {
-            Some(member) => string(member),
-            None => string(&(global.label() + &path)),
+        let in_source = match path.strip_prefix('.').filter(|_| global.is_anonymous_block()) {
+            Some(member) => member.into(),
+            None => global.label() + &path,
         };
+        // A name that no language would allow tells a user less than the field's does.
+        let is_plain = in_source.chars().all(|c| c.is_alphanumeric() || "_.[]".contains(c));
+        let name = string(&if is_plain { in_source } else { format!("{field}{}", self.port_place(id, port)) });
         let (constructor, place, is_second_source) = match port.role {
             PortRole::BuiltIn(built_in) => ("built_in", format!("rt::BuiltIn::{built_in:?}"), false),
             PortRole::Located { location, component, is_second_source } => {

@@ -89,7 +89,10 @@ impl UserCrate {
     }
 
     pub fn with_features(features: &[&str]) -> UserCrate {
-        let runtime = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../runtime");
+        UserCrate::with_runtime_at(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../runtime"), features)
+    }
+
+    pub fn with_runtime_at(runtime: &Path, features: &[&str]) -> UserCrate {
         UserCrate::new(&format!("shader-runtime = {{ path = {runtime:?}, features = {features:?} }}"))
     }
 
