@@ -4,14 +4,14 @@ use super::blend::{Blend, Operands};
 use super::ports::{Kind, Role, listed, numbered, word_count};
 use super::quad::{self, PerPixel, Quad, four};
 use super::queue::{Queue, Row};
-use super::state::Draw;
+use super::state::{ColorState, Draw};
 use super::targets::is_depth_or_stencil;
 use super::tile::{Planes, TileQuads};
 use super::varyings::Side;
-use crate::image::TexelKind;
 use crate::image::codec::{Numeric, Value, to_unorm, to_unorm_fused};
 use crate::image::srgb::SRGB_STEPS;
 use crate::image::view::View;
+use crate::image::{Image, TexelKind};
 
 pub(super) struct ColorTarget<'a> {
     view: &'a View,
@@ -26,28 +26,29 @@ pub(super) struct ColorTarget<'a> {
 
 impl<'a> ColorTarget<'a> {
     pub(super) fn all(draw: &'a Draw, shader: Side, planes: &mut Planes<'a>) -> Result<Vec<Self>, String> {
-        if let Some(location) =
-            draw.blends.keys().chain(draw.write_masks.keys()).find(|it| !draw.colors.contains_key(it))
-        {
-            return Err(format!("the draw has a blend or a write mask for location {location}, but no target there"));
+        let mut targets = Vec::new();
+        for state @ ColorState { location, target, .. } in &draw.colors {
+            let Some(view) = target.as_ref().map(Image::view) else {
+                return Err(format!(
+                    "the draw has a blend or a write mask for location {location}, but no target there"
+                ));
+            };
+            let target = Self::new((state, view), draw.blend_constant, shader, planes);
+            targets.push(target.map_err(|problem| {
+                format!("the target at location {location}, which is in {}, {problem}", view.format)
+            })?);
         }
-        let targets = draw.colors.iter().map(|(&location, image)| {
-            let format = image.format();
-            Self::new(draw, location, image.view(), shader, planes)
-                .map_err(|problem| format!("the target at location {location}, which is in {format}, {problem}"))
-        });
-        targets.collect()
+        Ok(targets)
     }
 
     /// An error ends a sentence about the target.
     fn new(
-        draw: &Draw,
-        location: u32,
-        view: &'a View,
+        (&ColorState { location, blend, write_mask, .. }, view): (&ColorState, &'a View),
+        constant: [f32; 4],
         (shader, outputs): Side,
         planes: &mut Planes<'a>,
     ) -> Result<Self, String> {
-        let (codec, blend, spare) = (&view.codec, draw.blends.get(&location).copied(), word_count(outputs));
+        let (codec, spare) = (&view.codec, word_count(outputs));
         if is_depth_or_stencil(view) {
             return Err("can't hold colours: give it to `depth` or `stencil`".into());
         } else if blend.is_some() && codec.kind() != TexelKind::Float {
@@ -64,7 +65,6 @@ impl<'a> ColorTarget<'a> {
                 sources[usize::from(is_second_source)][component as usize + index] = word + index;
             }
         }
-        let write_mask = draw.write_masks.get(&location).copied().unwrap_or([true; 4]);
         if codec.numeric == Numeric::SharedExponent && write_mask[..3].contains(&!write_mask[0]) {
             return Err("has one exponent for red, green and blue, so its write mask needs all or none of them".into());
         }
@@ -85,7 +85,7 @@ impl<'a> ColorTarget<'a> {
         }
         let ([source, second_source], mask) = (sources, codec.mask(write_mask));
         let planes = (0..view.store.words_per_texel).map(|word| (planes.add(view, word, true), mask[word])).collect();
-        Ok(Self { view, source, second_source, blend, constant: draw.blend_constant, planes })
+        Ok(Self { view, source, second_source, blend, constant, planes })
     }
 
     /// Writes the outputs of the quads in the queue. `FUSED` says that fused multiply-adds are quick.

@@ -1,7 +1,5 @@
 //! The state of a draw, as a test builds it.
 
-use std::collections::BTreeMap;
-
 use super::assembly::Topology;
 use super::blend::Blend;
 use super::stencil::Stencil;
@@ -25,6 +23,15 @@ pub enum Cull {
     FrontAndBack,
 }
 
+/// What a draw has been told about one location of the fragment shader's outputs.
+#[derive(Clone, Debug)]
+pub(super) struct ColorState {
+    pub(super) location: u32,
+    pub(super) target: Option<Image>,
+    pub(super) blend: Option<Blend>,
+    pub(super) write_mask: [bool; 4],
+}
+
 /// The targets and the fixed state of a graphics pipeline. It draws with any vertex and fragment shader.
 ///
 /// Targets are ordinary images and are never cleared, so draws add up and one pass samples another's. The
@@ -43,9 +50,7 @@ pub enum Cull {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Draw {
-    pub(super) colors: BTreeMap<u32, Image>,
-    pub(super) blends: BTreeMap<u32, Blend>,
-    pub(super) write_masks: BTreeMap<u32, [bool; 4]>,
+    pub(super) colors: Vec<ColorState>,
     pub(super) blend_constant: [f32; 4],
     pub(super) depth: Option<(Image, CompareOp)>,
     pub(super) depth_write: bool,
@@ -80,9 +85,7 @@ impl Draw {
     /// The default state, without any target.
     pub fn new() -> Self {
         Self {
-            colors: BTreeMap::new(),
-            blends: BTreeMap::new(),
-            write_masks: BTreeMap::new(),
+            colors: Vec::new(),
             blend_constant: [0.0; 4],
             depth: None,
             depth_write: true,
@@ -107,18 +110,25 @@ impl Draw {
         }
     }
 
+    fn color_state(&mut self, location: u32) -> &mut ColorState {
+        match self.colors.iter().position(|color| color.location == location) {
+            Some(known) => &mut self.colors[known],
+            None => self.colors.push_mut(ColorState { location, target: None, blend: None, write_mask: [true; 4] }),
+        }
+    }
+
     /// Writes the fragment shader's output at `location` to the first level of `target`.
     ///
     /// [`Image::levels`] and [`Image::layer`] pick another level or a layer. Among the layers of a view, or the
     /// slices of a 3D image, `gl_Layer` picks.
     pub fn color(mut self, location: u32, target: &Image) -> Self {
-        self.colors.insert(location, target.clone());
+        self.color_state(location).target = Some(target.clone());
         self
     }
 
     /// Combines the output at `location` with what its target holds.
     pub fn blend(mut self, location: u32, blend: Blend) -> Self {
-        self.blends.insert(location, blend);
+        self.color_state(location).blend = Some(blend);
         self
     }
 
@@ -130,7 +140,7 @@ impl Draw {
 
     /// Says which of red, green, blue and alpha are written in the target at `location`.
     pub fn write_mask(mut self, location: u32, components: [bool; 4]) -> Self {
-        self.write_masks.insert(location, components);
+        self.color_state(location).write_mask = components;
         self
     }
 

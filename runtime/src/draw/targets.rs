@@ -18,11 +18,19 @@ pub(super) struct Framebuffer {
 
 impl Framebuffer {
     pub(super) fn of(draw: &Draw) -> Result<Self, String> {
-        let colors = draw.colors.iter().map(|(location, image)| (format!("the target at location {location}"), image));
-        let depth = draw.depth.iter().map(|(image, _)| ("the depth target".to_owned(), image));
-        let stencil = draw.stencil.iter().map(|(image, _)| ("the stencil target".to_owned(), image));
-        let targets = colors.chain(depth).chain(stencil).map(|(name, image)| Ok((view_of(&name, image)?, name)));
-        let targets: Vec<_> = targets.collect::<Result<_, String>>()?;
+        let mut targets = Vec::new();
+        let mut add = |name: String, image| view_of(&name, image).map(|view| targets.push((view, name)));
+        for color in &draw.colors {
+            if let Some(image) = &color.target {
+                add(format!("the target at location {}", color.location), image)?;
+            }
+        }
+        if let Some((image, _)) = &draw.depth {
+            add("the depth target".into(), image)?;
+        }
+        if let Some((image, _)) = &draw.stencil {
+            add("the stencil target".into(), image)?;
+        }
 
         let size_of = |view: &View| [view.shape.extent[0], view.shape.extent[1]];
         let size = match (targets.first(), draw.viewport) {
