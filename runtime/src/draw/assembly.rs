@@ -20,7 +20,7 @@ pub enum Topology {
 }
 
 /// The index that ends a strip or a fan, and starts the next.
-const RESTART: u32 = u32::MAX;
+pub(super) const RESTART: u32 = u32::MAX;
 
 /// The most entries of the table that finds a vertex again. Beyond it, a vertex may be shaded twice.
 const LARGEST_CACHE: usize = 1 << 24;

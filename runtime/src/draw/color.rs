@@ -54,8 +54,11 @@ impl<'a> ColorTarget<'a> {
         } else if blend.is_some() && codec.kind() != TexelKind::Float {
             return Err("has integers, which can't be blended".into());
         }
-        let mut sources = [[spare; 4]; 2];
-        for (word, port) in numbered(outputs).filter(|(_, port)| port.location() == Some(location)) {
+        let (mut sources, is_written) = ([[spare; 4]; 2], write_mask.contains(&true));
+        if is_written && !outputs.iter().any(|port| port.location() == Some(location)) {
+            return Err(format!("has no output of {shader}, {}", listed(outputs)));
+        }
+        for (word, port) in numbered(outputs).filter(|(_, port)| is_written && port.location() == Some(location)) {
             let Role::Located { component, is_second_source, .. } = port.role else { continue };
             let kinds = [(TexelKind::Float, Kind::Float), (TexelKind::Int, Kind::Int), (TexelKind::Uint, Kind::Uint)];
             if !kinds.contains(&(codec.kind(), port.ty.kind)) || port.ty.bits > 32 {
@@ -80,7 +83,7 @@ impl<'a> ColorTarget<'a> {
                     (_, false) => (format!("{name} for its blend"), ""),
                     (_, true) => (name.into(), "; `write_mask` leaves a component as it is"),
                 };
-                return Err(format!("needs {needed}, but the outputs of {shader} are {}{advice}", listed(outputs)));
+                return Err(format!("needs {needed} from {shader}, {}{advice}", listed(outputs)));
             }
         }
         let ([source, second_source], mask) = (sources, codec.mask(write_mask));

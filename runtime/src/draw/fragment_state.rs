@@ -41,7 +41,7 @@ impl<'a> FragmentState<'a> {
         let framebuffer = Framebuffer::of(draw)?;
         let mut planes = Planes::new(framebuffer.size);
         Ok(Self {
-            varyings: Varyings::link(vertex_outputs, (shader, ports.inputs))?,
+            varyings: Varyings::link(vertex_outputs, (shader, ports.inputs), draw.topology.corners() == 1)?,
             depth_stencil: DepthStencil::new(draw, &mut planes)?,
             colors: ColorTarget::all(draw, (shader, ports.outputs), &mut planes)?.into(),
             framebuffer,

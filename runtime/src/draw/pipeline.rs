@@ -131,7 +131,11 @@ impl Draw {
             Call::Range(range) => (self.topology.assemble(&Vec::from_iter(range.clone())), range.start),
             Call::Indexed(indices, base_vertex) => {
                 let mut assembly = self.topology.assemble(indices);
-                assembly.indices.iter_mut().for_each(|index| *index = index.wrapping_add_signed(base_vertex));
+                for index in &mut assembly.indices {
+                    let sum = index.checked_add_signed(base_vertex);
+                    *index =
+                        sum.ok_or_else(|| format!("the index {index} plus the base {base_vertex} is no vertex"))?;
+                }
                 (assembly, base_vertex.cast_unsigned())
             }
         };

@@ -194,10 +194,10 @@ pub(super) fn word_of(ports: &'static [Port], built_in: BuiltIn) -> Option<usize
     words_of(ports, built_in).first().copied()
 }
 
-/// The ports that have a location, for a message.
-pub(super) fn listed(ports: &[Port]) -> String {
-    let names: Vec<_> = ports.iter().filter(|port| port.location().is_some()).map(Port::to_string).collect();
-    if names.is_empty() { "none with a location".into() } else { names.join(", ") }
+/// The end of a sentence about a shader, with those of its outputs that have a location.
+pub(super) fn listed(outputs: &[Port]) -> String {
+    let names: Vec<_> = outputs.iter().filter(|port| port.location().is_some()).map(Port::to_string).collect();
+    if names.is_empty() { "which writes to no location".into() } else { format!("which writes {}", names.join(", ")) }
 }
 
 /// Takes an invocation's inputs from every `step`th word.

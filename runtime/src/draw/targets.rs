@@ -71,6 +71,8 @@ fn view_of<'a>(name: &str, image: &'a Image) -> Result<&'a View, String> {
         "is multisampled, but a draw has only one sample for each pixel"
     } else if blocks::layout(view.format).is_some() {
         "is compressed, so nothing can draw to it"
+    } else if view.shape.extent[0].max(view.shape.extent[1]) > LARGEST as u32 {
+        "is larger than any device can draw to"
     } else if view.store.is_sparse() {
         "is sparse, which a draw doesn't support"
     } else if view.swizzle.is_some() {

@@ -103,30 +103,38 @@ impl Tile {
         layer: usize,
         bounds: &Rect,
     ) {
-        let [left, top] = self.corner.map(|coordinate| coordinate as usize);
-        let count = bounds.right as usize - left;
-        for (plane, quads) in
-            planes.iter().zip(self.quads.chunks_mut(self.per_plane)).filter(|(plane, _)| plane.is_written || !BACK)
+        let ([left, right], top) = ([bounds.left as usize, bounds.right as usize], self.corner[1] as usize);
+        let copies = planes.iter().zip(self.quads.chunks_mut(self.per_plane));
+        for (plane @ &Plane { words_per_texel: step, .. }, quads) in
+            copies.filter(|(plane, _)| plane.is_written || !BACK)
         {
             for y in bounds.top as usize..bounds.bottom as usize {
-                let words = &plane.words[((layer * height + y) * width + left) * plane.words_per_texel..];
-                let row = &mut quads[(y - top) / 2 * self.columns..][..self.columns];
-                match plane.words_per_texel {
-                    1 => transfer_row::<BACK>(&words[..count], 1, row, y % 2),
-                    step => transfer_row::<BACK>(&words[..(count - 1) * step + 1], step, row, y % 2),
+                let first = (layer * height + y) * width;
+                let mut words = &plane.words[(first + left) * step..(first + right - 1) * step + 1];
+                let mut row = &mut quads[(y - top) / 2 * self.columns..][..self.columns];
+                if left % 2 == 1 {
+                    transfer::<BACK>(&words[0], &mut row[0][y % 2 * 2 + 1]);
+                    (words, row) = (words.get(step..).unwrap_or_default(), &mut row[1..]);
+                }
+                // Most formats have one word, and for that the loop is much quicker.
+                if step == 1 {
+                    transfer_row::<BACK>(words, 1, row, y % 2)
+                } else {
+                    transfer_row::<BACK>(words, step, row, y % 2)
                 }
             }
         }
     }
 }
 
+#[inline(always)]
+fn transfer<const BACK: bool>(word: &AtomicU32, copy: &mut u32) {
+    if BACK { word.store(*copy, Relaxed) } else { *copy = word.load(Relaxed) }
+}
+
 /// Between every `step`th word, and the upper or the lower `half` of each quad.
 #[inline(always)]
 fn transfer_row<const BACK: bool>(words: &[AtomicU32], step: usize, row: &mut [PerPixel<u32>], half: usize) {
-    #[inline(always)]
-    fn transfer<const BACK: bool>(word: &AtomicU32, copy: &mut u32) {
-        if BACK { word.store(*copy, Relaxed) } else { *copy = word.load(Relaxed) }
-    }
     let (mut quad, pairs) = (0, row.len().min(words.len().div_ceil(step) / 2));
     while quad < pairs {
         transfer::<BACK>(&words[2 * quad * step], &mut row[quad][2 * half]);

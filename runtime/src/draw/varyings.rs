@@ -29,17 +29,23 @@ pub(super) struct Varyings(Box<[Feed]>);
 pub(super) type Side<'a> = (&'a str, &'static [Port]);
 
 impl Varyings {
-    pub(super) fn link((vertex_shader, outputs): Side, (fragment_shader, inputs): Side) -> Result<Self, String> {
+    pub(super) fn link(
+        (vertex_shader, outputs): Side,
+        (fragment_shader, inputs): Side,
+        is_point: bool,
+    ) -> Result<Self, String> {
         let mut feeds = Vec::new();
         for (index, input) in inputs.iter().enumerate() {
             let unfed = |why| format!("the input {input} of {fragment_shader} isn't fed by {vertex_shader}{why}");
             let weights = |has_perspective| (0..3).map(move |vertex| Feed::Weight { vertex, has_perspective });
             match input.role {
-                Role::Located { .. } => feeds.extend(interpolated(input, matching(input, outputs).map_err(unfed)?)),
+                Role::Located { .. } => {
+                    feeds.extend(interpolated(input, matching(input, outputs).map_err(unfed)?, is_point))
+                }
                 Role::BuiltIn(built_in @ (BuiltIn::ClipDistance | BuiltIn::CullDistance)) => {
                     let element = inputs[..index].iter().filter(|earlier| earlier.role == input.role).count();
                     let word = words_of(outputs, built_in).get(element).copied();
-                    feeds.extend(interpolated(input, word.ok_or_else(|| unfed(String::new()))?));
+                    feeds.extend(interpolated(input, word.ok_or_else(|| unfed(String::new()))?, is_point));
                 }
                 // x and y are set where `render` sets them.
                 Role::BuiltIn(BuiltIn::FragCoord) => {
@@ -98,7 +104,7 @@ fn weighted([a, b, c]: [f32; 3], second: &PerPixel, third: &PerPixel) -> PerPixe
 /// The first word of the output that feeds `input` (Vulkan, "Interface Matching"), or why there is none.
 fn matching(input: &Port, outputs: &'static [Port]) -> Result<usize, String> {
     let Some((word, output)) = numbered(outputs).find(|(_, output)| output.role == input.role) else {
-        return Err(format!(", whose outputs are {}", listed(outputs)));
+        return Err(format!(", {}", listed(outputs)));
     };
     let (given, taken) = (output.ty, input.ty);
     // Since Vulkan 1.3, a vector may feed a shorter one.
@@ -109,10 +115,10 @@ fn matching(input: &Port, outputs: &'static [Port]) -> Result<usize, String> {
     }
 }
 
-fn interpolated(input: &Port, first: usize) -> impl Iterator<Item = Feed> {
-    (first..first + input.words()).map(|word| match input.interpolation {
+fn interpolated(input: &Port, first: usize, is_point: bool) -> impl Iterator<Item = Feed> {
+    (first..first + input.words()).map(move |word| match input.interpolation {
         Interpolation::OfVertex(vertex) => Feed::OfVertex { vertex, word },
-        _ if input.ty.kind != Kind::Float || input.ty.bits > 32 => Feed::OfVertex { vertex: 0, word },
+        _ if is_point || input.ty.kind != Kind::Float || input.ty.bits > 32 => Feed::OfVertex { vertex: 0, word },
         Interpolation::Smooth => Feed::Smooth(word),
         Interpolation::NoPerspective => Feed::NoPerspective(word),
     })

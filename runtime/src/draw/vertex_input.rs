@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::assembly::RESTART;
 use super::ports::{BuiltIn, Kind, Port, Role, numbered, word_count};
 use crate::image::codec::Codec;
 use crate::image::{Format, TexelKind, blocks};
@@ -145,7 +146,8 @@ impl<'a> Fetch<'a> {
         if let (Some(last), Some(count)) = (reach.last_vertex, reach.typed)
             && last as usize >= count
         {
-            return Err(format!("the indices have {last}, but there are only {count} vertices"));
+            let hint = if last == RESTART { ", and only a strip or a fan restarts" } else { "" };
+            return Err(format!("the indices have {last}, but there are only {count} vertices{hint}"));
         }
         let mut fetch = Fetch { feeds: Vec::new(), kept: vec![false; word_count(inputs)] };
         for (word, port) in numbered(inputs) {

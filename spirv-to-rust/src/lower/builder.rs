@@ -37,6 +37,8 @@ pub struct Builder<'l, 'a> {
     pub unusable: HashMap<u32, Error>,
     /// The statements of the innermost open body.
     pub body: Body,
+    /// Statements that go before all others of the function.
+    pub prologue: Body,
     pub at: Location,
     /// The first label that nothing has.
     pub next_label: u32,
@@ -88,6 +90,7 @@ impl<'l, 'a> Builder<'l, 'a> {
             values: HashMap::new(),
             unusable: HashMap::new(),
             body: Vec::new(),
+            prologue: Vec::new(),
             at,
             next_label: 0,
             stages: Vec::new(),

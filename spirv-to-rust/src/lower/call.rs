@@ -177,7 +177,7 @@ impl Lowering<'_> {
         let lowered = lowered.and_then(|()| builder.lower_body(source));
         let mut function = builder.function;
         match lowered {
-            Ok(()) => function.body = builder.body,
+            Ok(()) => function.body = builder.prologue.into_iter().chain(builder.body).collect(),
             Err(error) if error.kind() == ErrorKind::Unsupported => {
                 function.leave_out(error.at(builder.at).placed(&spirv.sources).to_string());
             }

@@ -214,17 +214,29 @@ impl Builder<'_, '_> {
         Ok(is_flat)
     }
 
-    /// Follows the input's derivatives from the centre of the pixel.
+    /// Follows the input's derivatives from the centre of the pixel. The instruction may be in a branch that the quad
+    /// doesn't take together, so they are taken at the start of the function, unless an index isn't known there.
     fn interpolate_at_offset(&mut self, inst: &Instruction, ty: Type) -> Result<Expr> {
-        let centre = self.load_through(inst.word(0)?)?;
-        let centre = self.coerce(centre, ty)?;
-        let centre = self.materialize(centre);
+        let input = self.load_through(inst.word(0)?)?;
+        let input = self.coerce(input, ty)?;
+        let is_fixed = !input.any(&|part| !matches!(part.op, ir::Op::Global(_) | ir::Op::Part(_)));
+        let mut value = self.materialize(input.clone());
+        let (source, at) = if is_fixed { (input, self.function.at) } else { (value.clone(), self.at) };
+        let mut slopes = Vec::new();
+        let mut statements = self.nested(|builder| {
+            for kind in [GroupKind::Dpdx, GroupKind::Dpdy] {
+                let slope = builder.group_operation(kind, None, vec![source.clone()], ty);
+                slopes.push(builder.materialize(slope));
+            }
+            Ok(())
+        })?;
+        statements.iter_mut().for_each(|statement| statement.at = at);
+        if is_fixed { &mut self.prologue } else { &mut self.body }.extend(statements);
+
         let offset = self.operand_in(inst, 1, Class::Float)?.convert(ty.scalar().ok_or_else(mismatch)?);
         ensure!(matches!(offset.ty, Type::Vector(_, 2)), "the offset is not two floats");
-        let mut value = centre.clone();
-        for (kind, distance) in [GroupKind::Dpdx, GroupKind::Dpdy].into_iter().zip(offset.split()) {
-            let slope = self.group_operation(kind, None, vec![centre.clone()], ty);
-            value = value.binary(Binary::Add, self.materialize(slope).binary(Binary::Mul, distance));
+        for (slope, distance) in slopes.into_iter().zip(offset.split()) {
+            value = value.binary(Binary::Add, slope.binary(Binary::Mul, distance));
         }
         Ok(value)
     }

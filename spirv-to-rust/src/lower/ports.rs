@@ -6,8 +6,8 @@ use crate::ir::{BuiltIn, Interpolation, Port, PortRole, Type};
 use crate::read::Decorations;
 use rspirv::spirv::Decoration;
 
-/// Devices have 32 locations or a few more, and `PerVertexKHR` triples the ports of each.
-const MOST_PORTS: usize = 256;
+/// Devices have 32 locations or a few more, and `PerVertexKHR` triples the parts of each.
+const MOST_PARTS: usize = 512;
 
 /// What the decorations of a variable, and of the members on the way, say of a part.
 #[derive(Clone, Copy)]
@@ -22,6 +22,8 @@ struct Walk<'a> {
     lowering: &'a Lowering<'a>,
     ports: Vec<Port>,
     path: Vec<u32>,
+    /// How many have been visited, at any depth.
+    parts: usize,
     /// The next free location.
     location: Option<u32>,
 }
@@ -30,7 +32,7 @@ impl Lowering<'_> {
     /// The ports of the variable `id`, or the end of a sentence that says why it has none.
     pub(super) fn ports(&self, id: u32, declared: &SpvType, ty: Type) -> Result<Vec<Port>, &'static str> {
         let decorations = self.spirv.annotations.of(id);
-        let mut walk = Walk { lowering: self, ports: Vec::new(), path: Vec::new(), location: None };
+        let mut walk = Walk { lowering: self, ports: Vec::new(), path: Vec::new(), parts: 0, location: None };
         let plain =
             Inherited { built_in: None, component: 0, is_second_source: false, interpolation: Interpolation::Smooth };
         let inherited = walk.apply(decorations, plain);
@@ -68,6 +70,10 @@ impl Walk<'_> {
 
     /// `declared` is the module's own type, which has the decorations of members.
     fn visit(&mut self, ty: Type, declared: Option<&SpvType>, inherited: Inherited) -> Result<(), &'static str> {
+        self.parts += 1;
+        if self.parts > MOST_PARTS {
+            return Err("takes more locations than any device has");
+        }
         let annotations = &self.lowering.spirv.annotations;
         if let Some(SpvType { id, kind: Kind::Struct { members, wrapper: Some(_) }, .. }) = declared {
             let inherited = self.apply(annotations.of_member(*id, 0), inherited);
@@ -77,7 +83,7 @@ impl Walk<'_> {
             return self.add(ty, inherited);
         }
         let types = &self.lowering.module.types;
-        let count = types.part_count(ty).filter(|&count| count > 0).ok_or("has a type that no stage can pass on")?;
+        let count = types.part_count(ty).ok_or("has a type that no stage can pass on")?;
         for (index, part) in (0..count).filter_map(|index| Some((index, types.part(ty, index)?))) {
             let (declared, inherited) = match declared {
                 Some(SpvType { id, kind: Kind::Struct { members, .. }, .. }) => {
@@ -97,7 +103,6 @@ impl Walk<'_> {
     fn add(&mut self, ty: Type, inherited: Inherited) -> Result<(), &'static str> {
         let Inherited { built_in, component, is_second_source, interpolation } = inherited;
         let role = match (built_in, self.location) {
-            _ if self.ports.len() == MOST_PORTS => return Err("takes more locations than any device has"),
             _ if ty.is_small_float() => return Err("has a type that no stage can pass on"),
             (Some(built_in), _) => PortRole::BuiltIn(built_in),
             (None, Some(location)) => PortRole::Located { location, component, is_second_source },

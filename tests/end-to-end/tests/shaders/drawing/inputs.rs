@@ -1,6 +1,6 @@
 //! What vertices and fragments are given.
 
-use shader_runtime::draw::{Draw, VertexBuffer};
+use shader_runtime::draw::{Draw, Topology, VertexBuffer};
 use shader_runtime::prelude::*;
 
 use super::{FRAG, VERT, floats, pixels, vert};
@@ -10,6 +10,9 @@ mod inputs {
 }
 mod level {
     shader_runtime::include_shader!("shaders/drawing/level.frag.spv");
+}
+mod offset {
+    shader_runtime::include_shader!("shaders/drawing/offset.frag.spv", pedantic);
 }
 mod wide_vert {
     shader_runtime::include_shader!("shaders/drawing/wide.vert.spv");
@@ -89,4 +92,23 @@ fn every_width_and_shape_arrives_in_the_layer_of_its_instance() {
         assert_eq!(integers.get::<UVec4>([2, 2]), uvec4(numbers.x, numbers.y, 0x7fa0_0001, layer + 1));
         assert_eq!(halves.get::<Vec2>([2, 2]), vec2(0.5, instance));
     }
+}
+
+#[test]
+fn an_offset_counts_in_a_branch_that_part_of_the_quad_takes() {
+    let target = Image::new([2, 2], Format::R32Sfloat);
+    let columns = super::cover(0.0, Vec4::ZERO).map(|it| vert::Input { value: it.position + 1.0, ..it });
+    Draw::new().color(0, &target).draw(VERT, &offset::Shader {}, &columns);
+    assert_eq!(target.get::<f32>([0, 1]), 0.75);
+}
+
+#[test]
+fn a_point_has_the_very_values_of_its_vertex() {
+    let (target, value) = (floats([1, 1]), vec4(f32::INFINITY, f32::MIN, 1e-40, 0.1));
+    Draw::new().color(0, &target).topology(Topology::PointList).draw(
+        VERT,
+        FRAG,
+        &[vert::Input { position: Vec4::W, value }],
+    );
+    assert_eq!(target.get::<Vec4>([0, 0]), value);
 }

@@ -46,7 +46,7 @@ fn a_varying_needs_an_output_of_its_location_and_type() {
     assert_eq!(
         refusal(|pass| pass.draw_buffers(&no_varyings::Shader::default(), FRAG, 0..3)),
         "the input `value` (vec4 at location 0) of plain.frag isn't fed by bindless.vert, \
-         whose outputs are none with a location"
+         which writes to no location"
     );
 }
 
@@ -60,20 +60,20 @@ fn a_target_must_fit_its_output() {
     );
     assert_eq!(
         refusal(|pass| pass.draw(VERT, &cells::Shader::default(), &[])),
-        "the target at location 0, which is in R8G8B8A8_UNORM, needs green, but the outputs of cells.frag are \
+        "the target at location 0, which is in R8G8B8A8_UNORM, needs green from cells.frag, which writes \
          `cell` (float at location 0); `write_mask` leaves a component as it is"
     );
     let only_red = |pass: Draw| pass.write_mask(0, [true, false, false, false]).blend(0, Blend::alpha());
     assert!(
         refusal(|pass| only_red(pass).draw(VERT, &cells::Shader::default(), &[])).contains("needs alpha for its blend")
     );
-    assert!(refusal(|pass| pass.draw(VERT, &DepthOnly, &[])).contains("the outputs of `DepthOnly` are none"));
+    assert!(refusal(|pass| pass.draw(VERT, &DepthOnly, &[])).contains("has no output of `DepthOnly`"));
 
     let dual = Blend::new(BlendFactor::One, BlendFactor::Src1Color, BlendOp::Add);
     let multisampled = Image::new(Shape::d2(2, 2).with_samples(4), Format::R8G8B8A8Unorm);
     for (message, part) in [
         (with_state(|pass| pass.blend(0, dual)), "needs a second source's red for its blend"),
-        (with_state(|pass| pass.color(1, &image(Format::R8Unorm))), "location 1, which is in R8_UNORM, needs red"),
+        (with_state(|pass| pass.color(1, &image(Format::R8Unorm))), "location 1, which is in R8_UNORM, has no output"),
         (with_state(|pass| pass.color(0, &multisampled)), "is multisampled, but a draw has only one sample"),
         (with_state(|pass| pass.color(0, &image(Format::D16Unorm))), "can't hold colours"),
         (with_state(|pass| pass.color(1, &Image::default())), "the target at location 1 is unbound"),
@@ -93,7 +93,12 @@ fn nothing_is_read_past_the_vertices() {
     let vertices = cover(0.0, Vec4::splat(1.0));
     let indexed = |last| refusal(|pass| pass.draw_indexed(VERT, FRAG, &vertices, &[0, 1, 2, 0, 1, last]));
     assert_eq!(indexed(3), "the indices have 3, but there are only 3 vertices");
-    assert_eq!(indexed(u32::MAX), "the indices have 4294967295, but there are only 3 vertices");
+    assert_eq!(
+        indexed(u32::MAX),
+        "the indices have 4294967295, but there are only 3 vertices, and only a strip or a fan restarts"
+    );
+    let below = refusal(|pass| pass.draw_buffers_indexed(VERT, FRAG, &[2, 1, 0], -1));
+    assert_eq!(below, "the index 0 plus the base -1 is no vertex");
     assert_eq!(
         with_state(|pass| pass.per_instance(1, &[Vec4::ZERO; 2]).instances(3)),
         "the input `value` (vec4 at location 1) of plain.vert ends at byte 48 for instance 2, \

@@ -81,3 +81,14 @@ fn the_picture_has_the_same_bits_on_any_threads_and_in_any_order() {
     let plain = picture(Options::new());
     assert!(picture(Options::new().threads(3)) == plain && picture(Options::new().threads(2).shuffle(5)) == plain);
 }
+
+#[test]
+fn draws_on_two_threads_keep_to_their_scissors() {
+    let target = Image::new([6, 256], Format::R32Sfloat);
+    let count_in = |left| {
+        let pass = Draw::new().color(0, &target).blend(0, Blend::additive()).scissor([left, 0], [3, 256]);
+        (0..20).for_each(|_| pass.draw(VERT, FRAG, &cover(0.0, ONES)));
+    };
+    std::thread::scope(|scope| (scope.spawn(|| count_in(0)), count_in(3)).1);
+    assert!(pixels(&target).all(|pixel| target.get::<f32>(pixel) == 20.0));
+}
