@@ -5,7 +5,7 @@ mod support;
 
 use std::f32::consts::TAU;
 
-use shader_runtime::draw::{Cull, Draw};
+use shader_runtime::draw::{Cull, Draw, FragmentShader};
 use shader_runtime::prelude::*;
 use support::least_milliseconds;
 use vulkan_driver::{Descriptor, Drawing, Driver, Job, SamplerInfo, Texture, vk};
@@ -14,8 +14,12 @@ mod vert {
     shader_runtime::include_shader!("shaders/mesh.vert.spv");
 }
 
-mod frag {
-    shader_runtime::include_shader!("shaders/mesh.frag.spv", lanes);
+mod glossy {
+    shader_runtime::include_shader!("shaders/glossy.frag.spv", lanes);
+}
+
+mod matte {
+    shader_runtime::include_shader!("shaders/matte.frag.spv", lanes);
 }
 
 /// The point of a surface, for two parameters from 0 to 1.
@@ -37,9 +41,49 @@ struct Scene {
     vertices: Vec<vert::Input>,
     indices: Vec<u32>,
     camera: Vec<u8>,
-    texture: Image,
     vert: vert::Shader,
-    frag: frag::Shader,
+}
+
+/// A fragment shader, with its texture and the format of its target.
+struct Material<F> {
+    name: &'static str,
+    shader: F,
+    spirv: &'static [u8],
+    texture: Image,
+    format: Format,
+}
+
+fn texture() -> Image {
+    let texel = |x: u32, y: u32| vec4(((x ^ y) & 32) as f32 / 40.0 + 0.2, x as f32 / 255.0, y as f32 / 255.0, 1.0);
+    Image::from_fn([256, 256], Format::R8G8B8A8Unorm, texel)
+}
+
+fn repeating(texture: &Image) -> SampledImage {
+    texture.sampled(Sampler::trilinear().address(AddressMode::Repeat))
+}
+
+/// With a highlight, mipmaps and an sRGB target.
+fn glossy() -> Material<glossy::Shader> {
+    let (texture, spirv) = (texture().with_mips(), include_bytes!("../shaders/glossy.frag.spv"));
+    Material {
+        name: "glossy",
+        shader: glossy::Shader { albedo: repeating(&texture) },
+        spirv,
+        texture,
+        format: Format::R8G8B8A8Srgb,
+    }
+}
+
+/// With none of those, so that the fixed stages take most of the time.
+fn matte() -> Material<matte::Shader> {
+    let (texture, spirv) = (texture(), include_bytes!("../shaders/matte.frag.spv"));
+    Material {
+        name: "matte",
+        shader: matte::Shader { albedo: repeating(&texture) },
+        spirv,
+        texture,
+        format: Format::R8G8B8A8Unorm,
+    }
 }
 
 fn bytes<'a>(floats: impl IntoIterator<Item = &'a f32>) -> Vec<u8> {
@@ -67,29 +111,32 @@ impl Scene {
         let columns_of_matrix = (0..16).map(|at| rows_of_matrix[at % 4][at / 4]);
         let camera = bytes(&columns_of_matrix.chain([eye.x, eye.y, eye.z, 0.0]).collect::<Vec<_>>());
 
-        let texel = |x: u32, y: u32| vec4(((x ^ y) & 32) as f32 / 40.0 + 0.2, x as f32 / 255.0, y as f32 / 255.0, 1.0);
-        let texture = Image::from_fn([256, 256], Format::R8G8B8A8Unorm, texel).with_mips();
         let mut vert = vert::Shader::default();
         vert.bind(0, 0, 0, Buffer::<[u8]>::from_bytes(&camera));
-        let frag = frag::Shader { albedo: texture.sampled(Sampler::trilinear().address(AddressMode::Repeat)) };
         let vertices = (0..(columns + 1) * (rows + 1)).map(vertex).collect();
-        Scene { vertices, indices: indices.collect(), camera, texture, vert, frag }
+        Scene { vertices, indices: indices.collect(), camera, vert }
     }
 
     /// Clears the depth and draws, as the driver does. It gives the time, and the picture.
-    fn draw(&self, size: [u32; 2], format: Format, options: &Options, runs: usize) -> (f64, Image) {
-        let (color, depth) = (Image::new(size, format), Image::new(size, Format::D32Sfloat));
+    fn draw(
+        &self,
+        size: [u32; 2],
+        material: &Material<impl FragmentShader>,
+        options: &Options,
+        runs: usize,
+    ) -> (f64, Image) {
+        let (color, depth) = (Image::new(size, material.format), Image::new(size, Format::D32Sfloat));
         let pass = Draw::new().color(0, &color).depth(&depth, CompareOp::Less).cull(Cull::Back).options(options);
         let time = least_milliseconds(runs, || {
             depth.fill(1.0_f32);
-            pass.draw_indexed(&self.vert, &self.frag, &self.vertices, &self.indices);
+            pass.draw_indexed(&self.vert, &material.shader, &self.vertices, &self.indices);
         });
         (time, color)
     }
 
-    fn on_driver<'a>(&self, driver: &'a Driver, size: [u32; 2], format: Format) -> Job<'a> {
+    fn on_driver<'a, F>(&self, driver: &'a Driver, size: [u32; 2], material: &Material<F>) -> Job<'a> {
         let to_vk = |format: Format| vk::Format::from_raw(format.to_vk() as i32);
-        let mut drawing = Drawing::new(include_bytes!("../shaders/mesh.vert.spv"), size, to_vk(format), 4);
+        let mut drawing = Drawing::new(include_bytes!("../shaders/mesh.vert.spv"), size, to_vk(material.format), 4);
         drawing.depth_stencil = Some((vk::Format::D32_SFLOAT, vk::ClearDepthStencilValue { depth: 1.0, stencil: 0 }));
         drawing.tests =
             drawing.tests.depth_test_enable(true).depth_write_enable(true).depth_compare_op(vk::CompareOp::LESS);
@@ -107,14 +154,16 @@ impl Scene {
         drawing.attributes = (0..).zip(formats).map(attribute).collect();
         (drawing.call.index_count, drawing.indices) = (self.indices.len() as u32, Some(self.indices.clone()));
 
-        let levels = (0..9).map(|level| self.texture.levels(level..=level).to_bytes()).collect();
-        let (view, format) = (vk::ImageViewType::TYPE_2D, to_vk(self.texture.format()));
+        let levels = (0..material.texture.shape().levels())
+            .map(|level| material.texture.levels(level..=level).to_bytes())
+            .collect();
+        let (view, format) = (vk::ImageViewType::TYPE_2D, to_vk(material.texture.format()));
         let texture = Texture { view, format, extent: [256, 256, 1], layers: 1, levels, ..Texture::default() };
         let linear = vk::SamplerCreateInfo::default().mag_filter(vk::Filter::LINEAR).min_filter(vk::Filter::LINEAR);
         let state = linear.mipmap_mode(vk::SamplerMipmapMode::LINEAR).max_lod(vk::LOD_CLAMP_NONE);
         let sampler = SamplerInfo { state, ..SamplerInfo::default() };
         let descriptors = [Descriptor::Uniform(self.camera.clone()), Descriptor::Sampled(texture, sampler)];
-        Job::drawing(driver, drawing, include_bytes!("../shaders/mesh.frag.spv"), &descriptors).unwrap()
+        Job::drawing(driver, drawing, material.spirv, &descriptors).unwrap()
     }
 }
 
@@ -123,46 +172,49 @@ fn percent_covered(picture: &Image) -> usize {
     bytes.iter().skip(3).step_by(4).filter(|&&alpha| alpha != 0).count() * 400 / bytes.len()
 }
 
-fn against_lavapipe() {
+fn against_lavapipe(material: &Material<impl FragmentShader>, driver: &Driver, threads: usize) {
     const SIZE: [u32; 2] = [1024, 768];
-    let threads =
-        std::env::var("LP_NUM_THREADS").ok().and_then(|count| count.parse().ok()).expect("set LP_NUM_THREADS");
-    let (driver, options) = (Driver::lavapipe().unwrap(), Options::new().threads(threads).lanes(true));
-    println!("50,000 triangles at 1024×768, with threads = {threads}. The driver is {}.\n", driver.name());
-    println!(
-        "| Mesh | covers | target | lanes, ms | driver, ms | driver / ours |\n| --- | --: | --- | --: | --: | --: |"
-    );
     for (name, surface) in SURFACES {
         let scene = Scene::new(surface, [200, 125]);
-        for format in [Format::R8G8B8A8Unorm, Format::R8G8B8A8Srgb] {
-            let (ours, picture) = scene.draw(SIZE, format, &options, 30);
-            let job = scene.on_driver(&driver, SIZE, format);
-            let theirs = least_milliseconds(30, || job.draw().unwrap());
-            let bytes = picture.to_bytes().into_iter().zip(job.read_target(0).unwrap());
-            let wrong = bytes.filter(|(ours, theirs)| ours.abs_diff(*theirs) > 16).count();
-            assert!(wrong < 3000, "{wrong} bytes of the pictures are far apart");
-            let covered = percent_covered(&picture);
-            println!("| {name} | {covered}% | {format} | {ours:.1} | {theirs:.1} | {:.2} |", theirs / ours);
-        }
+        let (ours, picture) = scene.draw(SIZE, material, &Options::new().threads(threads).lanes(true), 30);
+        let job = scene.on_driver(driver, SIZE, material);
+        let theirs = least_milliseconds(30, || job.draw().unwrap());
+        let bytes = picture.to_bytes().into_iter().zip(job.read_target(0).unwrap());
+        let wrong = bytes.filter(|(ours, theirs)| ours.abs_diff(*theirs) > 16).count();
+        assert!(wrong < 3000, "{wrong} bytes of the pictures are far apart");
+        let (material, covered) = (material.name, percent_covered(&picture));
+        println!("| {material} {name} | {covered}% | {ours:.1} | {theirs:.1} | {:.2} |", theirs / ours);
     }
 }
 
-fn against_render() {
+/// `render` is given the size, and the texture coordinates of each pixel.
+fn against_render<F: FragmentShader>(material: &Material<F>, render: impl Fn(&F, [u32; 2], fn(u32, u32) -> Vec2)) {
     const SIZE: [u32; 2] = [256, 192];
-    println!("1,000 triangles at 256×192.\n");
-    println!("| Mesh | covers | draw, ms | render, ms | draw / render |\n| --- | --: | --: | --: | --: |");
     for (name, surface) in SURFACES {
-        let scene = Scene::new(surface, [25, 20]);
-        let (draw, picture) = scene.draw(SIZE, Format::R8G8B8A8Srgb, &Options::new(), 5);
-        let input_at = |x, y| {
-            let uv = vec2(x as f32 / 256.0, y as f32 / 192.0);
-            frag::Input { to_eye: uv.extend(2.0), normal: vec3(uv.x, 1.0, uv.y), uv: uv * vec2(6.0, 3.0) }
-        };
-        let render = least_milliseconds(5, || drop(scene.frag.render(SIZE, input_at)));
-        println!("| {name} | {}% | {draw:.0} | {render:.0} | {:.2} |", percent_covered(&picture), draw / render);
+        let (draw, picture) = Scene::new(surface, [25, 20]).draw(SIZE, material, &Options::new(), 5);
+        let render =
+            least_milliseconds(5, || render(&material.shader, SIZE, |x, y| vec2(x as f32 / 43.0, y as f32 / 64.0)));
+        let (material, covered) = (material.name, percent_covered(&picture));
+        println!("| {material} {name} | {covered}% | {draw:.0} | {render:.0} | {:.2} |", draw / render);
     }
 }
 
 fn main() {
-    if cfg!(debug_assertions) { against_render() } else { against_lavapipe() }
+    if cfg!(debug_assertions) {
+        println!("1,000 triangles at 256×192.\n");
+        println!("| Mesh | covers | draw, ms | render, ms | draw / render |\n| --- | --: | --: | --: | --: |");
+        against_render(&glossy(), |shader, size, uv| {
+            shader.render(size, |x, y| glossy::Input { to_eye: Vec3::Z, normal: Vec3::Y, uv: uv(x, y) });
+        });
+        return against_render(&matte(), |shader, size, uv| {
+            shader.render(size, |x, y| matte::Input { normal: Vec3::Y, uv: uv(x, y) });
+        });
+    }
+    let threads =
+        std::env::var("LP_NUM_THREADS").ok().and_then(|count| count.parse().ok()).expect("set LP_NUM_THREADS");
+    let driver = Driver::lavapipe().unwrap();
+    println!("50,000 triangles at 1024×768, with threads = {threads}. The driver is {}.\n", driver.name());
+    println!("| Mesh | covers | lanes, ms | driver, ms | driver / ours |\n| --- | --: | --: | --: | --: |");
+    against_lavapipe(&glossy(), &driver, threads);
+    against_lavapipe(&matte(), &driver, threads);
 }
