@@ -61,8 +61,9 @@ impl Topology {
 
     /// Vertices that complete no primitive are dropped.
     pub(super) fn assemble(self, indices: &[u32]) -> Assembly {
-        let highest = indices.iter().filter(|&&index| index != RESTART).max().map_or(0, |&index| index as usize);
-        let mut cache = vec![0_u32; (highest.min(LARGEST_CACHE - 1) + 1).next_power_of_two()];
+        // A restart wraps around to zero.
+        let end = indices.iter().fold(0, |end: u32, index| end.max(index.wrapping_add(1))) as usize;
+        let mut cache = vec![0_u32; end.min(LARGEST_CACHE).next_power_of_two()];
         let (mut used, mut primitives, mask) = (Vec::new(), Vec::new(), cache.len() - 1);
         let mut place_of = |index: u32| {
             let place = &mut cache[index as usize & mask];
@@ -75,9 +76,8 @@ impl Topology {
         for run in indices.split(|&index| index == RESTART && !self.is_list()) {
             let count =
                 if self.is_list() { run.len() / self.corners() } else { run.len().saturating_sub(self.corners() - 1) };
-            for [a, b, c] in (0..count).map(|i| self.primitive(i)) {
-                primitives.push([place_of(run[a]), place_of(run[b]), place_of(run[c])]);
-            }
+            let corners = (0..count).map(|i| self.primitive(i));
+            primitives.extend(corners.map(|[a, b, c]| [place_of(run[a]), place_of(run[b]), place_of(run[c])]));
         }
         Assembly { indices: used, primitives }
     }
