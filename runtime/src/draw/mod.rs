@@ -1,18 +1,17 @@
 //! Drawing with a vertex and a fragment shader together, as a GPU's fixed stages do it. Start at [`Draw`].
 
-// The modules, from the lowest to the highest. Only `shaders` is generic, so the rest is compiled once.
+// Only `shaders` knows a shader's types, so the rest is compiled once.
 
 // What passes between a shader and the fixed stages.
 #[doc(hidden)]
 pub(crate) mod ports;
 
-// The parts of a draw's state, each with what it does.
+// A draw's state, and its parts, each with what it does.
 mod assembly;
 mod blend;
+mod state;
 mod stencil;
 mod vertex_input;
-
-mod state;
 
 // The fixed stages.
 mod clip;
@@ -30,9 +29,8 @@ mod varyings;
 mod vertices;
 
 // Running the shaders, and the whole pipeline.
-pub(crate) mod shaders;
-
 mod pipeline;
+pub(crate) mod shaders;
 
 pub use assembly::Topology;
 pub use blend::{Blend, BlendFactor, BlendOp};
