@@ -86,7 +86,7 @@ fn a_million_pixels() {
 #[test]
 fn a_draw() {
     let corners = [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0], [1.0, -1.0], [-1.0, 1.0]];
-    let vertex = |(index, [x, y]): (u8, _)| plain_vert::Input {
+    let vertex = |(index, [x, y]): (u8, [f32; 2])| plain_vert::Input {
         position: vec4(x, y, 0.0, 1.0),
         value: Vec4::splat((index / 3).into()),
     };
