@@ -34,8 +34,8 @@ pub struct VertexBuffer {
 
 impl VertexBuffer {
     /// A copy of `bytes`, in which an element starts every `stride` bytes. There is one for each vertex.
-    pub fn new(bytes: impl AsRef<[u8]>, stride: usize) -> Self {
-        Self { bytes: bytes.as_ref().into(), stride, is_per_instance: false, attributes: Vec::new() }
+    pub fn new(bytes: &[u8], stride: usize) -> Self {
+        Self { bytes: bytes.into(), stride, is_per_instance: false, attributes: Vec::new() }
     }
 
     /// Feeds the input at `location` from `offset` in each element. A matrix has a location for each column.
@@ -53,7 +53,7 @@ impl VertexBuffer {
         let mut bytes = Vec::new();
         values.iter().for_each(|value| value.append_to(&mut bytes));
         let column_bytes = Codec::of(T::FORMAT).bytes;
-        (0..T::COLUMNS).fold(Self::new(bytes, T::COLUMNS * column_bytes), |buffer, column| {
+        (0..T::COLUMNS).fold(Self::new(&bytes, T::COLUMNS * column_bytes), |buffer, column| {
             buffer.attribute(location.saturating_add(column as u32), T::FORMAT, column * column_bytes)
         })
     }

@@ -72,7 +72,7 @@ fn a_lone_pixel_samples_the_level_that_its_helpers_give() {
 #[test]
 fn a_buffer_replaces_only_its_own_locations_of_typed_vertices() {
     let target = floats([2, 2]);
-    let colors = VertexBuffer::new([9, 255, 0, 51], 0).attribute(1, Format::B8G8R8Unorm, 1);
+    let colors = VertexBuffer::new(&[9, 255, 0, 51], 0).attribute(1, Format::B8G8R8Unorm, 1);
     Draw::new().color(0, &target).vertex_buffer(colors).draw(VERT, FRAG, &super::cover(0.0, Vec4::ZERO));
     assert_eq!(target.get::<Vec4>([1, 1]), vec4(0.2, 0.0, 1.0, 1.0));
 }

@@ -104,7 +104,7 @@ fn nothing_is_read_past_the_vertices() {
         "the input `value` (vec4 at location 1) of plain.vert ends at byte 48 for instance 2, \
          but its vertex buffer has only 32 bytes"
     );
-    let buffer = |format| VertexBuffer::new([0; 64], usize::MAX).attribute(0, format, 0);
+    let buffer = |format| VertexBuffer::new(&[0; 64], usize::MAX).attribute(0, format, 0);
     assert!(with_state(|pass| pass.vertex_buffer(buffer(Format::R8Unorm))).contains("for vertex 2"));
     assert!(
         with_state(|pass| pass.vertex_buffer(buffer(Format::R8Sint))).contains("its attribute, which is in R8_SINT")
