@@ -5,7 +5,7 @@ use shader_runtime::prelude::*;
 
 use super::{FRAG, VERT, floats, pixels, vert};
 
-mod inputs {
+mod given {
     shader_runtime::include_shader!("shaders/drawing/inputs.frag.spv");
 }
 mod level {
@@ -30,7 +30,7 @@ fn interpolation_is_right_on_a_triangle_that_passes_behind_the_eye() {
     let (targets, ids) = ([(); 2].map(|()| floats([16, 16])), Image::new([16, 16], Format::R8G8Sint));
     let by_hand = Image::new([16, 16], Format::R32G32Sfloat);
     let pass = Draw::new().color(0, &targets[0]).color(1, &targets[1]).color(2, &by_hand).color(3, &ids);
-    pass.draw_indexed(VERT, &inputs::Shader {}, &vertices, &[0, 0, 0, 0, 1, 2]);
+    pass.draw_indexed(VERT, &given::Shader {}, &vertices, &[0, 0, 0, 0, 1, 2]);
 
     for pixel @ [column, row] in pixels(&ids).filter(|&[_, row]| row >= 8) {
         let centre = vec2(column as f32, row as f32) + 0.5;
