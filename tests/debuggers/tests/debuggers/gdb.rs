@@ -103,12 +103,12 @@ fn a_focus_stops_in_one_pixel_of_a_million() {
 fn a_focus_in_a_draw_stops_in_one_fragment_or_one_vertex() {
     let breaks = "break plain.vert:10; break level.frag:7; run";
     let session = gdb("a_draw", "3,5", &format!("{breaks}; print value; shader invocations; continue"));
-    session.assert_says("print value", &["(1, 1, 1, 1)"]);
+    session.assert_says("print value", &["(1.0, 1.0, 1.0, 1.0)"]);
     session.assert_says("shader invocations", &["pixel", "(3, 5)"]);
     session.assert_says("continue", &["test result: ok"]);
 
     let session = gdb("a_draw", "4,0,1", &format!("{breaks}; print position; continue"));
-    session.assert_says("print position", &["(1, -1, 0, 1)"]);
+    session.assert_says("print position", &["(1.0, -1.0, 0.0, 1.0)"]);
     session.assert_says("continue", &["test result: ok"]);
 }
 
