@@ -5,6 +5,7 @@ use half::f16;
 
 use super::srgb::{SRGB_STEPS, SRGB8};
 use super::{Format, TexelKind};
+use crate::math::fma;
 
 /// A texel's bytes, little-endian, padded with zeros.
 pub(crate) type Words = [u32; 4];
@@ -301,7 +302,7 @@ pub(crate) fn to_unorm(value: f32, most: u32) -> u32 {
 /// the exact product once, and leaves the integer in the low bits.
 #[inline(always)]
 pub(crate) fn to_unorm_fused(value: f32, most: u32) -> u32 {
-    saturated(value).mul_add(most as f32, 8_388_608.0).to_bits() & most
+    fma(saturated(value), most as f32, 8_388_608.0).to_bits() & most
 }
 
 #[inline(always)]
