@@ -118,10 +118,7 @@ impl Clipper {
         let position @ [x, y, z, w] = self.position(outputs);
         let (planes, mut projected, mut index) = (&self.planes[..], self.project(&position), 0);
         while index < planes.len() {
-            let distance = match planes[index] {
-                Plane::Side { axis, sign, reach } => reach * w - sign * position[axis],
-                Plane::Distance(word) => outputs[word] as f64,
-            };
+            let distance = planes[index].distance(&position, |word| outputs[word] as f64);
             projected.outside |= ((distance < 0.0) as u64) << index;
             index += 1;
         }
@@ -162,9 +159,10 @@ impl Clipper {
         };
         let mut points: Vec<_> = (0..corners).map(corner).collect();
         for (_, &plane) in self.planes.iter().enumerate().filter(|(index, _)| planes >> index & 1 != 0) {
-            let distance = |ClipPoint { position, weights }: &ClipPoint| match plane {
-                Plane::Side { axis, sign, reach } => reach * position[3] - sign * position[axis],
-                Plane::Distance(word) => (0..3).map(|corner| weights[corner] * f64::from(vertices[corner][word])).sum(),
+            let distance = |ClipPoint { position, weights }: &ClipPoint| {
+                plane.distance(position, |word| {
+                    (0..3).map(|corner| weights[corner] * f64::from(vertices[corner][word])).sum()
+                })
             };
             let whole = std::mem::take(&mut points);
             for (index, point) in whole.iter().enumerate() {
@@ -185,6 +183,15 @@ impl Clipper {
 }
 
 impl Plane {
+    /// It is negative outside. `output` gives a word of the vertex shader's outputs at that position.
+    #[inline(always)]
+    fn distance(self, position: &[f64; 4], output: impl Fn(usize) -> f64) -> f64 {
+        match self {
+            Plane::Side { axis, sign, reach } => reach * position[3] - sign * position[axis],
+            Plane::Distance(word) => output(word),
+        }
+    }
+
     /// It always goes from the inside out, so that two triangles cut the edge that they share at one point.
     fn crossing(self, (inner, inside): (&ClipPoint, f64), (outer, outside): (&ClipPoint, f64)) -> ClipPoint {
         let [of_inner, of_outer] = [-outside, inside].map(|distance| distance / (inside - outside));

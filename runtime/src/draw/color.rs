@@ -6,7 +6,7 @@ use super::quad::{self, PerPixel, Quad, four};
 use super::queue::{Queue, Row};
 use super::state::{ColorState, Draw};
 use super::targets::is_depth_or_stencil;
-use super::tile::{Planes, TileQuads};
+use super::tile::{Planes, Tile};
 use super::varyings::Side;
 use crate::image::codec::{Numeric, Value, to_unorm, to_unorm_fused};
 use crate::image::srgb::SRGB_STEPS;
@@ -93,7 +93,7 @@ impl<'a> ColorTarget<'a> {
 
     /// Writes the outputs of the quads in the queue. `FUSED` says that fused multiply-adds are quick.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn write<const FUSED: bool>(&self, tile: &mut TileQuads, queue: &Queue) {
+    pub(super) fn write<const FUSED: bool>(&self, tile: &mut Tile, queue: &Queue) {
         let (quads, outputs) = (&queue.quads[..queue.count], &*queue.outputs);
         let colors = four!(component => &outputs[self.source[component]]);
         if let (None, Numeric::Unorm | Numeric::Srgb, &[(plane, mask)]) =
@@ -139,7 +139,7 @@ impl<'a> ColorTarget<'a> {
     }
 
     /// Blends and writes in any format.
-    fn write_any(&self, tile: &mut TileQuads, quad: &Quad, color: &[PerPixel; 4], second_source: &[PerPixel; 4]) {
+    fn write_any(&self, tile: &mut Tile, quad: &Quad, color: &[PerPixel; 4], second_source: &[PerPixel; 4]) {
         let (codec, mut words) = (&self.view.codec, [[0; 4]; 4]);
         for (word, &(plane, _)) in words.iter_mut().zip(&self.planes) {
             *word = tile.plane(plane)[quad.number as usize];

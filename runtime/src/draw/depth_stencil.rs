@@ -5,7 +5,7 @@ use super::setup::Polygon;
 use super::state::Draw;
 use super::stencil::Stencil;
 use super::targets::is_depth_or_stencil;
-use super::tile::{Planes, TileQuads};
+use super::tile::{Planes, Tile};
 use super::varyings::Gradients;
 use crate::image::codec::{Codec, Field, Numeric, to_unorm};
 
@@ -140,7 +140,7 @@ impl<'a> DepthStencil<'a> {
 
     /// Updates the targets, and uncovers the pixels that fail. `references` are the shader's own for the stencil.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn test(&self, tile: &mut TileQuads, mut quads: &mut [Quad], references: Option<&[PerPixel]>) {
+    pub(super) fn test(&self, tile: &mut Tile, mut quads: &mut [Quad], references: Option<&[PerPixel]>) {
         let writes = self.draw.depth_write;
         match (self.depth, &self.stencil) {
             (None, None) => {}
@@ -162,7 +162,7 @@ impl<'a> DepthStencil<'a> {
     fn test_with_stencil(
         &self,
         stencil: &StencilTarget,
-        tile: &mut TileQuads,
+        tile: &mut Tile,
         quads: &mut [Quad],
         references: Option<&[PerPixel]>,
     ) {

@@ -7,7 +7,7 @@ use super::quad::{self, four};
 use super::queue::Queue;
 use super::state::Draw;
 use super::targets::Framebuffer;
-use super::tile::{Planes, TileQuads};
+use super::tile::{Planes, Tile};
 use super::varyings::{Side, Varyings};
 
 pub(super) struct FragmentState<'a> {
@@ -59,7 +59,7 @@ impl<'a> FragmentState<'a> {
 
     /// Takes the outputs of the quads that have been shaded to the tile, and empties the queue.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn merge<const FUSED: bool>(&self, queue: &mut Queue, tile: &mut TileQuads) {
+    pub(super) fn merge<const FUSED: bool>(&self, queue: &mut Queue, tile: &mut Tile) {
         let (quads, outputs) = (&mut queue.quads[..queue.count], &queue.outputs);
         if let Some(word) = self.sample_mask {
             for (quad, masks) in quads.iter_mut().zip(&outputs[word]) {

@@ -12,7 +12,7 @@ use super::ports::word_count;
 use super::quad::{Quad, four};
 use super::queue::{self, Queue, Row};
 use super::setup::{Polygon, Setup};
-use super::tile::{Tile, TileQuads};
+use super::tile::Tile;
 use super::varyings::{Gradients, Surface};
 use crate::check::current::{DrawnQuad, PrimitiveId};
 
@@ -138,9 +138,9 @@ impl<'a> Fragments<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn draw_band_inlined<const FUSED: bool>(&self, band: u64, scratch: &mut Scratch, shade: Shade) {
         let (Band { layer, bounds, primitives }, state) = (&self.bands[band as usize], self.state);
-        let (Scratch { tile: memory, polygons, quads, queue, weights }, Setup { vertices, clipper, .. }) =
+        let (Scratch { tile, polygons, quads, queue, weights }, Setup { vertices, clipper, .. }) =
             (scratch, &self.setup);
-        let (tile, w) = (&mut memory.load(&state.planes, *layer, bounds), clipper.w());
+        tile.load(&state.planes, *layer, bounds);
         quads.resize(quads.len().max(tile.count()), Quad::default());
         for &primitive in primitives {
             let [a, b, c] = self.vertices_of(primitive);
@@ -149,7 +149,7 @@ impl<'a> Fragments<'a> {
             for polygon in &*polygons {
                 let gradients = &mut Gradients::of(polygon);
                 gradients.at_origin[3] += state.depth_stencil.bias(polygon, gradients);
-                let surface = Surface { polygon, gradients, primitive, outputs, w };
+                let surface = Surface { polygon, gradients, primitive, outputs, w: clipper.w() };
                 let mut quads = self.rasterize(&surface, bounds, tile, quads);
                 while !quads.is_empty() {
                     let first = queue.count;
@@ -165,18 +165,12 @@ impl<'a> Fragments<'a> {
         }
         shade(queue);
         state.merge::<FUSED>(queue, tile);
-        memory.store(&state.planes, *layer, bounds);
+        tile.store(&state.planes, *layer, bounds);
     }
 
     /// Fills the start of `quads` with those of a polygon, after the early tests, and gives that start.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn rasterize<'q>(
-        &self,
-        surface: &Surface,
-        bounds: &Rect,
-        tile: &mut TileQuads,
-        quads: &'q mut [Quad],
-    ) -> &'q [Quad] {
+    fn rasterize<'q>(&self, surface: &Surface, bounds: &Rect, tile: &mut Tile, quads: &'q mut [Quad]) -> &'q [Quad] {
         let (Surface { polygon: &Polygon { ref outline, is_front, .. }, gradients, .. }, mut count) = (*surface, 0);
         let depth_stencil = &self.state.depth_stencil;
         coverage::for_each_quad(

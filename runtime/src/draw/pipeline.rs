@@ -143,13 +143,12 @@ impl Draw {
         let reach = Reach { last_vertex, base_vertex, instances: self.first_instance..end, typed: shaders.typed };
         let fetch = Fetch::new(&self.vertex_buffers, vertex_name, vertex.inputs, &reach)?;
 
+        let (stride, point_size) = (word_count(vertex.outputs), word_of(vertex.outputs, BuiltIn::PointSize));
         let turn = VERTICES_AT_ONCE.div_ceil(assembly.indices.len().max(1));
         for first in reach.instances.step_by(turn) {
             let instances = first..first.saturating_add(turn as u32).min(end);
             let shade = |work: &VertexWork| trace::in_stage(true, &|| (shaders.shade_vertices)(work, options));
-            let stride = word_count(vertex.outputs);
             let vertices = &Vertices::shade((&assembly.indices, instances.clone()), (&fetch, &clipper), stride, &shade);
-            let point_size = word_of(vertex.outputs, BuiltIn::PointSize);
             let setup = Setup { draw: self, clipper: &clipper, vertices, point_size };
             let fragments = Fragments::new(&state, setup, &assembly, instances)?;
             trace::in_stage(false, &|| (shaders.shade_fragments)(&fragments, options));

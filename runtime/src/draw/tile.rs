@@ -52,16 +52,8 @@ pub(super) struct Tile {
     per_plane: usize,
 }
 
-/// The quads of a tile, for the stages to read and change.
-pub(super) struct TileQuads<'a> {
-    quads: &'a mut [PerPixel<u32>],
-    corner: [u32; 2],
-    columns: usize,
-    per_plane: usize,
-}
-
-impl TileQuads<'_> {
-    /// How many each plane has.
+impl Tile {
+    /// How many quads each plane has.
     pub(super) fn count(&self) -> usize {
         self.per_plane
     }
@@ -76,11 +68,9 @@ impl TileQuads<'_> {
     pub(super) fn plane(&mut self, plane: usize) -> &mut [PerPixel<u32>] {
         &mut self.quads[plane * self.per_plane..(plane + 1) * self.per_plane]
     }
-}
 
-impl Tile {
     /// Copies the pixels of `bounds` in one layer.
-    pub(super) fn load(&mut self, planes: &Planes, layer: usize, bounds: &Rect) -> TileQuads<'_> {
+    pub(super) fn load(&mut self, planes: &Planes, layer: usize, bounds: &Rect) {
         let [left, top] = [bounds.left & !1, bounds.top & !1];
         (self.corner, self.columns) = ([left as u32, top as u32], (bounds.right + 1 - left) as usize / 2);
         self.per_plane = self.columns * ((bounds.bottom + 1 - top) as usize / 2);
@@ -88,8 +78,6 @@ impl Tile {
             self.quads.resize(self.per_plane * planes.planes.len(), [0; 4]);
         }
         self.transfer::<false>(planes, layer, bounds);
-        let Self { corner, columns, per_plane, .. } = *self;
-        TileQuads { quads: &mut self.quads, corner, columns, per_plane }
     }
 
     /// Copies them back.

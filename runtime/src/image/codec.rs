@@ -223,7 +223,7 @@ impl Codec {
     }
 
     #[inline]
-    pub(crate) fn encode_float(&self, value: f32, component: usize) -> u32 {
+    fn encode_float(&self, value: f32, component: usize) -> u32 {
         let field = self.fields[component];
         let max = f64::from(field.mask());
         let signed_max = f64::from(field.mask() >> 1);

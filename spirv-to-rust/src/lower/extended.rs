@@ -1,12 +1,11 @@
 //! Extended instructions: GLSL.std.450, and the non-semantic sets that do something.
 
-use super::Definition;
 use super::builder::{Builder, Class, mismatch};
 use super::pointer::Target;
 use crate::error::{Error, Result, ensure};
 use crate::ir::{self, Binary, Builtin, Check, Expr, GroupKind, Scalar, Signature, Type};
 use crate::read::Instruction;
-use rspirv::spirv::{Decoration, GlslStd450Op as Glsl};
+use rspirv::spirv::GlslStd450Op as Glsl;
 
 /// The functions whose operands all have the result's type, and how each reads them.
 fn componentwise(op: Glsl) -> Option<(Builtin, Class)> {
@@ -197,21 +196,12 @@ impl Builder<'_, '_> {
     fn is_flat(&mut self, pointer: u32) -> Result<bool> {
         let Target::Place(place) = self.pointer(pointer)?.target else { return Ok(false) };
         let ir::Op::Global(global) = place.root().op else { return Ok(false) };
-        let declared = self.lowering.definitions.iter().find_map(|(&id, definition)| match definition {
-            Definition::Variable(known, ty) if *known == global => Some((id, ty)),
-            _ => None,
-        });
-        let Some((id, ty)) = declared else { return Ok(false) };
-        let annotations = &self.lowering.spirv.annotations;
-        let (mut is_flat, mut ty) = (annotations.of(id).has(Decoration::Flat), self.lowering.pointee(ty)?.1);
+        // The elements of an array are all interpolated alike, so the first stands for one that is picked at run time.
         let steps: Vec<&Expr> = std::iter::successors(Some(&place), |step| step.args.first()).collect();
-        for step in steps.into_iter().rev().skip(1) {
-            let index = if let ir::Op::Part(index) = step.op { index } else { 0 };
-            is_flat |= annotations.of_member(ty.id, index as usize).has(Decoration::Flat);
-            let Ok(part) = ty.part(index) else { break };
-            ty = part.clone();
-        }
-        Ok(is_flat)
+        let path = steps.iter().rev().skip(1).map(|step| if let ir::Op::Part(index) = step.op { index } else { 0 });
+        let mut ports = self.lowering.module.globals[global].ports.iter().flatten();
+        let port = ports.find(|port| port.path.iter().zip(path.clone()).all(|(&own, index)| own == index));
+        Ok(port.is_some_and(|port| port.interpolation == ir::Interpolation::Flat))
     }
 
     /// Follows the input's derivatives from the centre of the pixel. The instruction may be in a branch that the quad

@@ -2,7 +2,7 @@
 
 use super::{Fields, Printer, call, function, string};
 use crate::emit::code::{Code, Writer, code};
-use crate::ir::{Drawing, EntryPoint, Global, Id, Interface, Interpolation, Port, PortRole, Stage, Type};
+use crate::ir::{Drawing, EntryPoint, Global, Id, Interface, Interpolation, Port, PortRole, Type};
 
 impl Printer<'_> {
     pub(super) fn drawing(&self, out: &mut Writer, interface: &Interface) {
@@ -30,10 +30,7 @@ impl Printer<'_> {
         out.close("}");
         out.blank();
         let main = format!("Invocation::{}", self.module.functions[entry.function].name);
-        let lanes = match self.lanes {
-            Some(_) if entry.stage == Stage::Fragment && self.gang(interface).is_some() => ", gang::start",
-            _ => "",
-        };
+        let lanes = if self.gang(interface).is_some() { ", gang::start" } else { "" };
         out.line(format!("{stage}(Shader, Invocation, {main}{lanes});"));
     }
 
