@@ -52,7 +52,7 @@ build() {
 
 if [ $# -eq 0 ]; then
     cd "$(dirname "$0")/.."
-    mapfile -t sources < <(git ls-files '*.spvasm' '*.'{vert,tesc,tese,geom,frag,comp,task,mesh,rgen,rchit,hlsl,slang,wgsl})
+    mapfile -t sources < <(git ls-files '*.spvasm' '*.'{vert,tesc,tese,geom,frag,comp,task,mesh,rgen,rint,rahit,rchit,rmiss,rcall,hlsl,slang,wgsl})
     # Source that goes straight into the macro has no module beside it.
     for source in "${sources[@]}"; do
         [ ! -e "${source%.spvasm}.spv" ] || set -- "$@" "$source"

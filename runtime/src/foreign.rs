@@ -76,6 +76,29 @@ pub fn may_write(addresses: Range<usize>) {
     detector::watch(Class::Buffer, addresses);
 }
 
+/// C holds a scene by a plain pointer, and doesn't count its references.
+#[cfg(feature = "ray-tracing")]
+pub mod scenes {
+    use std::sync::Arc;
+
+    use crate::acceleration::query::RayQuery;
+    use crate::acceleration::structure::AccelerationStructure;
+    pub use crate::acceleration::structure::Scene;
+
+    pub fn structure_of(scene: Option<Arc<Scene>>) -> AccelerationStructure {
+        AccelerationStructure(scene)
+    }
+
+    pub fn scene_of(structure: AccelerationStructure) -> Option<Arc<Scene>> {
+        structure.0
+    }
+
+    /// The one thing that a query owns.
+    pub fn scene_in(query: &RayQuery) -> Option<&Arc<Scene>> {
+        query.0.as_ref().map(|query| &query.scene)
+    }
+}
+
 /// An access to one scalar. C has the bytes, so it says whether they change.
 pub struct Access<'a> {
     pub action: Action,

@@ -9,6 +9,8 @@ pub mod math;
 
 pub mod bits;
 
+mod scramble;
+
 // Faults, options, and which invocation is running.
 mod check;
 
@@ -24,6 +26,10 @@ mod memory;
 // Images and samplers. Other kinds of resource belong beside it.
 mod image;
 
+// Acceleration structures and ray queries.
+#[cfg(feature = "ray-tracing")]
+mod acceleration;
+
 // Binding resources of every kind by set and binding.
 mod bind;
 
@@ -33,6 +39,9 @@ mod exec;
 pub mod cooperative;
 
 pub mod draw;
+
+#[cfg(feature = "ray-tracing")]
+pub mod rays;
 
 // Running a compute or fragment shader in SIMD lanes.
 #[cfg(feature = "lanes")]
@@ -102,8 +111,11 @@ pub mod generated {
 
     pub use crate::__compared as compared;
     pub use crate::__repeat as repeat;
+    pub use crate::__requires_ray_tracing as requires_ray_tracing;
     pub use crate::__requires_runtime_version as requires_runtime_version;
     pub use crate::__requires_test_stack as requires_test_stack;
+    #[cfg(feature = "ray-tracing")]
+    pub use crate::acceleration::support::*;
     pub use crate::bind::support::*;
     pub use crate::bits::*;
     pub use crate::check::support::*;
@@ -120,6 +132,8 @@ pub mod generated {
     pub use crate::math::*;
     pub use crate::memory::support::*;
     pub use crate::race::support::*;
+    #[cfg(feature = "ray-tracing")]
+    pub use crate::rays::support::*;
     pub use crate::test_stack::raise_stack_size;
     pub use crate::threads::support::*;
     pub use crate::version::require_version;

@@ -12,8 +12,8 @@ const VARIABLE: &str = "SHADER_DEVICE";
 
 /// Runs a whole test on many devices that Vulkan allows, and panics unless it passes on all.
 ///
-/// They differ in the subgroup size, the order of workgroups and of invocations, what unset memory holds, and
-/// which invocation holds which element of a cooperative matrix.
+/// They differ in the subgroup size, the order of workgroups and of invocations, what unset memory holds,
+/// which invocation holds which element of a cooperative matrix, and the order in which a ray meets its candidates.
 /// For shaders with the macro option `pedantic` they also fuse products, flush subnormals, and give results
 /// that are as far off as Vulkan's table of precisions allows. What the test sets in its [`Options`](crate::Options)
 /// isn't varied, nor are the shaders that it runs on threads of its own.
@@ -40,6 +40,7 @@ pub fn assert_portable(test: impl Fn()) {
     }
     let matters = |setting: &Setting| match setting {
         Setting::MatrixHolders(_) => log.has_matrices,
+        Setting::CandidateOrder(_) => log.has_rays,
         _ => !setting.is_arithmetic() || !log.sites.is_empty(),
     };
     for settings in devices().into_iter().filter(|settings| settings.iter().any(matters)) {
@@ -61,6 +62,7 @@ fn devices() -> Vec<Vec<Setting>> {
     let single = [1, 2, 3]
         .map(MatrixHolders)
         .into_iter()
+        .chain((1..=5).map(CandidateOrder))
         .chain(sizes)
         .chain((1..=8).map(Shuffle))
         .chain(unset)
@@ -180,6 +182,7 @@ fn cause(setting: Setting) -> String {
         Setting::Shuffle(_) => "if workgroups and invocations run in another order".into(),
         Setting::Unset(word) => format!("if unset memory and inactive lanes hold {word:#x}"),
         Setting::MatrixHolders(_) => "if other invocations hold the elements of a cooperative matrix".into(),
+        Setting::CandidateOrder(_) => "if rays meet their candidates in another order".into(),
         Setting::Fused => "if products are fused with sums, or an `fma` is not".into(),
         Setting::Flushed => "if subnormals are flushed to zero".into(),
         Setting::Precision(_) => "if results have only the precision that Vulkan promises".into(),

@@ -1,4 +1,5 @@
-//! The check that generated code and the runtime are of one version, since what they share isn't API.
+//! The checks that the runtime fits generated code: it is of the same version, since what they share isn't API, and
+//! has the features that the code needs.
 
 const OWN: &str = env!("CARGO_PKG_VERSION");
 
@@ -8,6 +9,25 @@ const OWN: &str = env!("CARGO_PKG_VERSION");
 macro_rules! __requires_runtime_version {
     ($version:literal) => {
         const _: () = $crate::generated::require_version($version);
+    };
+}
+
+/// Stops the build unless the runtime has the feature `ray-tracing`.
+#[cfg(feature = "ray-tracing")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __requires_ray_tracing {
+    () => {};
+}
+
+#[cfg(not(feature = "ray-tracing"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __requires_ray_tracing {
+    () => {
+        ::core::compile_error!(
+            "this shader has rays, which need a feature: `shader-runtime = { features = [\"ray-tracing\"], … }` in Cargo.toml"
+        );
     };
 }
 

@@ -9,13 +9,13 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 const LAYERS: [(&str, &str); 3] = [
     (
         "src",
-        "math bits check threads race memory image bind exec cooperative draw lanes foreign portable debugger include repeat test_stack version",
+        "math bits scramble check threads race memory image acceleration bind exec cooperative draw rays lanes foreign portable debugger include repeat test_stack version",
     ),
     (
         "src/lanes",
         "simd value operators integers floats convert packing outline memory image scheduler state group_ops ids run tile render draw",
     ),
-    ("c/src", "abi statics status handles lookup exchange matrices races run"),
+    ("c/src", "abi statics status handles lookup exchange matrices scenes queries races run"),
 ];
 
 /// A module or an item, from its crate's folder down: `src`, `exec`, `ids`, `Ids`.

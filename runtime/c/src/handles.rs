@@ -10,13 +10,13 @@ use crate::abi::*;
 use crate::status::guard_quietly;
 
 /// A new handle, or null if `make` panics.
-fn handle<T>(make: impl FnOnce() -> T) -> Option<Box<T>> {
+pub fn handle<T>(make: impl FnOnce() -> T) -> Option<Box<T>> {
     let mut made = None;
     guard_quietly(|| made = Some(Box::new(make())));
     made
 }
 
-fn non_null<'a, T>(pointer: Option<&'a T>, what: &str) -> &'a T {
+pub fn non_null<'a, T>(pointer: Option<&'a T>, what: &str) -> &'a T {
     pointer.unwrap_or_else(|| panic!("the {what} is NULL"))
 }
 

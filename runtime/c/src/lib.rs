@@ -8,12 +8,17 @@
 // declares them, which is alive, aligned, and null only where it says so.
 #![allow(unsafe_code, clippy::undocumented_unsafe_blocks)]
 
+#[cfg_attr(not(feature = "ray-tracing"), allow(dead_code, reason = "it has all the headers' types"))]
 mod abi;
 mod exchange;
 mod handles;
 mod lookup;
 mod matrices;
+#[cfg(feature = "ray-tracing")]
+mod queries;
 mod races;
 mod run;
+#[cfg(feature = "ray-tracing")]
+mod scenes;
 mod statics;
 mod status;

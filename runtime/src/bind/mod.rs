@@ -4,6 +4,8 @@ mod resources;
 
 use std::cell::{Cell, RefCell};
 
+#[cfg(feature = "ray-tracing")]
+use crate::acceleration::structure::AccelerationStructure;
 use crate::image::{Image, SampledImage, Sampler};
 use crate::memory::{Buffer, Data, Layout, decode};
 
@@ -16,8 +18,8 @@ pub(crate) mod support {
 /// The longest descriptor array that binding makes. A larger element number is surely a mistake.
 const MAX_DESCRIPTORS: usize = 1 << 24;
 
-/// What a shader's `bind` takes: a [`Buffer`], bytes, an [`Image`], a [`Sampler`] or a
-/// [`SampledImage`], or a reference to one.
+/// What a shader's `bind` takes: a [`Buffer`], bytes, an [`Image`], a [`Sampler`], a
+/// [`SampledImage`] or an acceleration structure, or a reference to one.
 #[derive(Clone, Debug)]
 pub struct Resource(Kind);
 
@@ -27,6 +29,8 @@ enum Kind {
     Image(Image),
     Sampler(Sampler),
     SampledImage(SampledImage),
+    #[cfg(feature = "ray-tracing")]
+    AccelerationStructure(AccelerationStructure),
 }
 
 macro_rules! resources {
@@ -52,6 +56,11 @@ resources! {
     [] Image => Image(Image::clone);
     [] Sampler => Sampler(Sampler::clone);
     [] SampledImage => SampledImage(SampledImage::clone);
+}
+
+#[cfg(feature = "ray-tracing")]
+resources! {
+    [] AccelerationStructure => AccelerationStructure(AccelerationStructure::clone);
 }
 
 impl From<&[u8]> for Resource {
@@ -111,6 +120,17 @@ impl Descriptor for SampledImage {
         let is_bound = image.set_from(resource) | sampler.set_from(resource);
         *self = image.sampled(sampler);
         is_bound
+    }
+}
+
+#[cfg(feature = "ray-tracing")]
+impl Descriptor for AccelerationStructure {
+    const KIND: &'static str = "an acceleration structure";
+
+    fn set_from(&mut self, resource: &Resource) -> bool {
+        let Kind::AccelerationStructure(structure) = &resource.0 else { return false };
+        self.clone_from(structure);
+        true
     }
 }
 
@@ -219,6 +239,8 @@ impl Slot {
             Kind::Image(_) => Image::KIND,
             Kind::Sampler(_) => Sampler::KIND,
             Kind::SampledImage(_) => SampledImage::KIND,
+            #[cfg(feature = "ray-tracing")]
+            Kind::AccelerationStructure(_) => AccelerationStructure::KIND,
         };
         self.error.replace(Some(format!("`{name}` is {kind}, but the resource is {given}")));
     }

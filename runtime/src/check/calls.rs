@@ -2,7 +2,7 @@
 //!
 //! Generated code notes only the calls of functions that may fault, as `called_at(SITE).returns(f(x))`.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::fmt;
 
 use super::Site;
@@ -53,6 +53,8 @@ struct Stack {
 
 thread_local! {
     static STACK: Stack = const { Stack { depth: Cell::new(0), sites: [const { Cell::new(None) }; CAPACITY] } };
+    /// In a ray-tracing pipeline, the calls within the shaders that wait for the running one, outermost first.
+    static IN_OUTER_SHADERS: RefCell<Vec<Caller>> = const { RefCell::new(Vec::new()) };
 }
 
 /// A call that is under way, and how many were before it.
@@ -91,6 +93,12 @@ pub(super) fn clear() {
 
 /// The calls that have led to the running function, which has `site`, innermost first.
 pub(super) fn leading_to(site: &Site) -> Vec<Caller> {
+    let mut callers = within_shader(site);
+    IN_OUTER_SHADERS.with_borrow(|outer| callers.extend(outer.iter().rev()));
+    callers
+}
+
+fn within_shader(site: &Site) -> Vec<Caller> {
     let (mut callers, mut function) = (Vec::new(), site.function_id);
     STACK.with(|stack| {
         for call in stack.sites.get(..stack.depth.get()).unwrap_or_default().iter().rev().filter_map(Cell::get) {
@@ -102,6 +110,34 @@ pub(super) fn leading_to(site: &Site) -> Vec<Caller> {
         }
     });
     callers
+}
+
+/// The calls of a shader that waits for another, which it has called at some site.
+#[cfg(feature = "ray-tracing")]
+pub(crate) struct Waiting {
+    own: Parked,
+    outer_count: usize,
+}
+
+#[cfg(feature = "ray-tracing")]
+impl Waiting {
+    pub(crate) fn at(site: &'static Site) -> Self {
+        let mut waiting = Self { own: Parked::default(), outer_count: IN_OUTER_SHADERS.with_borrow(Vec::len) };
+        IN_OUTER_SHADERS
+            .with_borrow_mut(|outer| outer.extend(within_shader(site).into_iter().rev().chain([Caller(site)])));
+        waiting.own.park();
+        waiting
+    }
+}
+
+#[cfg(feature = "ray-tracing")]
+impl Drop for Waiting {
+    fn drop(&mut self) {
+        IN_OUTER_SHADERS.with_borrow_mut(|outer| outer.truncate(self.outer_count));
+        if !std::thread::panicking() {
+            self.own.resume();
+        }
+    }
 }
 
 /// The calls of an invocation that waits while others run.

@@ -29,6 +29,8 @@ pub enum InvocationId {
         /// `gl_InstanceIndex`.
         instance: u32,
     },
+    /// The ray generation shader with this `gl_LaunchIDEXT`, or a shader that it has led to.
+    Launch([u32; 3]),
 }
 
 /// One point, line or triangle of a draw.
@@ -48,7 +50,7 @@ impl InvocationId {
     /// What a trace and a debugger's focus call it: its pixel, its vertex or its global invocation id.
     fn position(self) -> [u32; 3] {
         match self {
-            Self::Compute { global, .. } => global,
+            Self::Compute { global, .. } | Self::Launch(global) => global,
             Self::Pixel([x, y]) => [x, y, 0],
             Self::Index(index) => [index, 0, 0],
             Self::Vertex { index, instance } => [index, instance, VERTEX_PLANE],
@@ -70,6 +72,7 @@ impl fmt::Display for InvocationId {
             Self::Pixel([x, y]) => write!(f, "pixel ({x}, {y})"),
             Self::Index(index) => write!(f, "invocation {index}"),
             Self::Vertex { index, instance } => write!(f, "vertex {index} of instance {instance}"),
+            Self::Launch(id) => write!(f, "launch id {:?}", triple(id)),
         }
     }
 }
@@ -111,6 +114,9 @@ pub(crate) enum Group {
     Indexed,
     /// A vertex of a draw, which runs on its own.
     Vertex { index: u32, instance: u32 },
+    /// One launch id of a ray-tracing pipeline, whose shaders call each other.
+    #[cfg(feature = "ray-tracing")]
+    Launch([u32; 3]),
     /// A quad of a draw.
     Drawn(DrawnQuad),
     /// Four quads of a draw in lanes, which may lie anywhere.
@@ -163,6 +169,8 @@ impl Group {
             }
             Group::Indexed => Some(InvocationId::Index(index)),
             Group::Vertex { index, instance } => Some(InvocationId::Vertex { index, instance }),
+            #[cfg(feature = "ray-tracing")]
+            Group::Launch(id) => Some(InvocationId::Launch(id)),
             _ => Group::Quad(self.drawn_quad(index)?.corner).invocation_id(index % 4),
         }
     }

@@ -17,6 +17,8 @@ pub(crate) enum Setting {
     Unset(u32),
     /// Which invocation holds which element of a cooperative matrix, as the number of a pattern.
     MatrixHolders(usize),
+    /// The order in which a ray meets its candidates: 1 is the furthest first, and others are seeds.
+    CandidateOrder(u64),
     Fused,
     Flushed,
     Precision(Error),
@@ -44,6 +46,7 @@ impl fmt::Display for Setting {
             Setting::Shuffle(seed) => write!(f, "shuffle={seed}"),
             Setting::Unset(word) => write!(f, "unset={word:#x}"),
             Setting::MatrixHolders(pattern) => write!(f, "matrix_holders={pattern}"),
+            Setting::CandidateOrder(order) => write!(f, "candidate_order={order}"),
             Setting::Fused => f.write_str("products=fused"),
             Setting::Flushed => f.write_str("subnormals=flushed"),
             Setting::Precision(Error::Low) => f.write_str("precision=low"),
@@ -62,6 +65,7 @@ impl FromStr for Setting {
             ("subgroup_size", size) => size.parse().ok().filter(is_size).map(Setting::SubgroupSize),
             ("shuffle", seed) => seed.parse().ok().map(Setting::Shuffle),
             ("matrix_holders", pattern) => pattern.parse().ok().filter(|&it| it < 4).map(Setting::MatrixHolders),
+            ("candidate_order", order) => order.parse().ok().map(Setting::CandidateOrder),
             ("unset", word) => u32::from_str_radix(word.trim_start_matches("0x"), 16).ok().map(Setting::Unset),
             _ => [Error::Low, Error::High, Error::Mixed]
                 .map(Setting::Precision)
@@ -88,6 +92,7 @@ pub(crate) struct Log {
     /// The shaders that have none, since they lack `pedantic`.
     pub(crate) exact_shaders: Vec<&'static str>,
     pub(crate) has_matrices: bool,
+    pub(crate) has_rays: bool,
 }
 
 thread_local! {
@@ -139,6 +144,22 @@ pub(crate) fn matrix_holders() -> usize {
     }
     CURRENT.with_borrow_mut(|current| current.iter_mut().for_each(|(_, log)| log.has_matrices = true));
     setting(|setting| if let Setting::MatrixHolders(pattern) = setting { Some(pattern) } else { None }).unwrap_or(0)
+}
+
+/// A mask that turns the order of some siblings in an acceleration structure around. It is usually zero.
+#[cfg(feature = "ray-tracing")]
+#[inline]
+pub(crate) fn candidate_order() -> u64 {
+    if !is_tried() {
+        return 0;
+    }
+    CURRENT.with_borrow_mut(|current| current.iter_mut().for_each(|(_, log)| log.has_rays = true));
+    let mask = setting(|setting| match setting {
+        Setting::CandidateOrder(1) => Some(u64::MAX),
+        Setting::CandidateOrder(seed) => Some(crate::scramble::scramble(seed)),
+        _ => None,
+    });
+    mask.unwrap_or(0)
 }
 
 /// Notes that code from `source` runs.

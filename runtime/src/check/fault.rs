@@ -89,7 +89,8 @@ impl Fault {
         Some(self.0.site.function).filter(|name| !name.is_empty())
     }
 
-    /// The calls that led to that function, innermost first.
+    /// The calls that led to that function, innermost first. In a ray-tracing pipeline they go on with the
+    /// `traceRayEXT` or the like that started its shader.
     pub fn callers(&self) -> &[Caller] {
         &self.0.callers
     }
@@ -128,7 +129,12 @@ impl fmt::Display for Fault {
         if let Some(function) = self.function().filter(|_| self.line().is_some()) {
             write!(f, "\n  in `{function}`")?;
         }
-        self.callers().iter().try_for_each(|caller| write!(f, "\n  called from {caller}"))?;
+        for calls in self.callers().chunk_by(|a, b| a == b) {
+            write!(f, "\n  called from {}", calls[0])?;
+            if calls.len() > 1 {
+                write!(f, ", {} times", calls.len())?;
+            }
+        }
         if let Some(complaint) = &self.0.near_miss {
             write!(f, "\n  {complaint}")?;
         }

@@ -44,8 +44,8 @@ pub enum Check {
     Nan,
     /// A loop that runs longer than a limit. Opt-in, with the macro option `loop_limit = N`.
     LoopLimit,
-    /// An atomic and a plain access to the same memory that nothing orders. This check and all
-    /// that follow are part of the macro option `pedantic`.
+    /// An atomic and a plain access to the same memory that nothing orders. This check and those
+    /// up to `HitGroupMismatch` are part of the macro option `pedantic`.
     AtomicRace,
     /// An atomic load or store that hands nothing over, and that no barrier orders against a write by
     /// another invocation of the workgroup.
@@ -79,10 +79,24 @@ pub enum Check {
     /// An operation on a cooperative matrix that not all invocations of its scope reach together, or not with the
     /// same pointer, stride or scalar. When off, each invocation does it for the elements that it holds.
     NonUniformMatrix,
+    /// A ray that Vulkan forbids: one that isn't finite, whose tmin is negative or above its tmax, or whose flags
+    /// exclude each other. Also a hit kind above 127. When off, a ray without any point misses.
+    InvalidRay,
+    /// A ray query that is read or changed in a state that doesn't allow it. When off, a read gives zero and a change
+    /// is dropped.
+    RayQueryState,
+    /// A hit group that has an intersection shader for triangles or none for boxes, or whose shaders disagree about the
+    /// hit attributes. When off, a box without an intersection shader is missed.
+    HitGroupMismatch,
+    /// A payload or callable data whose structure differs between two shaders of a pipeline. On by
+    /// default. When off, the shaders share their bytes, and what is missing is zero.
+    RayPayload,
+    /// Rays or callables that are nested deeper than the pipeline allows. It can't be switched off.
+    RayRecursion,
 }
 
 impl Check {
-    pub(crate) const DEFAULTS: [Check; 8] = [
+    pub(crate) const DEFAULTS: [Check; 10] = [
         Check::Bounds,
         Check::Unbound,
         Check::DeviceAddress,
@@ -91,13 +105,15 @@ impl Check {
         Check::WorkgroupRace,
         Check::BarrierDivergence,
         Check::Assertion,
+        Check::RayPayload,
+        Check::RayRecursion,
     ];
 
     pub(crate) const STRICT: [Check; 5] =
         [Check::BufferRace, Check::Uninitialized, Check::TexelRange, Check::Undefined, Check::Nan];
 
     /// What `pedantic` adds to `strict`.
-    pub(crate) const PEDANTIC: [Check; 14] = [
+    pub(crate) const PEDANTIC: [Check; 17] = [
         Check::AtomicRace,
         Check::AtomicOrder,
         Check::ImageRace,
@@ -112,13 +128,16 @@ impl Check {
         Check::NegativeRemainder,
         Check::BindingConflict,
         Check::NonUniformMatrix,
+        Check::InvalidRay,
+        Check::RayQueryState,
+        Check::HitGroupMismatch,
     ];
 
-    pub(crate) const fn bit(self) -> u32 {
+    pub(crate) const fn bit(self) -> u64 {
         1 << self as u32
     }
 
-    pub(crate) const fn bits(checks: &[Check]) -> u32 {
+    pub(crate) const fn bits(checks: &[Check]) -> u64 {
         let (mut bits, mut i) = (0, 0);
         while i < checks.len() {
             bits |= checks[i].bit();
@@ -130,11 +149,11 @@ impl Check {
     /// The word that joins the check's name to a variable's in a report.
     pub(crate) fn preposition(self) -> &'static str {
         match self {
-            Check::Unbound | Check::ReadOnly => "",
+            Check::Unbound | Check::ReadOnly | Check::RayQueryState | Check::RayPayload => "",
             Check::WorkgroupRace | Check::BufferRace | Check::ImageRace | Check::AtomicRace => " on",
             Check::AtomicOrder | Check::BindingConflict => " on",
             Check::MemorySemantics => " for",
-            Check::NonUniformIndex => " into",
+            Check::NonUniformIndex | Check::InvalidRay => " into",
             Check::Uninitialized | Check::UninitializedGlobal | Check::UninitializedInLoop => " of",
             _ => " in",
         }
@@ -172,6 +191,11 @@ impl fmt::Display for Check {
             Check::NegativeRemainder => "remainder of a negative number",
             Check::BindingConflict => "conflicting bindings",
             Check::NonUniformMatrix => "non-uniform matrix operation",
+            Check::InvalidRay => "invalid ray",
+            Check::RayQueryState => "misused ray query",
+            Check::HitGroupMismatch => "mismatched hit group",
+            Check::RayPayload => "mismatched payload",
+            Check::RayRecursion => "recursion limit exceeded",
         })
     }
 }

@@ -34,8 +34,8 @@ pub struct Options {
     pub(crate) base_workgroup: [u32; 3],
     loop_limit: Option<u64>,
     /// The checks that were switched on, and those that were switched off, as bits.
-    enabled: u32,
-    disabled: u32,
+    enabled: u64,
+    disabled: u64,
     robust_buffers: bool,
     pub(super) allowances: Vec<Allowance>,
 }
@@ -45,7 +45,7 @@ thread_local! {
     /// The [`INSTRUMENTED`] checks that `CURRENT` asks for, as bits. Every function that a test can call
     /// reads them on entry, and reading them through the `RefCell` instead makes small functions much
     /// slower.
-    static ASKED: Cell<u32> = const { Cell::new(0) };
+    static ASKED: Cell<u64> = const { Cell::new(0) };
 }
 
 /// The checks that work only if the translator has added code for them, each with the macro option that
@@ -69,7 +69,7 @@ const INSTRUMENTED: [(Check, &str); 14] = [
 
 /// The bit of `ASKED` that sends each call of a helper to [`Options::require_fit`]: the options allow places,
 /// a device is being tried, or an invocation is traced.
-const EVERY_HELPER: u32 = 1 << 31;
+const EVERY_HELPER: u64 = 1 << 63;
 
 /// How many scopes and runs, on all threads, ask for an [`INSTRUMENTED`] check. It is usually zero, and
 /// then [`require_checks`] skips the thread-local, whose access takes several calls in a debug build.
@@ -242,7 +242,7 @@ impl Options {
         CURRENT.set(self);
     }
 
-    fn enter_asking(self, more: u32) -> Restore {
+    fn enter_asking(self, more: u64) -> Restore {
         let asked = self.asked() | more;
         if asked != 0 {
             ASKING.fetch_add(1, Relaxed);
@@ -275,7 +275,7 @@ impl Options {
         Self::with_current(|options| options.robust_buffers)
     }
 
-    fn asked(&self) -> u32 {
+    fn asked(&self) -> u64 {
         INSTRUMENTED.iter().fold(0, |bits, (check, _)| bits | self.enabled & check.bit())
     }
 
@@ -334,7 +334,7 @@ pub(crate) fn note_helpers() -> Restore {
 
 /// Panics about the first of the `missing` checks. As it never returns, its callers save no registers for it.
 #[cold]
-fn refuse(missing: u32, source: &Source) -> ! {
+fn refuse(missing: u64, source: &Source) -> ! {
     let first = INSTRUMENTED.iter().find(|(check, _)| missing & check.bit() != 0);
     let (check, macro_option) = first.expect("only instrumented checks can be missing");
     panic!(
@@ -347,7 +347,7 @@ fn refuse(missing: u32, source: &Source) -> ! {
 /// Puts the outer options back when it is dropped.
 pub(crate) struct Restore {
     outer: Options,
-    outer_asked: u32,
+    outer_asked: u64,
 }
 
 impl Drop for Restore {

@@ -11,7 +11,7 @@ use super::{Check, Options};
 pub struct Source {
     pub(crate) name: &'static str,
     /// The opt-in checks that the translation switched on, as bits.
-    pub(crate) checks: u32,
+    pub(crate) checks: u64,
     /// Whether a panic aborts the program, so that nothing can catch a fault.
     pub(crate) aborts: bool,
     /// Code from version 0.1.0 has none.
@@ -45,6 +45,12 @@ impl Source {
 
     pub const fn traced(&self) -> Self {
         Self { is_traced: true, ..*self }
+    }
+
+    /// The opt-in race checks that the translation switched on, as bits.
+    #[cfg(feature = "ray-tracing")]
+    pub(crate) fn race_checks(&self) -> u64 {
+        self.checks & Check::bits(&[Check::BufferRace, Check::AtomicRace, Check::ImageRace, Check::MemorySemantics])
     }
 
     /// Whether `check` is on for code from this file, under this thread's current options.

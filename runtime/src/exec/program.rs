@@ -55,9 +55,14 @@ impl<P: Program, Main: Fn(&mut P)> Invoker<P, Main> {
     }
 
     #[inline(always)]
-    pub(crate) fn run(&self, mut input: P::Input, ids: &Ids, is_helper: bool) -> (P::Output, State<P::Output>) {
+    pub(crate) fn start(&self, mut input: P::Input, ids: &Ids, is_helper: bool) -> P {
         P::built_ins(&mut input, ids);
-        let mut invocation = P::new(self.shader.clone(), self.memory.clone(), input, State::new(P::INFO, is_helper));
+        P::new(self.shader.clone(), self.memory.clone(), input, State::new(P::INFO, is_helper))
+    }
+
+    #[inline(always)]
+    pub(crate) fn run(&self, input: P::Input, ids: &Ids, is_helper: bool) -> (P::Output, State<P::Output>) {
+        let mut invocation = self.start(input, ids, is_helper);
         (self.main)(&mut invocation);
         invocation.finish()
     }

@@ -382,7 +382,7 @@ impl Scheduler {
             });
             let waits = |index: usize| self.statuses[index].get() == Status::WaitsForWorkgroup;
             self.complete(0..self.invocations.len(), &self.workgroup_results, collective, waits);
-            seed = seed.map(shuffle::mix);
+            seed = seed.map(crate::scramble::scramble);
         }
     }
 

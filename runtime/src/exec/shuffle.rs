@@ -1,12 +1,6 @@
 //! Pseudo-random permutations for `Options::shuffle`, computed item by item without a table.
 
-/// The finaliser of SplitMix64.
-pub(crate) fn mix(value: u64) -> u64 {
-    let mut x = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
-    x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    x ^ x >> 31
-}
+use crate::scramble::scramble;
 
 /// Item `index` of the order of `0..count` that `seed` picks. Without a seed it is `index`.
 #[inline]
@@ -27,7 +21,7 @@ fn permute(seed: u64, count: u64, index: u64) -> u64 {
     loop {
         let (mut left, mut right) = (value >> half, value & mask);
         for round in 0..4 {
-            (left, right) = (right, left ^ mix(mix(seed) ^ right << 2 ^ round) & mask);
+            (left, right) = (right, left ^ scramble(scramble(seed) ^ right << 2 ^ round) & mask);
         }
         value = left << half | right;
         if value < count {

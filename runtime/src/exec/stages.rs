@@ -51,7 +51,7 @@ pub fn dispatch<P: Program>(shader: &P::Shader, main: impl Fn(&mut P) + Sync, gr
     });
 }
 
-/// Runs one invocation of a vertex or tessellation evaluation shader.
+/// Runs one invocation of a vertex, tessellation evaluation or ray shader.
 #[track_caller]
 #[doc(hidden)]
 pub fn run<P: Program>(

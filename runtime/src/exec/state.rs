@@ -154,6 +154,11 @@ impl<Output> State<Output> {
         self.emitted().counts = Some([vertices.min(max_vertices), primitives.min(max_primitives), 0]);
     }
 
+    /// Ends the invocation of an any-hit or an intersection shader, whose outputs say what it has decided.
+    pub fn end(&mut self) {
+        self.is_terminated = true;
+    }
+
     pub fn emit_mesh_tasks(&mut self, x: u32, y: u32, z: u32) {
         self.emitted().counts = Some([x, y, z]);
         self.is_terminated = true;

@@ -29,6 +29,9 @@ pub(crate) enum Grid {
     Workgroups([u32; 3]),
     /// The quads that cover a target of this size.
     Quads([u32; 2]),
+    /// The launch ids of a ray-tracing pipeline, each a group of one.
+    #[cfg(feature = "ray-tracing")]
+    Launch([u32; 3]),
     /// Jobs of a draw into a target of this `height`. Each job finds its own groups, of so many `invocations`.
     Drawn {
         jobs: u64,
@@ -60,6 +63,12 @@ impl Plan<'_> {
             Grid::Single | Grid::Indexed(_) => 1,
             Grid::Drawn { jobs, .. } => jobs,
             Grid::Quads(size) => u64::from(size[0].div_ceil(2)) * u64::from(size[1].div_ceil(2)),
+            #[cfg(feature = "ray-tracing")]
+            Grid::Launch(size) => {
+                let total = size.iter().map(|&count| u128::from(count)).product::<u128>();
+                assert!(total < 1 << 63, "a launch of {size:?} has too many invocations");
+                total as u64
+            }
             Grid::Workgroups(counts) => {
                 let (base, size) = (self.options.base_workgroup, self.info.local_size);
                 let ids_fit =
@@ -81,17 +90,19 @@ impl Plan<'_> {
     fn group_size(&self) -> [u32; 3] {
         match self.grid {
             Grid::Single => [1; 3],
+            #[cfg(feature = "ray-tracing")]
+            Grid::Launch(_) => [1; 3],
             Grid::Indexed(count) | Grid::Drawn { invocations: count, .. } => [count, 1, 1],
             Grid::Workgroups(_) => self.info.local_size,
             Grid::Quads(_) => [4, 1, 1],
         }
     }
 
-    /// The id of the workgroup with this number. x runs fastest.
+    /// The id of the workgroup with this number.
     #[inline(always)]
-    pub(crate) fn workgroup_id(&self, number: u64, [width, height, _]: [u32; 3]) -> [u32; 3] {
-        let ([x, y, z], width, height) = (self.options.base_workgroup, u64::from(width), u64::from(height));
-        [x + (number % width) as u32, y + (number / width % height) as u32, z + (number / width / height) as u32]
+    pub(crate) fn workgroup_id(&self, number: u64, counts: [u32; 3]) -> [u32; 3] {
+        let (base, offset) = (self.options.base_workgroup, cell(number, counts));
+        [base[0] + offset[0], base[1] + offset[1], base[2] + offset[2]]
     }
 
     pub(crate) fn group(&self, number: u64) -> Group {
@@ -102,6 +113,8 @@ impl Plan<'_> {
                 let id = self.workgroup_id(number, counts);
                 Group::Workgroup { id, size: self.info.local_size, quads: self.info.derivative_quads }
             }
+            #[cfg(feature = "ray-tracing")]
+            Grid::Launch(size) => Group::Launch(cell(number, size)),
             Grid::Quads(size) => {
                 let columns = u64::from(size[0].div_ceil(2));
                 Group::Quad([(number % columns) as u32 * 2, (number / columns) as u32 * 2])
@@ -155,6 +168,13 @@ impl Plan<'_> {
         let _cached = device::HandleCache::enter();
         work(&Worker { plan: self, count, jobs, memory, invocations, subgroup_size, drawn });
     }
+}
+
+/// The position of the cell with this number in a grid in which x runs fastest.
+#[inline(always)]
+fn cell(number: u64, [width, height, _]: [u32; 3]) -> [u32; 3] {
+    let (width, height) = (u64::from(width), u64::from(height));
+    [(number % width) as u32, (number / width % height) as u32, (number / width / height) as u32]
 }
 
 /// One thread of a run.
@@ -275,7 +295,7 @@ impl Worker<'_> {
                 _ => {}
             }
             let _group = current::enter(group);
-            run_invocations(seed.map(|seed| shuffle::mix(seed) ^ number));
+            run_invocations(seed.map(|seed| crate::scramble::scramble(seed) ^ number));
             if focus::IS_SUPPORTED {
                 focus::group_has_ended();
             }

@@ -118,7 +118,7 @@ fn joined(a: &Link, b: &Link) -> Link {
 #[cfg(test)]
 mod tests {
     use super::VectorClock;
-    use crate::exec::shuffle::mix;
+    use crate::exec::crate::scramble::scramble;
     use std::collections::BTreeMap;
 
     #[test]

@@ -1,7 +1,7 @@
 //! A summary of a module for people: its entry points, bindings and signatures.
 
 use super::rust::{Fields, FunctionPrinter, Printer};
-use crate::ir::{Constant, Function, Global, Module, Space, Type};
+use crate::ir::{Constant, Function, Global, Module, RayRole, Space, Type};
 use crate::text::printable;
 
 pub fn list(module: &Module) -> String {
@@ -102,7 +102,17 @@ pub fn describe(global: &Global, module: &Module, quote: fn(&str) -> String) -> 
 }
 
 pub fn kind(global: &Global, module: &Module) -> &'static str {
+    match global.ray_role {
+        Some(RayRole::Outgoing) => return "outgoing payload",
+        Some(RayRole::Incoming) => return "incoming payload",
+        Some(RayRole::Attributes) => return "hit attributes",
+        Some(RayRole::OutputOf(input)) => return kind(&module.globals[input], module),
+        Some(RayRole::Record) => return "shader record",
+        Some(RayRole::Decision(decision)) => return decision.properties().2,
+        None => {}
+    }
     match (global.space, module.types.unarrayed(global.ty)) {
+        (Space::Handle, Type::AccelerationStructure) => "acceleration structure",
         (Space::Handle, Type::Buffer(_)) => "storage buffer",
         (Space::Handle, Type::Sampler) => "sampler",
         (Space::Handle, _) => "image",

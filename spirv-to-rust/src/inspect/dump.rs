@@ -244,6 +244,7 @@ impl<'a> Printer<'a> {
                 group.kind.name().into()
             }
             Op::Stage(op, _) => op.name().into(),
+            Op::Ray(op) => op.action.name().into(),
             Op::Report { check, variable, .. } => {
                 settings.extend([variant(check), format!("{variable:?}")]);
                 "report".into()

@@ -96,6 +96,14 @@ checks! {
     BindingConflict: "binding_conflict", Pedantic;
     /// Not all invocations reach an operation on a cooperative matrix, or not with the same operands.
     NonUniformMatrix: "non_uniform_matrix", Pedantic;
+    /// A ray isn't finite, has no length or has flags that exclude each other, or a hit kind is above 127.
+    InvalidRay: "invalid_ray", Pedantic;
+    /// A ray query is read or changed in the wrong state.
+    RayQueryState: "ray_query_state", Pedantic;
+    /// A hit group doesn't fit the geometry, or its shaders disagree about the hit attributes.
+    HitGroupMismatch: "hit_group_mismatch", Pedantic;
+    /// Two shaders of a pipeline disagree about a payload. On by default.
+    RayPayload: "ray_payload", Default;
 }
 
 impl Check {
@@ -108,6 +116,12 @@ impl Check {
     #[doc(hidden)]
     pub fn opt_in_named(name: &str) -> Result<Check> {
         Check::among(name, "opt-in checks", |check| check.level() != Level::Default && check != Check::LoopLimit)
+    }
+
+    /// Whether only a ray-tracing pipeline has its faults, and so C never does.
+    #[cfg(feature = "c")]
+    pub(crate) fn is_of_pipelines(self) -> bool {
+        matches!(self, Check::HitGroupMismatch | Check::RayPayload)
     }
 
     fn among(name: &str, what: &str, is_listed: fn(Check) -> bool) -> Result<Check> {

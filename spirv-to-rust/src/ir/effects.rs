@@ -3,7 +3,8 @@
 #![deny(clippy::wildcard_enum_match_arm)]
 
 use super::{
-    Access, CheckedOp, Expr, Global, Id, LaneOp as Lane, LaneSupport, Local, Module, Op, StageEffect, Stmt, StmtKind,
+    Access, CheckedOp, Expr, Global, Id, LaneOp as Lane, LaneSupport, Local, Module, Op, RayKind, StageEffect, Stmt,
+    StmtKind,
 };
 
 /// What an operation does besides giving its result. Locals are not part of it.
@@ -48,8 +49,8 @@ impl std::ops::BitOr for Effects {
 impl Module {
     /// The effects of the operation itself, without its operands. Those of a call are from its callee's summary.
     ///
-    /// Passes rely on a variable being written only by an assignment or a call. An operation that is to
-    /// change one must give the new value as its result.
+    /// Passes rely on a variable being written only by an assignment, a call or an operation on a ray query. Any other
+    /// operation that is to change one must give the new value as its result.
     pub fn effects(&self, op: &Op) -> Effects {
         use Effects as E;
         match op {
@@ -81,6 +82,12 @@ impl Module {
                 }
                 StageEffect::ChangesOrFaults => E::READS | E::WRITES | E::FAULTS | E::PER_INVOCATION,
             },
+            Op::Ray(op) => match op.kind() {
+                RayKind::LooksUp => E::FAULTS,
+                RayKind::AsksPipeline => E::READS,
+                RayKind::ReadsQuery | RayKind::ReadsIntersection => E::READS | E::FAULTS,
+                RayKind::ChangesQuery | RayKind::CallsShaders => E::READS | E::WRITES | E::FAULTS | E::PER_INVOCATION,
+            },
             // No pass moves or drops lanes code, so nothing is gained by telling its operations apart.
             Op::Lanes(_) => E::READS | E::WRITES | E::FAULTS | E::PER_INVOCATION,
         }
@@ -106,14 +113,15 @@ impl Module {
             Op::Lanes(Lane::EachLane | Lane::CurrentLane | Lane::BlameFirstActive | Lane::Outlined) => None,
             Op::Lanes(Lane::UniformIndex | Lane::VaryingIndex | Lane::BlockBreak) => None,
             Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } | Op::Cover(_) | Op::Checked(_) => None,
-            Op::Trace(..) => None,
+            Op::Trace(..) | Op::Ray(_) => None,
         }
     }
 
-    /// The locals that the operation itself may write: those that a call takes by reference.
+    /// The locals that the operation itself may write: those that a call takes by reference, and a ray query.
     pub fn passed_by_ref<'a>(&'a self, expr: &'a Expr) -> impl Iterator<Item = Id<Local>> + 'a {
         let callee = if let Op::Call(callee, _) = expr.op { Some(&self.functions[callee]) } else { None };
-        let by_ref = callee.into_iter().flat_map(|callee| callee.by_ref());
+        let changes_query = matches!(&expr.op, Op::Ray(op) if op.kind() == RayKind::ChangesQuery);
+        let by_ref = callee.into_iter().flat_map(|callee| callee.by_ref()).chain([changes_query]);
         expr.args.iter().zip(by_ref).filter(|(_, by_ref)| *by_ref).filter_map(|(arg, _)| arg.root().as_local())
     }
 

@@ -2,7 +2,7 @@
 
 use super::{
     Binary, Builtin, Check, CheckedOp, Constant, Function, Global, GroupOp, Id, ImageOp, LaneOp, Local, Location,
-    MemoryOp, Path, Scalar, Semantics, Signature, StageOp, TraceEvent, Type,
+    MemoryOp, Path, RayOp, Scalar, Semantics, Signature, StageOp, TraceEvent, Type,
 };
 
 /// The operands of one statement may be evaluated in any order: none of them changes what
@@ -78,6 +78,7 @@ pub enum Op {
     ImageOf,
     Group(GroupOp),
     Stage(StageOp, Location),
+    Ray(Box<RayOp>),
     /// Faults, unless the check is switched off. Each `{}` in `message` stands for an operand, a
     /// scalar, vector or matrix. `message` has no other braces.
     Report {

@@ -1,6 +1,6 @@
 //! Globals, and the entry points that they belong to.
 
-use super::{Drawing, Expr, Function, Id, ImageShape, Layout, Module, Port, Type};
+use super::{Drawing, Expr, Function, Id, ImageShape, Layout, Module, Port, RayInterface, RayRole, Type};
 pub use rspirv::spirv::BuiltIn;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -20,10 +20,11 @@ pub struct Global {
     /// The location and the component.
     pub location: Option<(u32, u32)>,
     pub built_in: Option<BuiltIn>,
+    pub ray_role: Option<RayRole>,
     /// The parts of an input or an output, or else why a draw can't connect it.
     pub ports: Result<Vec<Port>, &'static str>,
-    /// The layout of a uniform block, of push constants or of workgroup memory. For an array of blocks
-    /// it is one block's. A storage buffer has its layout in its type instead.
+    /// The layout of a uniform block, of push constants, of workgroup memory, or of what ray shaders pass to each
+    /// other. For an array of blocks it is one block's. A storage buffer has its layout in its type instead.
     pub layout: Option<Arc<Layout>>,
     pub image: Option<ImageShape>,
     pub readable: bool,
@@ -46,7 +47,7 @@ pub enum Space {
         arrayed: bool,
     },
     PushConstant,
-    /// A buffer, an image or a sampler, or an array of them.
+    /// A buffer, an image, a sampler or an acceleration structure, or an array of them.
     Handle,
     /// Bytes of workgroup memory. Expressions reach them through paths, never by `Op::Global`.
     Workgroup {
@@ -97,7 +98,13 @@ pub enum Stage {
     Compute,
     Task,
     Mesh,
-    /// One that can't be run, such as a ray-tracing stage.
+    RayGeneration,
+    Intersection,
+    AnyHit,
+    ClosestHit,
+    Miss,
+    Callable,
+    /// One that can't be run, such as a ray stage without `enable(ray_tracing)`.
     Other,
 }
 
@@ -112,8 +119,19 @@ impl Stage {
             Stage::Compute => "compute",
             Stage::Task => "task",
             Stage::Mesh => "mesh",
+            Stage::RayGeneration => "ray_generation",
+            Stage::Intersection => "intersection",
+            Stage::AnyHit => "any_hit",
+            Stage::ClosestHit => "closest_hit",
+            Stage::Miss => "miss",
+            Stage::Callable => "callable",
             Stage::Other => "other",
         }
+    }
+
+    pub fn is_ray(self) -> bool {
+        use Stage::*;
+        matches!(self, RayGeneration | Intersection | AnyHit | ClosestHit | Miss | Callable)
     }
 }
 
@@ -189,6 +207,8 @@ pub struct Interface {
     pub resources: Resources,
     /// Set for a vertex or a fragment shader.
     pub drawing: Option<Drawing>,
+    /// Set for a ray stage.
+    pub rays: Option<RayInterface>,
 }
 
 impl Interface {
@@ -230,6 +250,7 @@ impl Global {
             binding: None,
             location: None,
             built_in: None,
+            ray_role: None,
             ports: Ok(Vec::new()),
             layout: None,
             image: None,
@@ -244,6 +265,9 @@ impl Global {
     pub fn label(&self) -> String {
         match (self.binding, self.location, self.built_in, self.space) {
             _ if self.source_name.chars().any(char::is_alphanumeric) => self.source_name.clone(),
+            _ if self.ray_role == Some(RayRole::Record) => "shader_record".into(),
+            _ if self.ray_role == Some(RayRole::Attributes) => "attributes".into(),
+            _ if self.ray_role.is_some() => "payload".into(),
             (Some((set, binding)), ..) => format!("set{set}_binding{binding}"),
             (_, Some((location, 0)), ..) => format!("location{location}"),
             (_, Some((location, component)), ..) => format!("location{location}_component{component}"),
@@ -256,7 +280,16 @@ impl Global {
 
     /// Whether it is a block that has no name of its own, so that the source names its members alone.
     pub fn is_anonymous_block(&self) -> bool {
-        self.module_name.is_empty() && !self.source_name.is_empty()
+        self.module_name.is_empty()
+            && !self.source_name.is_empty()
+            && !matches!(self.ray_role, Some(RayRole::Decision(_)))
+    }
+
+    /// Whether valid code may write it while an invocation runs.
+    pub fn changes(&self) -> bool {
+        matches!(self.space, Space::Private | Space::Output)
+            || self.ray_role == Some(RayRole::Attributes)
+            || self.built_in == Some(BuiltIn::RayTmaxKHR)
     }
 
     /// The method of the runtime's `Ids` that gives this input, if the scheduler sets it.

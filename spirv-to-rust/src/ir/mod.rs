@@ -25,6 +25,7 @@ mod layout;
 mod module;
 mod ops;
 mod ports;
+mod rays;
 mod stmt;
 mod types;
 
@@ -43,5 +44,6 @@ pub use layout::*;
 pub use module::*;
 pub use ops::*;
 pub use ports::*;
+pub use rays::*;
 pub use stmt::*;
 pub use types::*;

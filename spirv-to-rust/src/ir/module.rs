@@ -1,7 +1,7 @@
 //! The whole module, and positions in its source.
 
 use super::{
-    Arena, Check, EntryPoint, Expr, Function, Global, Id, ImageUse, Interface, MatrixUse, Operation, Outline, Path,
+    Arena, Check, EntryPoint, Expr, Function, Global, Id, ImageUse, Interface, MatrixUse, Op, Operation, Outline, Path,
     SiteFacts, Struct, StructLayout, Types,
 };
 pub use crate::sources::SourceFile;
@@ -30,6 +30,8 @@ pub struct Module {
     pub constants: Arena<Constant>,
     /// Whether each pointer parameter is one that the author wrote, and so stays a reference.
     pub has_written_pointers: bool,
+    /// Whether the code needs the runtime's feature `ray-tracing`.
+    pub has_rays: bool,
     /// The built-in inputs that the scheduler sets have the runtime's types, whatever the module
     /// declares: `FragCoord` is four `f32`s, and those of `Global::scheduler_id` are made of `u32`s.
     pub globals: Arena<Global>,
@@ -67,6 +69,10 @@ impl Module {
     /// The hint for a fault that says that this variable is unbound.
     pub fn unbound_hint(&self, variable: Option<Id<Global>>) -> Option<&str> {
         self.globals[variable?].shared_binding.as_deref()
+    }
+
+    pub fn place_of(&self, global: Id<Global>) -> Expr {
+        Expr::new(Op::Global(global), vec![], self.globals[global].ty)
     }
 
     /// A function, and all that it calls at any depth. It needs summaries.

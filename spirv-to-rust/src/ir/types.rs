@@ -78,6 +78,9 @@ pub enum Type {
     Image,
     Sampler,
     SampledImage,
+    AccelerationStructure,
+    /// It is copied as a value, though SPIR-V only points to one.
+    RayQuery,
     /// A handle to bytes. Only globals, and arrays that are globals, have this type.
     Buffer(Id<Buffer>),
 }
@@ -89,6 +92,8 @@ impl Type {
     pub const F32: Type = Type::Scalar(Scalar::F32);
     /// Also the type of a device address.
     pub const U64: Type = Type::Scalar(Scalar::Uint(64));
+    /// The transform of an instance in an acceleration structure.
+    pub const AFFINE: Type = Type::Matrix { scalar: Scalar::F32, columns: 4, rows: 3 };
     /// A bit for each invocation of a subgroup.
     pub const BALLOT: Type = Type::Vector(Scalar::U32, 4);
 
@@ -138,7 +143,7 @@ impl Type {
     }
 
     pub fn is_handle(self) -> bool {
-        matches!(self, Type::Image | Type::Sampler | Type::SampledImage | Type::Buffer(_))
+        matches!(self, Type::Image | Type::Sampler | Type::SampledImage | Type::AccelerationStructure | Type::Buffer(_))
     }
 }
 
@@ -200,6 +205,7 @@ struct Facts {
     owns_heap: bool,
     has_handle: bool,
     has_cooperative: bool,
+    has_rays: bool,
     is_unsized: bool,
 }
 
@@ -235,6 +241,7 @@ impl Types {
             facts.owns_heap |= field.owns_heap;
             facts.has_handle |= field.has_handle;
             facts.has_cooperative |= field.has_cooperative;
+            facts.has_rays |= field.has_rays;
             facts.is_unsized |= field.is_unsized;
         }
         // An empty struct counts too, so that the size bounds the work of visiting each part.
@@ -258,6 +265,8 @@ impl Types {
             }
             Type::Array(id) => self.arrays[id].facts,
             Type::Struct(id) => self.structs[id].facts,
+            Type::RayQuery => Facts { bytes: 256, unboxed_bytes: 256, ..self.facts(Type::AccelerationStructure) },
+            Type::AccelerationStructure => Facts { has_rays: true, ..self.facts(Type::Image) },
             Type::Image | Type::Sampler | Type::SampledImage | Type::Buffer(_) => {
                 Facts { bytes: 16, unboxed_bytes: 16, owns_heap: true, has_handle: true, ..Facts::default() }
             }
@@ -284,6 +293,11 @@ impl Types {
 
     pub fn has_cooperative(&self, ty: Type) -> bool {
         self.facts(ty).has_cooperative
+    }
+
+    /// Whether it holds an acceleration structure or a ray query.
+    pub fn has_rays(&self, ty: Type) -> bool {
+        self.facts(ty).has_rays
     }
 
     pub fn is_unsized(&self, ty: Type) -> bool {

@@ -5,7 +5,9 @@ use super::pointer::Target;
 use super::types::SpvType;
 use super::{Definition, Lowering};
 use crate::error::{Error, Result, ensure};
-use crate::ir::{self, Body, Check, Expr, Function, Id, Label, Local, Location, Scalar, Stage, StmtKind, Type, Types};
+use crate::ir::{
+    self, Body, Check, Expr, Function, Global, Id, Label, Local, Location, Scalar, Stage, StmtKind, Type, Types,
+};
 use crate::limits;
 use crate::read::Instruction;
 use rspirv::spirv::{Decoration, Op};
@@ -44,6 +46,8 @@ pub struct Builder<'l, 'a> {
     pub next_label: u32,
     /// The stages of the entry points that reach the function.
     pub stages: Vec<Stage>,
+    /// The variables that may be the attributes of a hit that it reports.
+    pub attributes: Vec<Id<Global>>,
     pub modes: FloatModes,
 }
 
@@ -94,6 +98,7 @@ impl<'l, 'a> Builder<'l, 'a> {
             at,
             next_label: 0,
             stages: Vec::new(),
+            attributes: Vec::new(),
             modes: FloatModes::default(),
         }
     }
@@ -116,6 +121,7 @@ impl<'l, 'a> Builder<'l, 'a> {
             || self.atomic(op, inst)?
             || self.image(op, inst)?
             || self.group(op, inst)?
+            || self.ray(op, inst)?
             || self.stage(op, inst)?;
         match op {
             _ if lowered => Ok(()),

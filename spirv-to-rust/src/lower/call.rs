@@ -10,7 +10,7 @@ use super::entry_points::Entry;
 use super::float_controls::FloatModes;
 use super::pointer::Target;
 use crate::error::{Error, ErrorKind, Result, ensure};
-use crate::ir::{self, Expr, Function, Id, Local, Stage, StmtKind, Type};
+use crate::ir::{self, Expr, Function, Id, Local, StmtKind, Type};
 use crate::read::{self, Generator, Instruction};
 use rspirv::spirv::{Op, StorageClass};
 use std::collections::{BTreeSet, HashMap, VecDeque};
@@ -84,9 +84,9 @@ impl Lowering<'_> {
         let mut order = Vec::new();
         while let Some((id, index, binding)) = self.calls.pending.pop_front() {
             let specialized = self.module.functions[id].specialized.take();
-            let stages = reaching[index].iter().map(|&entry| entries[entry].stage).collect();
+            let reaching: Vec<_> = reaching[index].iter().map(|&entry| &entries[entry]).collect();
             let modes = binding.modes.unwrap_or(self.calls.modes[index]);
-            let lowered = self.lower_function(&functions[index], binding, stages, modes)?;
+            let lowered = self.lower_function(&functions[index], binding, &reaching, modes)?;
             self.module.functions[id] = Function { specialized, ..lowered };
             order.push((ranks[index], id));
         }
@@ -167,11 +167,13 @@ impl Lowering<'_> {
         &mut self,
         source: &read::Function,
         binding: Binding,
-        stages: Vec<Stage>,
+        reaching: &[&Entry],
         modes: FloatModes,
     ) -> Result<Function> {
         let spirv = self.spirv;
-        let mut builder = Builder { stages, modes, ..Builder::new(self, source.header.at) };
+        let (stages, attributes) =
+            (reaching.iter().map(|entry| entry.stage).collect(), self.reported_attributes(source, reaching));
+        let mut builder = Builder { stages, attributes, modes, ..Builder::new(self, source.header.at) };
         builder.function.source_name = spirv.annotations.name(source.header.id).into();
         let lowered = builder.signature(source, binding).map_err(|error| source.header.blame(error));
         let lowered = lowered.and_then(|()| builder.lower_body(source));

@@ -4,7 +4,7 @@ use super::builder::{Builder, Class, Form, mismatch};
 use super::cfg::{self, Cfg};
 use super::types::Kind;
 use crate::error::{Error, Result, ensure};
-use crate::ir::{Body, Case, Check, Expr, Id, Label, Local, StageOp, StmtKind, Type};
+use crate::ir::{Body, Case, Check, Decision, Expr, Id, Label, Local, StageOp, StmtKind, Type};
 use crate::limits;
 use crate::read::{self, Block, Instruction};
 use rspirv::spirv::Op;
@@ -184,6 +184,8 @@ impl Tree<'_, '_, '_> {
             }
             Some(Op::TerminateInvocation) => builder.stage_operation(StageOp::Discard, inst)?,
             Some(Op::EmitMeshTasksEXT) => builder.stage_operation(StageOp::EmitMeshTasks, inst)?,
+            Some(Op::IgnoreIntersectionKHR) => builder.end_any_hit(inst, Decision::IsIgnored)?,
+            Some(Op::TerminateRayKHR) => builder.end_any_hit(inst, Decision::IsTerminated)?,
             Some(Op::Unreachable) => builder.report(Check::Unreachable, "the shader reached OpUnreachable"),
             None if inst.opcode == Instruction::ABORT => {
                 builder.report(Check::Assertion, "the shader aborted (OpAbortKHR)")

@@ -23,7 +23,7 @@ impl Entry<'_> {
     }
 }
 
-pub fn read<'a>(spirv: &Spirv<'a>) -> Result<Vec<Entry<'a>>> {
+pub fn read<'a>(spirv: &Spirv<'a>, has_rays: bool) -> Result<Vec<Entry<'a>>> {
     limits::ENTRY_POINTS.check(spirv.entry_points.len() as u64)?;
     let entry = |inst: &Instruction<'a>| {
         let stage = match ExecutionModel::from_u32(inst.word(0)?) {
@@ -35,7 +35,7 @@ pub fn read<'a>(spirv: &Spirv<'a>) -> Result<Vec<Entry<'a>>> {
             Some(ExecutionModel::GLCompute) => Stage::Compute,
             Some(ExecutionModel::TaskEXT) => Stage::Task,
             Some(ExecutionModel::MeshEXT) => Stage::Mesh,
-            _ => Stage::Other,
+            model => model.and_then(ray_stage).filter(|_| has_rays).unwrap_or(Stage::Other),
         };
         let (name, next) = inst.string(2)?;
         let name = name.chars().take(limits::NAME_LENGTH).collect();
@@ -48,6 +48,18 @@ pub fn read<'a>(spirv: &Spirv<'a>) -> Result<Vec<Entry<'a>>> {
         })
     };
     spirv.entry_points.iter().map(|inst| entry(inst).map_err(|error| inst.blame(error))).collect()
+}
+
+fn ray_stage(model: ExecutionModel) -> Option<Stage> {
+    Some(match model {
+        ExecutionModel::RayGenerationKHR => Stage::RayGeneration,
+        ExecutionModel::IntersectionKHR => Stage::Intersection,
+        ExecutionModel::AnyHitKHR => Stage::AnyHit,
+        ExecutionModel::ClosestHitKHR => Stage::ClosestHit,
+        ExecutionModel::MissKHR => Stage::Miss,
+        ExecutionModel::CallableKHR => Stage::Callable,
+        _ => return None,
+    })
 }
 
 impl Lowering<'_> {
@@ -87,7 +99,11 @@ impl Lowering<'_> {
             }
             _ => None,
         };
-        let declared: Vec<_> = entry.interface.iter().filter_map(variable).collect();
+        let mut declared: Vec<_> = entry.interface.iter().filter_map(variable).collect();
+        if entry.stage.is_ray() {
+            self.module.has_rays = true;
+            declared.extend(self.implied_ray_variables(entry.stage));
+        }
         for &id in &declared {
             let global = &mut self.module.globals[id];
             global.initial = built_ins::input_of_entry_point(global, &point, patch).or(global.initial.take());
@@ -97,9 +113,12 @@ impl Lowering<'_> {
 
     fn apply_modes(&self, entry: &Entry, point: &mut EntryPoint, patch: &mut Patch) -> Result<()> {
         if entry.stage == Stage::Other {
-            let model = entry.inst.word(0)?;
-            let model = ExecutionModel::from_u32(model).map_or(model.to_string(), |model| format!("{model:?}"));
-            return Err(Error::unsupported(format_args!("the stage {model}")));
+            let (word, model) = (entry.inst.word(0)?, ExecutionModel::from_u32(entry.inst.word(0)?));
+            let stage = format!("the stage {}", model.map_or(word.to_string(), |model| format!("{model:?}")));
+            if model.and_then(ray_stage).is_some() {
+                self.extensions.require_rays(&stage)?;
+            }
+            return Err(Error::unsupported(stage));
         }
         let has_workgroups = matches!(entry.stage, Stage::Compute | Stage::Task | Stage::Mesh);
         // `size_ids` are the constants that the size comes from.

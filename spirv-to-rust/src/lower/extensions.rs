@@ -13,6 +13,7 @@ use std::collections::{BTreeSet, HashMap};
 pub struct Extensions {
     /// For each type and global, the extensions that it needs and that aren't enabled.
     missing: HashMap<u32, BTreeSet<Extension>>,
+    has_rays: bool,
 }
 
 impl Extensions {
@@ -23,27 +24,28 @@ impl Extensions {
             let all: BTreeSet<_> = inherited.chain(introduced(inst).filter(|own| !enabled.contains(own))).collect();
             missing.extend((!all.is_empty()).then_some((inst.id, all)));
         }
-        Extensions { missing }
+        Extensions { missing, has_rays: enabled.contains(&Extension::RayTracing) }
     }
 
     /// Refuses a struct or a global, called `subject`, that needs an extension which isn't enabled.
     pub fn require(&self, inst: &Instruction, subject: &str) -> Result<()> {
-        let Some(missing) = self.missing.get(&inst.id) else { return Ok(()) };
-        let names: Vec<String> = missing.iter().map(Extension::to_string).collect();
-        let (option, flag) = (names.join(", "), names.join(","));
-        let message = format!("{subject} needs the option `enable({option})`, or `--enable {flag}`");
-        Err(Error::new(ErrorKind::Unsupported, message))
+        self.missing.get(&inst.id).map_or(Ok(()), |missing| Err(needs(subject, missing)))
     }
 
-    /// Adds the extension to the error of a declaration that it doesn't help with.
-    pub fn explain(inst: &Instruction, error: Error) -> Error {
-        match introduced(inst) {
-            Some(extension) if error.kind() == ErrorKind::Unsupported => {
-                error.followed_by(format_args!(", even with `enable({extension})`"))
-            }
-            _ => error,
-        }
+    pub fn has_rays(&self) -> bool {
+        self.has_rays
     }
+
+    /// Refuses a stage or an instruction that adds items of its own, or needs the runtime's feature.
+    pub fn require_rays(&self, subject: &str) -> Result<()> {
+        if self.has_rays { Ok(()) } else { Err(needs(subject, &[Extension::RayTracing].into())) }
+    }
+}
+
+fn needs(subject: &str, missing: &BTreeSet<Extension>) -> Error {
+    let names: Vec<String> = missing.iter().map(Extension::to_string).collect();
+    let (option, flag) = (names.join(", "), names.join(","));
+    Error::new(ErrorKind::Unsupported, format!("{subject} needs the option `enable({option})`, or `--enable {flag}`"))
 }
 
 /// The extension that a declaration belongs to by itself, whatever its operands are.

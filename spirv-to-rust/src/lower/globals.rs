@@ -3,12 +3,12 @@
 use super::builder::{Form, Value};
 use super::built_ins::usual_input;
 use super::entry_points::Entry;
-use super::extensions::Extensions;
 use super::pointer::Target;
+use super::ray_variables;
 use super::types::{Kind, SpvType};
 use super::{Definition, Lowering};
 use crate::error::{Error, Result, ensure};
-use crate::ir::{BuiltIn, Expr, Global, Op, Space, Stage, StageOp, Type};
+use crate::ir::{BuiltIn, Expr, Global, Op, RayRole, Space, Stage, StageOp, Type};
 use crate::read::Instruction;
 use rspirv::spirv::{Decoration, StorageClass};
 
@@ -29,7 +29,7 @@ impl Lowering<'_> {
             return Ok(Definition::Value(Value { ty: pointer, form: Form::Pointer(Target::Place(flag)) }));
         }
 
-        let space = self.space(inst.id, class, &pointee, entries).map_err(|error| Extensions::explain(inst, error))?;
+        let space = self.space(inst.id, class, &pointee, entries)?;
         if !matches!(space, Space::Workgroup { .. }) {
             self.extensions.require(inst, &format!("a variable in storage class {class:?}"))?;
         }
@@ -44,6 +44,7 @@ impl Lowering<'_> {
             location: number(Decoration::Location)
                 .map(|location| (location, number(Decoration::Component).unwrap_or(0))),
             built_in,
+            ray_role: ray_variables::role(class),
             readable: lacks(Decoration::NonReadable),
             writable: lacks(Decoration::NonWritable),
             relaxed: decorations.has(Decoration::RelaxedPrecision),
@@ -53,6 +54,9 @@ impl Lowering<'_> {
             global.image = Some(shape);
         }
         self.set_type_and_layout(&mut global, class, &pointee)?;
+        if entries.iter().any(|entry| entry.stage.is_ray()) {
+            self.check_ray_built_in(&global, entries)?;
+        }
         global.ports = match class {
             StorageClass::Input | StorageClass::Output => self.ports(inst.id, &pointee, global.ty),
             StorageClass::TileImageEXT => Err("is a tile image"),
@@ -68,7 +72,8 @@ impl Lowering<'_> {
         if let Some(input) = input.filter(|_| entries.iter().any(|entry| entry.stage == Stage::Mesh)) {
             self.mesh_payloads.insert(id, self.module.globals.add(input));
         }
-        Ok(Definition::Variable(id, pointer))
+        let is_incoming = self.module.globals[id].ray_role == Some(RayRole::Incoming);
+        Ok(Definition::Variable(if is_incoming { self.output_of(id) } else { id }, pointer))
     }
 
     fn all_members_have(&self, ty: &SpvType, decoration: Decoration) -> bool {

@@ -2,7 +2,7 @@
 
 use super::Lowering;
 use super::types::{Kind, SpvType};
-use crate::ir::{Buffer, Field, Layout, Type};
+use crate::ir::{Buffer, Field, Layout, Type, Types};
 use crate::read::Decorations;
 use rspirv::spirv::Decoration;
 use std::collections::HashMap;
@@ -16,6 +16,26 @@ pub fn packed(ty: Type) -> Option<Layout> {
         }
         _ => ty.shape().map(|(scalar, components)| Layout::Plain(scalar, components)),
     }
+}
+
+/// The layout of any value without padding, whatever the module declares. Handles have none.
+pub fn packed_throughout(ty: Type, types: &Types) -> Option<Arc<Layout>> {
+    Some(Arc::new(match ty {
+        Type::Array(id) => {
+            let element = packed_throughout(types.arrays[id].element, types)?;
+            Layout::Array { stride: element.size().max(1) as u32, element, length: types.arrays[id].length }
+        }
+        Type::Struct(id) => {
+            let (mut fields, mut end) = (Vec::new(), 0);
+            for field in &types.structs[id].fields {
+                let layout = packed_throughout(field.ty, types)?;
+                fields.push((end as u32, layout.clone()));
+                end += layout.size();
+            }
+            Layout::Struct(fields)
+        }
+        _ => packed(ty)?,
+    }))
 }
 
 /// The distance between elements where the module declares none.

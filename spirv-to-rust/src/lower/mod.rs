@@ -30,6 +30,8 @@ mod layouts;
 mod non_uniform;
 mod pointer;
 mod ports;
+mod ray_variables;
+mod rays;
 mod rounding;
 mod semantics;
 mod source_names;
@@ -120,7 +122,7 @@ struct Lowering<'a> {
 
 impl Lowering<'_> {
     fn run(&mut self) -> Result<()> {
-        let entries = entry_points::read(self.spirv)?;
+        let entries = entry_points::read(self.spirv, self.extensions.has_rays())?;
         for inst in &self.spirv.declarations {
             self.declare(inst, &entries).map_err(|error| inst.blame(error))?;
         }

@@ -3,6 +3,7 @@
 use super::Lowering;
 use super::built_ins::scheduled_type;
 use super::entry_points::Entry;
+use super::layouts;
 use super::types::SpvType;
 use crate::error::{Error, Result, ensure};
 use crate::ir::{Global, Scalar, Space, Stage, Type};
@@ -25,6 +26,7 @@ impl Lowering<'_> {
             self.spirv.annotations.of(block.id).has(Decoration::BufferBlock) || self.module.types.is_unsized(block.ty);
         Ok(match class {
             StorageClass::Input | StorageClass::TileImageEXT | StorageClass::HitAttributeKHR => Space::Input,
+            StorageClass::IncomingRayPayloadKHR | StorageClass::IncomingCallableDataKHR => Space::Input,
             StorageClass::Output if is_in(Stage::TessellationControl) || is_in(Stage::Mesh) => {
                 Space::SharedOutput { offset: 0 }
             }
@@ -34,7 +36,8 @@ impl Lowering<'_> {
             StorageClass::Private | StorageClass::RayPayloadKHR | StorageClass::CallableDataKHR => Space::Private,
             StorageClass::Workgroup => Space::Workgroup { offset: 0 },
             StorageClass::StorageBuffer => Space::Handle,
-            StorageClass::Uniform if is_storage => Space::Handle,
+            StorageClass::Uniform | StorageClass::ShaderRecordBufferKHR if is_storage => Space::Handle,
+            StorageClass::ShaderRecordBufferKHR => Space::Uniform { arrayed: false },
             StorageClass::Uniform => Space::Uniform { arrayed: block.id != pointee.id },
             StorageClass::PushConstant => Space::PushConstant,
             StorageClass::UniformConstant if pointee.innermost().ty.is_handle() => Space::Handle,
@@ -74,6 +77,12 @@ impl Lowering<'_> {
             Space::Uniform { .. } => global.layout = Some(block.layout_in_memory()?),
             Space::PushConstant | Space::Workgroup { .. } | Space::SharedOutput { .. } => {
                 global.layout = Some(pointee.layout_in_memory()?)
+            }
+            _ if global.ray_role.is_some() => {
+                let layout = layouts::packed_throughout(global.ty, &self.module.types);
+                global.layout = Some(
+                    layout.ok_or_else(|| Error::unsupported(format_args!("a handle in storage class {class:?}")))?,
+                );
             }
             Space::Input | Space::Output | Space::Private | Space::Shadow => {}
         }

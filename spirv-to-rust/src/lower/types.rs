@@ -1,6 +1,5 @@
 //! SPIR-V's types, and the IR type that each stands for.
 
-use super::extensions::Extensions;
 use super::wrappers::Wrapper;
 use super::{Definition, Lowering, layouts};
 use crate::error::{Error, Result, ensure};
@@ -60,7 +59,7 @@ impl SpvType {
     }
 
     pub fn layout_in_memory(&self) -> Result<Arc<Layout>> {
-        self.layout.clone().ok_or_else(|| Error::unsupported("an image or a sampler in memory"))
+        self.layout.clone().ok_or_else(|| Error::unsupported("an image, a sampler or another opaque value in memory"))
     }
 
     /// The storage class of a pointer.
@@ -166,7 +165,11 @@ impl Lowering<'_> {
                 Kind::Image(shape) => new(Type::SampledImage, Kind::Image(shape)),
                 _ => return Err(Error::invalid("the operand is not an image type")),
             },
-            _ => return Err(Extensions::explain(inst, Error::unsupported(inst.name()))),
+            op @ (Op::TypeAccelerationStructureKHR | Op::TypeRayQueryKHR) => {
+                self.require_rays(&inst.name())?;
+                new(if op == Op::TypeRayQueryKHR { Type::RayQuery } else { Type::AccelerationStructure }, Kind::Plain)
+            }
+            _ => return Err(Error::unsupported(inst.name())),
         };
         limits::STRUCT_BYTES.check(self.module.types.unboxed_bytes(ty.ty))?;
         limits::TYPE_DEPTH.check(ty.depth)?;

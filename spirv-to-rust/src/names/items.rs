@@ -146,6 +146,8 @@ pub fn type_name(ty: Type, types: &Types) -> String {
         Type::Image => "Image".into(),
         Type::Sampler => "Sampler".into(),
         Type::SampledImage => "SampledImage".into(),
+        Type::AccelerationStructure => "AccelerationStructure".into(),
+        Type::RayQuery => "RayQuery".into(),
         Type::Buffer(_) => "Buffer".into(),
     }
 }
@@ -177,6 +179,7 @@ fn globals(module: &mut Module) {
         _ => 5,
     };
     for interface in &mut module.interfaces {
+        let is_ray_stage = interface.rays.is_some();
         for group in 0..=5 {
             let mut fields: Vec<_> =
                 interface.globals.iter_mut().filter(|(id, _)| owner(module.globals[*id].space) == group).collect();
@@ -185,6 +188,9 @@ fn globals(module: &mut Module) {
                 match (global.label(), module.types.unarrayed(global.ty)) {
                     (label, Type::Struct(id)) if label == "variable" && matches!(group, 1 | 2) => {
                         snake_case(&module.types.structs[id].name)
+                    }
+                    (label, _) if is_ray_stage && global.built_in.is_some() && label.starts_with("gl_") => {
+                        snake_case(["EXT", "KHR", "NV"].iter().find_map(|it| label.strip_suffix(it)).unwrap_or(&label))
                     }
                     (label, _) => snake_case(&label),
                 }

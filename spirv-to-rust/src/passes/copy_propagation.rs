@@ -71,7 +71,7 @@ impl Timeline<'_> {
             self.writes.entry(Some(local)).or_default().push(self.clock - 1);
         }
         match expr.op {
-            Op::Call(..) if self.module.effects(&expr.op).writes => {
+            Op::Call(..) | Op::Ray(_) if self.module.effects(&expr.op).writes => {
                 self.writes.entry(None).or_default().push(self.clock + 1)
             }
             Op::Local(local) => {

@@ -23,6 +23,7 @@ mod nest;
 mod origin;
 mod outline;
 mod peephole;
+mod ray_stages;
 mod reconverge;
 mod resources;
 mod shared_bindings;
@@ -89,6 +90,7 @@ fn add_behaviour(module: &mut Module, instruments: &Instruments) -> Result<()> {
     if instruments.trace {
         on_functions(module, "trace_values", instrument::trace::values);
     }
+    on_module(module, "ray_stages", ray_stages::run);
     on_module(module, "reconverge", reconverge::run);
     // `terminate` may have made a function into a method.
     on_module(module, "summarize", summarize::run);

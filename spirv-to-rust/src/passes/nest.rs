@@ -192,6 +192,7 @@ impl Nester<'_> {
             // Operators compare all but the primitive types by reference.
             Op::Binary(op) => op.is_comparison() && !expr.args[0].ty.scalar().is_some_and(Scalar::is_primitive),
             Op::Index { .. } | Op::Memory { .. } | Op::Image(_) | Op::Stage(..) | Op::Report { .. } => true,
+            Op::Ray(_) => true,
             Op::Checked(_) => false,
             Op::Literal(_) | Op::Zero | Op::Constant(_) | Op::Local(_) | Op::Global(_) | Op::LoopLimit(_) => false,
             Op::Part(_) | Op::Swizzle(_) | Op::Construct | Op::Splat | Op::Extend | Op::Builtin(_) => false,
@@ -299,7 +300,7 @@ fn is_lazy(op: &Op) -> bool {
         Op::Memory { .. } | Op::Workgroup | Op::Device | Op::MemoryBarrier(_) | Op::Group(_) | Op::Stage(..) => false,
         Op::Image(_) | Op::Combine | Op::ImageOf | Op::CancellationPoint => false,
         Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } | Op::Cover(_) | Op::Checked(_) => false,
-        Op::Trace(..) => false,
+        Op::Trace(..) | Op::Ray(_) => false,
     }
 }
 

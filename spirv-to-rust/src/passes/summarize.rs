@@ -43,6 +43,7 @@ fn add(op: &Op, summary: &mut Summary, module: &Module) {
     match op {
         Op::Global(global) => drop(summary.globals.insert(*global)),
         Op::Memory { path, .. } => summary.globals.extend(module.paths[*path].variable),
+        Op::Ray(op) => summary.globals.extend(op.data),
         Op::Stage(op, _) => {
             summary.is_method = true;
             summary.terminates |= op.properties().effect == StageEffect::Terminates;

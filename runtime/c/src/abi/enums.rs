@@ -82,6 +82,8 @@ enums! {
         SR_NEGATIVE_REMAINDER = 26 => Some(Check::NegativeRemainder),
         SR_BINDING_CONFLICT = 27 => Some(Check::BindingConflict),
         SR_NON_UNIFORM_MATRIX = 28 => Some(Check::NonUniformMatrix),
+        SR_INVALID_RAY = 29 => Some(Check::InvalidRay),
+        SR_RAY_QUERY_STATE = 30 => Some(Check::RayQueryState),
         SR_INVALID = 32 => None,
         SR_NO_SUCH_BINDING = 33 => None,
         SR_CANCELLED = 34 => None,
@@ -214,6 +216,47 @@ enums! {
         SR_UPDATE = 2,
         SR_REPLACE = 3,
         SR_OBSERVE = 4,
+    }
+
+    /// `sr_query_action`.
+    CQueryAction: u32 {
+        SR_QUERY_PROCEED = 0,
+        SR_QUERY_TERMINATE = 1,
+        SR_QUERY_CONFIRM_INTERSECTION = 2,
+        SR_QUERY_GENERATE_INTERSECTION = 3,
+        SR_QUERY_TMIN = 4,
+        SR_QUERY_FLAGS = 5,
+        SR_QUERY_WORLD_RAY_ORIGIN = 6,
+        SR_QUERY_WORLD_RAY_DIRECTION = 7,
+        SR_QUERY_CANDIDATE_AABB_OPAQUE = 8,
+        SR_QUERY_INTERSECTION_TYPE = 9,
+        SR_QUERY_T = 10,
+        SR_QUERY_INSTANCE_CUSTOM_INDEX = 11,
+        SR_QUERY_INSTANCE_ID = 12,
+        SR_QUERY_INSTANCE_HIT_GROUP = 13,
+        SR_QUERY_GEOMETRY_INDEX = 14,
+        SR_QUERY_PRIMITIVE_INDEX = 15,
+        SR_QUERY_OBJECT_RAY_ORIGIN = 16,
+        SR_QUERY_OBJECT_RAY_DIRECTION = 17,
+        SR_QUERY_OBJECT_TO_WORLD = 18,
+        SR_QUERY_WORLD_TO_OBJECT = 19,
+        SR_QUERY_BARYCENTRICS = 20,
+        SR_QUERY_FRONT_FACE = 21,
+        SR_QUERY_TRIANGLE_VERTEX_POSITIONS = 22,
+    }
+
+    /// `VkGeometryFlagBitsKHR`.
+    CGeometryFlag: u32 {
+        SR_GEOMETRY_OPAQUE = 1,
+        SR_GEOMETRY_NO_DUPLICATE_ANY_HIT = 2,
+    }
+
+    /// `VkGeometryInstanceFlagBitsKHR`.
+    CInstanceFlag: u32 {
+        SR_FACING_CULL_DISABLE = 1,
+        SR_FLIP_FACING = 2,
+        SR_FORCE_OPAQUE = 4,
+        SR_FORCE_NO_OPAQUE = 8,
     }
 
     /// `VkImageViewType`, and one more for a texel buffer.

@@ -10,5 +10,5 @@ mod structs;
 mod tests;
 
 pub use enums::*;
-pub use fields::Bytes;
+pub use fields::*;
 pub use structs::*;

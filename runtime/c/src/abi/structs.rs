@@ -273,3 +273,35 @@ pub struct CAccess {
     pub site: &'static CSite,
     pub stored: *const u8,
 }
+
+/// `sr_instance`.
+#[repr(C)]
+pub struct CInstance {
+    pub geometries: *const *const c_void,
+    pub geometry_count: usize,
+    pub transform: *const [[f32; 4]; 3],
+    pub custom_index: u32,
+    pub mask: u32,
+    pub hit_group: u32,
+    pub flags: u32,
+}
+
+/// `sr_ray`.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct CRay {
+    pub flags: u32,
+    pub cull_mask: u32,
+    pub origin: [f32; 3],
+    pub tmin: f32,
+    pub direction: [f32; 3],
+    pub tmax: f32,
+}
+
+/// `sr_ray_query`.
+#[repr(C)]
+pub struct CRayQuery {
+    pub is_set: bool,
+    /// If it is set, the runtime's query.
+    pub state: MaybeUninit<[u64; 31]>,
+}

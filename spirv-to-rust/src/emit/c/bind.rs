@@ -105,7 +105,7 @@ impl Emitter<'_> {
         }
     }
 
-    /// Writes `bind_buffer`, `bind_image`, `push_constants` and `release`.
+    /// Writes the `bind_` functions, `push_constants` and `release`.
     pub(super) fn binding_functions(&mut self, fields: &[(&Global, String, &str)]) {
         let shader = format!("{}_Shader *shader", self.interface.prefix);
         let mut by_binding: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -143,6 +143,14 @@ impl Emitter<'_> {
             &format!("{slot}, sr_image image, sr_sampler sampler"),
             out,
         );
+
+        if fields.iter().any(|(global, ..)| self.module.types.has_rays(global.ty)) {
+            let mut out = Writer::default();
+            out.line(format!("return {fill}(shader, &(sr_slot){{set, binding, element, .structure = &structure}});"));
+            let about = "Binds an acceleration structure, which stays the caller's.";
+            let parameters = format!("{slot}, sr_acceleration_structure structure");
+            self.public_function(about, "sr_status", "bind_acceleration_structure", &parameters, out);
+        }
 
         let mut out = Writer::default();
         let blocks = || {
@@ -202,6 +210,7 @@ impl Emitter<'_> {
             (Type::Image, _) => "image",
             (Type::Sampler, _) => "sampler",
             (Type::SampledImage, _) => "sampled_image",
+            (Type::AccelerationStructure, _) => "acceleration_structure",
             (_, Some(layout)) if global.space != Space::Handle => {
                 out.open(format!("if ({test} && sr_slot_has_block(slot, {}, {name})) {{", layout.size()));
                 out.line("const unsigned char *bytes = slot->buffer->data;");

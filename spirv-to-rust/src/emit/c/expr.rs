@@ -81,7 +81,7 @@ impl Emitter<'_> {
     pub(super) fn initializer(&mut self, expr: &Expr) -> Code {
         match (&expr.op, expr.ty) {
             (&Op::Literal(bits), Type::Scalar(scalar)) => literal(scalar, bits).into(),
-            (Op::Zero, Type::Image | Type::Sampler) => "NULL".into(),
+            (Op::Zero, Type::Image | Type::Sampler | Type::AccelerationStructure) => "NULL".into(),
             (Op::Zero | Op::Construct, _) if expr.args.is_empty() => "{0}".into(),
             (Op::Construct, ty) => {
                 let parts = expr.args.iter().map(|part| self.initializer(part)).collect();
@@ -160,6 +160,7 @@ impl Emitter<'_> {
             }
             Op::Group(op) => postfix(self.group(expr, op)),
             Op::Stage(op, at) => postfix(self.stage(*op, args, *at)),
+            Op::Ray(op) => postfix(self.ray(expr, op)),
             Op::Report { check, variable, message, at } => postfix(self.report(*check, variable, message, *at, args)),
             Op::Checked(CheckedOp::Report { check, message }) => postfix(self.report_operation(*check, message, args)),
             Op::Checked(CheckedOp::IsVaried | CheckedOp::Fuses) => postfix("false"),

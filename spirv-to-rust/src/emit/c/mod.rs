@@ -11,6 +11,7 @@ mod lines;
 mod memory;
 mod names;
 mod notation;
+mod rays;
 mod resources;
 mod runs;
 mod source;
@@ -139,6 +140,7 @@ impl Emitter<'_> {
                 "push_constants",
                 "release",
             ];
+            let common = common.into_iter().chain(self.module.has_rays.then_some("bind_acceleration_structure"));
             names.extend(common.map(|name| self.names.scope.claim(&format!("{prefix}_{name}"))));
         }
         names

@@ -51,7 +51,12 @@ impl Emitter<'_> {
             StageOp::IsHelper | StageOp::IsTerminated | StageOp::IsKilled => {
                 return format!("self->state.{}", op.name()).into();
             }
-            StageOp::Discard | StageOp::Kill | StageOp::Demote | StageOp::EndPrimitive | StageOp::EmitMeshTasks => {
+            StageOp::Discard
+            | StageOp::Kill
+            | StageOp::Demote
+            | StageOp::End
+            | StageOp::EndPrimitive
+            | StageOp::EmitMeshTasks => {
                 vec![]
             }
             StageOp::EmitVertex => {

@@ -30,7 +30,14 @@ fn runs_of(stage: Stage) -> &'static [Run] {
             parameters: "uint32_t x, uint32_t y, uint32_t z",
             fields: &[".group = SR_WORKGROUP", ".size = {x, y, z}"],
         }],
-        Stage::Vertex | Stage::TessellationEvaluation => {
+        Stage::Vertex
+        | Stage::TessellationEvaluation
+        | Stage::RayGeneration
+        | Stage::Intersection
+        | Stage::AnyHit
+        | Stage::ClosestHit
+        | Stage::Miss
+        | Stage::Callable => {
             &[Run { name: "run", about: "Runs one invocation.", parameters: ONE_IN_AND_OUT, fields: ONE }]
         }
         Stage::Fragment => &[

@@ -51,6 +51,8 @@ const SUPPORT: &str = concat!(
     "\n",
     include_str!("support/matrices.h"),
     "\n",
+    include_str!("support/rays.h"),
+    "\n",
     include_str!("support/bind.h"),
     "\n",
     include_str!("support/ids.h"),
@@ -109,7 +111,7 @@ impl CSource {
         write_whole(&files.iter().map(|(path, text)| (path.as_path(), *text)).collect::<Vec<_>>())
     }
 
-    /// Whether the shader has images, barriers, subgroups or derivatives, and so links the static
+    /// Whether the shader has images, ray queries, barriers, subgroups or derivatives, and so links the static
     /// library of the package `shader-runtime-c`.
     pub fn needs_library(&self) -> bool {
         self.needs_library

@@ -43,7 +43,12 @@ impl Emitter<'_> {
     /// A file of the shader's source, or the module's own.
     pub(super) fn source(&mut self, file: Option<u32>) -> String {
         let name = file.map_or(&*self.module.name, |file| &self.module.sources[file as usize].label);
-        let checks = self.module.checks.iter().map(|&check| format!("SR_CHECK({})", status(check)));
+        let checks = self
+            .module
+            .checks
+            .iter()
+            .filter(|check| !check.is_of_pipelines())
+            .map(|&check| format!("SR_CHECK({})", status(check)));
         let checks = checks.reduce(|all, check| all + " | " + &check).unwrap_or("0".into());
         let fields = format!("{}, {checks}, NULL, &{}", string(&crate::text::printable(name)), self.outline());
         self.define_static("sr_source", "SOURCE", fields)
@@ -61,6 +66,7 @@ impl Emitter<'_> {
                 let file = string(&crate::text::printable(&self.module.sources[file as usize].label));
                 runs.iter().map(move |(first, last)| format!("{{{file}, {first}, {last}}}"))
             });
+            let allowed: Vec<_> = allowed.iter().filter(|(check, _)| !check.is_of_pipelines()).collect();
             let places = allowed.iter().map(|(check, place)| format!("{{{}, {}}}", status(*check), string(place)));
             let fields = vec![
                 list("char *", names.iter().map(|name| string(name)).collect()),

@@ -81,6 +81,8 @@ impl Emitter<'_> {
             Type::Image => return "sr_image".into(),
             Type::Sampler => return "sr_sampler".into(),
             Type::SampledImage => return "sr_sampled_image".into(),
+            Type::AccelerationStructure => return "sr_acceleration_structure".into(),
+            Type::RayQuery => return "sr_ray_query".into(),
             Type::Buffer(_) => return "sr_buffer".into(),
             Type::Array(_) | Type::Struct(_) | Type::Cooperative(_) => {}
             _ => return number(ty),

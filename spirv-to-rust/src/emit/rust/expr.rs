@@ -140,6 +140,7 @@ impl FunctionPrinter<'_> {
             }
             Op::Group(group) => postfix(call(self.rt(group.kind.name()), self.group_arguments(group, args))),
             Op::Stage(op, at) => postfix(self.stage(*op, *at, args)),
+            Op::Ray(op) => postfix(self.ray(op, args)),
             Op::Report { check, variable, message, at } => postfix(self.report(*check, variable, message, *at, args)),
             Op::Checked(op) => postfix(self.checked(op, args)),
             Op::WriteToReadOnly { variable, at } => {

@@ -104,6 +104,7 @@ impl Printer<'_> {
         self.invocation(out, interface, private);
         self.program(out, interface, private);
         self.drawing(out, interface);
+        self.ray_stage(out, interface);
         self.gang_module(out, interface, private);
     }
 

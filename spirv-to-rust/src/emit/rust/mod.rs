@@ -11,6 +11,7 @@ mod interface;
 mod lanes;
 mod left_out;
 mod literal;
+mod rays;
 mod resources;
 mod runners;
 mod scopes;
@@ -67,6 +68,9 @@ pub fn emit(module: &Module, lanes: Option<&Lanes>, runtime: &str) -> Vec<Line> 
     out.line(format!("use {runtime}::generated::{{self as rt, *}};"));
     out.blank();
     out.line(format!("rt::requires_runtime_version!({:?});", env!("CARGO_PKG_VERSION")));
+    if module.has_rays {
+        out.line("rt::requires_ray_tracing!();");
+    }
     if let Some(bytes) = module.test_stack_bytes {
         out.line(format!("rt::requires_test_stack!({bytes});"));
     }

@@ -30,6 +30,14 @@ impl Printer<'_> {
         let list = |item| format!("{}<{}<Output>>", self.rt("Vec"), self.rt(item));
         let fragment = format!("{}<Output>", self.rt("Option"));
         match stage {
+            Stage::RayGeneration
+            | Stage::Intersection
+            | Stage::AnyHit
+            | Stage::ClosestHit
+            | Stage::Miss
+            | Stage::Callable => {
+                vec![runner("run", "run", &[input], "Output", "Runs one invocation, outside any pipeline.")]
+            }
             Stage::Vertex | Stage::TessellationEvaluation | Stage::Other => {
                 vec![runner("run", "run", &[input], "Output", "Runs one invocation.")]
             }

@@ -1,10 +1,11 @@
 //! The constants that functions refer to: the shader's own, and those that describe its accesses.
 
+use super::rays::structure;
 use super::{Printer, call, string};
 use crate::emit::code::{Code, Writer, code};
 use crate::ir::{
-    Constant, Function, Global, Id, ImageUse, Location, Module, Op, Operation, Path, Scalar, Semantics, SiteFacts,
-    Step, Type,
+    Constant, Function, Global, Id, ImageUse, Location, Module, Op, Operation, Path, RayRole, Scalar, Semantics,
+    SiteFacts, Step, Type,
 };
 use crate::names::{Scope, upper_case};
 use crate::text::code_span;
@@ -19,6 +20,7 @@ enum Key {
     Site(Location, String, u32),
     Path(Id<Path>),
     Image(Id<ImageUse>),
+    RayData(Id<Global>),
     Step(Step),
     Semantics(Semantics),
     TracedLine(u32, u32),
@@ -57,7 +59,7 @@ impl Printer<'_> {
         }
         let (wish, ty, value) = define();
         let (section, keyword) = match key {
-            Key::Path(_) | Key::Image(_) => (0, "const"),
+            Key::Path(_) | Key::Image(_) | Key::RayData(_) => (0, "const"),
             Key::Step(_) | Key::Semantics(_) => (1, "const"),
             Key::File(_) | Key::Site(..) | Key::TracedLine(..) => (2, "const"),
             Key::Coverage | Key::Outline | Key::Operations => (3, "static"),
@@ -233,6 +235,19 @@ impl Printer<'_> {
             let args = [string(name)].into_iter().chain(facts.map(Code::from)).collect();
             let (wish, ty, value) = self.described(wish.into(), "ImageUse", "new", args);
             (wish, ty, self.with_hint(value, *variable))
+        })
+    }
+
+    pub fn ray_data(&self, id: Id<Global>) -> String {
+        let global = &self.module.globals[id];
+        if let Some(RayRole::OutputOf(input)) = global.ray_role {
+            return self.ray_data(input);
+        }
+        self.entry(Key::RayData(id), || {
+            let layout = self.layout(global.layout.as_deref().expect("what shaders pass has a layout"));
+            let args =
+                vec![string(&global.label()), string(&structure(global.ty, &self.module.types)), code!["&", layout]];
+            self.described(format!("{} data", global.label()), "RayData", "new", args)
         })
     }
 

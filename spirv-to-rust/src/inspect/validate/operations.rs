@@ -5,7 +5,7 @@
 use super::Verdict;
 use crate::ir::{
     Binary, Builtin, CheckedOp, CooperativeMatrix, Expr, Function, GroupOp, GroupSignature, Id, ImageAction, ImageOp,
-    ImageOperand, LaneOp, MemoryOp, Module, Op, Path, Phase, Scalar, Signature, StageEffect, TraceEvent, Type,
+    ImageOperand, LaneOp, MemoryOp, Module, Op, Path, Phase, RayKind, Scalar, Signature, StageEffect, TraceEvent, Type,
 };
 use std::collections::HashSet;
 
@@ -93,6 +93,13 @@ fn is_well_typed(expr: &Expr, operands: &[Type], function: &Function, module: &M
         Op::Stage(op, _) => {
             let result = if op.properties().effect == StageEffect::Query { Type::BOOL } else { Type::Void };
             is(&vec![Type::U32; op.properties().arity], result)
+        }
+        Op::Ray(op) => {
+            let properties = op.action.properties();
+            let vertices = types.elements(ty).filter(|&it| it == (Type::Vector(Scalar::F32, 3), Some(3))).map(|_| ty);
+            let result = properties.result.or(op.data.map(|id| module.globals[id].ty)).or(vertices);
+            result.is_some_and(|result| is(properties.operands, result))
+                && (op.kind() != RayKind::ChangesQuery || expr.args[0].is_place())
         }
         Op::Report { message, .. } => is_statement(
             message.matches("{}").count() == operands.len()

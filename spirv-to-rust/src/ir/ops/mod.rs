@@ -36,6 +36,7 @@ mod checked;
 mod group;
 mod image;
 mod memory;
+mod ray;
 mod stage;
 mod trace;
 
@@ -45,5 +46,6 @@ pub use checked::{Approximation, CheckedOp, Operation};
 pub use group::{Fold, GroupKind, GroupOp, GroupScope, GroupSignature, Step};
 pub use image::{ImageAction, ImageDim, ImageOp, ImageOperand, ImageShape, ImageUse, OperandInLanes, TexelsInLanes};
 pub use memory::{Access, Atomic, MemoryOp, MemoryScope, Semantics};
+pub use ray::{RayAction, RayKind, RayOp};
 pub use stage::{StageEffect, StageOp};
 pub use trace::TraceEvent;

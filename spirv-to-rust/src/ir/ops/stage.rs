@@ -16,6 +16,8 @@ operations! {
         IsKilled => row("is_killed", 0, Query),
         /// Whether an operation that `Terminates` has ended the invocation.
         IsTerminated => row("is_terminated", 0, Query),
+        /// Ends an any-hit or an intersection shader.
+        End => row("end", 0, Terminates),
         /// `[stream]`; takes a copy of the outputs.
         EmitVertex => row("emit_vertex", 1, ChangesOrFaults),
         /// `[stream]`

@@ -7,7 +7,7 @@
 mod for_loops;
 mod storage;
 
-use crate::ir::{CFrame, CPlan, Check, Expr, Id, Interface, Layout, Module, Op, Scalar, Struct, walk_exprs};
+use crate::ir::{CFrame, CPlan, Check, Expr, Id, Interface, Layout, Module, Op, RayKind, Scalar, Struct, walk_exprs};
 use std::sync::Arc;
 
 pub fn plan(module: &Module) -> CPlan {
@@ -36,7 +36,7 @@ fn watches(race: Check, module: &Module) -> bool {
     module.checks.iter().any(|check| *check == race || ON_ALL_MEMORY.contains(check))
 }
 
-/// The library has images, the scheduler of group operations, the record of unset workgroup memory, and the
+/// The library has images, ray queries, the scheduler of group operations, the record of unset workgroup memory, and the
 /// memory model.
 fn needs_library(module: &Module) -> bool {
     let can_run = |interface: &&Interface| {
@@ -57,6 +57,7 @@ fn needs_library(module: &Module) -> bool {
 fn is_in_library(op: &Op) -> bool {
     match op {
         Op::Group(_) | Op::Image(_) => true,
+        Op::Ray(op) => !matches!(op.kind(), RayKind::CallsShaders | RayKind::AsksPipeline),
         Op::Literal(_) | Op::Zero | Op::Constant(_) | Op::Local(_) | Op::Global(_) | Op::LoopLimit(_) => false,
         Op::Part(_) | Op::Index { .. } | Op::Swizzle(_) | Op::Construct | Op::Splat | Op::Extend => false,
         Op::Negate | Op::Not | Op::Binary(_) | Op::Select | Op::Conditional | Op::Convert | Op::Bitcast => false,

@@ -100,9 +100,7 @@ impl<'a> Definitions<'a> {
     fn substitute(&self, value: &Expr, from: usize, to: usize, operations: &mut usize) -> Option<Expr> {
         *operations += 1;
         let is_fixed = match value.op {
-            Op::Global(id) => {
-                !matches!(self.module.globals[id].space, crate::ir::Space::Private | crate::ir::Space::Output)
-            }
+            Op::Global(id) => !self.module.globals[id].changes(),
             Op::Call(..) => false,
             ref op => self.module.effects(op) == crate::ir::Effects::NONE,
         };

@@ -19,7 +19,7 @@ pub fn can_make(operation: &Expr) -> bool {
         Op::Part(_) | Op::Index { .. } | Op::Swizzle(_) | Op::Construct | Op::Splat | Op::Extend => false,
         Op::Negate | Op::Select | Op::Conditional | Op::Bitcast => false,
         // The operands of these are not all at hand to be tested.
-        Op::Memory { .. } | Op::Image(_) | Op::Group(_) | Op::Lanes(_) => false,
+        Op::Memory { .. } | Op::Image(_) | Op::Group(_) | Op::Ray(_) | Op::Lanes(_) => false,
         // These give no float.
         Op::Not | Op::Workgroup | Op::Device | Op::MemoryBarrier(_) | Op::Combine | Op::ImageOf | Op::Stage(..) => {
             false

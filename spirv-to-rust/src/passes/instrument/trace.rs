@@ -7,8 +7,8 @@
 use super::{hoist, is_array_copy, needs_lines};
 use crate::error::Result;
 use crate::ir::{
-    Body, Check, Expr, Function, Id, MemoryOp, Module, Op, Path, SourceFile, Space, StageEffect, StageOp, Stmt,
-    StmtKind, TraceEvent, Type,
+    Body, Check, Expr, Function, Id, MemoryOp, Module, Op, Path, RayKind, SourceFile, Space, StageEffect, StageOp,
+    Stmt, StmtKind, TraceEvent, Type,
 };
 use crate::text::printable;
 use crate::tokens::{Comments, tokens};
@@ -121,7 +121,10 @@ impl Tracer<'_> {
 
     fn stmt(&mut self, mut stmt: Stmt, out: &mut Body) {
         let at = stmt.at;
-        let is_call = |part: &Expr| matches!(part.op, Op::Call(id, _) if !self.module.functions[id].is_operation);
+        let is_call = |part: &Expr| match &part.op {
+            Op::Call(id, _) => !self.module.functions[*id].is_operation,
+            op => matches!(op, Op::Ray(op) if op.kind() == RayKind::CallsShaders),
+        };
         let calls = stmt.exprs().into_iter().any(|expr| expr.any(&is_call));
         out.extend(calls.then(|| TraceEvent::Enter.at(vec![], at)));
         let mut operands = Vec::new();

@@ -43,7 +43,7 @@ fn undefined(operation: &Expr) -> Vec<Case> {
         Op::Negate | Op::Not | Op::Binary(_) | Op::Select | Op::Conditional | Op::Convert | Op::Bitcast => vec![],
         Op::Workgroup | Op::Device | Op::MemoryBarrier(_) | Op::Combine | Op::ImageOf | Op::CancellationPoint => vec![],
         Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } | Op::Cover(_) | Op::Checked(_) => vec![],
-        Op::Trace(..) => vec![],
+        Op::Trace(..) | Op::Ray(_) => vec![],
         // What is checked of these, the runtime checks.
         Op::Index { .. } | Op::Memory { .. } | Op::Image(_) | Op::Group(_) | Op::Stage(..) | Op::Lanes(_) => vec![],
     }

@@ -37,7 +37,7 @@ pub fn of_operation(expr: &Expr) -> usize {
         Op::Workgroup | Op::Device | Op::MemoryBarrier(_) | Op::Combine | Op::ImageOf | Op::Stage(..) => 0,
         Op::Checked(_) => 0,
         Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } | Op::Cover(_) | Op::CancellationPoint => 0,
-        Op::Trace(..) => 0,
+        Op::Trace(..) | Op::Ray(_) => 0,
     }
 }
 

@@ -29,7 +29,7 @@ pub fn run(scalar: &Module) -> Lanes {
     let has_lanes = |entry: &&EntryPoint| {
         matches!(entry.stage, Stage::Compute | Stage::Fragment)
             && scalar.functions[entry.function].left_out.is_none()
-            && !has_cooperative_matrices(entry, scalar)
+            && obstacle(entry, scalar).is_none()
     };
     let entries = scalar.interfaces.iter().map(|interface| interface.entry.as_ref().filter(has_lanes));
     let gangs = entries.map(|entry| entry.map(|entry| gang(entry, scalar, &mut module))).collect();
@@ -39,16 +39,24 @@ pub fn run(scalar: &Module) -> Lanes {
 /// A sentence for each entry point that a user would expect to have lanes, and that has none.
 pub fn notes(module: &Module) -> Vec<String> {
     let entries = module.interfaces.iter().flat_map(|interface| &interface.entry);
-    let names =
-        entries.filter(|entry| has_cooperative_matrices(entry, module)).map(|entry| code_span(&entry.source_name));
-    names.map(|name| format!("{name} has cooperative matrices, so it runs in scalar code despite `lanes`.")).collect()
+    let note = |entry: &EntryPoint| {
+        let (name, obstacle) = (code_span(&entry.source_name), obstacle(entry, module)?);
+        Some(format!("{name} has {obstacle}, so it runs in scalar code despite `lanes`."))
+    };
+    entries.filter(|entry| matches!(entry.stage, Stage::Compute | Stage::Fragment)).filter_map(note).collect()
 }
 
-/// Such an entry point runs in scalar code, which multiplies matrices with SIMD anyway.
-fn has_cooperative_matrices(entry: &EntryPoint, module: &Module) -> bool {
-    let mut found = false;
+/// What keeps an entry point in scalar code, which multiplies matrices with SIMD anyway.
+fn obstacle(entry: &EntryPoint, module: &Module) -> Option<&'static str> {
+    let mut found = None;
     for id in module.reachable(Some(entry.function)) {
-        walk_exprs(&module.functions[id].body, &mut |expr| found |= module.types.has_cooperative(expr.ty));
+        walk_exprs(&module.functions[id].body, &mut |expr| {
+            if module.types.has_cooperative(expr.ty) {
+                found = Some("cooperative matrices");
+            } else if module.types.has_rays(expr.ty) {
+                found = Some("ray queries");
+            }
+        });
     }
     found
 }

@@ -166,6 +166,7 @@ impl Widener<'_> {
             | Op::Print { .. }
             | Op::Cover(_)
             | Op::Trace(..) => self.lane_by_lane(expr),
+            Op::Ray(_) => unreachable!("an entry point with rays has no lanes"),
             Op::Conditional | Op::CancellationPoint | Op::Lanes(_) => unreachable!("later passes make {:?}", expr.op),
         }
     }

@@ -92,8 +92,8 @@ impl Headers {
             "bool" | "uint8_t" => (1, 1),
             "float" | "int32_t" | "uint32_t" => (4, 4),
             "uint64_t" => (8, align_of::<u64>()),
-            // A macro defines it, as three `uint32_t`s.
-            "sr_uvec3" => (12, 4),
+            // A macro defines each, as three `uint32_t`s or `float`s.
+            "sr_uvec3" | "sr_vec3" => (12, 4),
             "size_t" => POINTER,
             _ if self.0.contains(&format!("typedef struct {name}_object *{name};")) => POINTER,
             _ if self.0.contains(&format!("typedef enum {name} {{")) => (4, 4),

@@ -123,6 +123,9 @@ fn layouts() -> Vec<Layout> {
             end_group, swap_stack };
         sr_path = CPath { name, offset, scalar_bytes, scalars, dimension_count, dimensions } then unbound_hint;
         sr_access = CAccess { kind, path, indices, site, stored };
+        sr_instance = CInstance { geometries, geometry_count, transform, custom_index, mask, hit_group, flags };
+        sr_ray = CRay { flags, cull_mask, origin, tmin, direction, tmax };
+        sr_ray_query = CRayQuery { is_set, state };
         sr_buffer = StackRange { data, size };
         sr_operands = Operands { at, texel, dx, dy, offset, offsets, lod, bias, min_lod, reference as compare, level,
             sample as sample_index, component, has_lod, has_gradients as has_grad, has_reference as has_compare,

@@ -177,6 +177,8 @@ typedef enum sr_status {
     SR_NEGATIVE_REMAINDER,
     SR_BINDING_CONFLICT,
     SR_NON_UNIFORM_MATRIX,
+    SR_INVALID_RAY,
+    SR_RAY_QUERY_STATE,
     /* The caller's arguments make no sense, or memory ran out. */
     SR_INVALID = 32,
     /* The shader has nothing at this set and binding. */
@@ -275,6 +277,30 @@ typedef struct sr_sampler_info {
     bool compare, unnormalized;
 } sr_sampler_info;
 
+/* ---- Acceleration structures: these need the static library ---- */
+
+/* Handles. NULL is unbound. */
+typedef struct sr_geometry_object *sr_geometry;
+typedef struct sr_acceleration_structure_object *sr_acceleration_structure;
+
+/* VkGeometryFlagBitsKHR and VkGeometryInstanceFlagBitsKHR. */
+enum { SR_GEOMETRY_OPAQUE = 1, SR_GEOMETRY_NO_DUPLICATE_ANY_HIT = 2 };
+enum { SR_FACING_CULL_DISABLE = 1, SR_FLIP_FACING = 2, SR_FORCE_OPAQUE = 4, SR_FORCE_NO_OPAQUE = 8 };
+
+/* As VkAccelerationStructureInstanceKHR. So no ray sees an instance whose `mask` is 0. */
+typedef struct sr_instance {
+    const sr_geometry *geometries;
+    size_t geometry_count;
+    const float *transform; /* 3 rows of 4, as in VkTransformMatrixKHR; NULL is the identity */
+    uint32_t custom_index, mask, hit_group, flags;
+} sr_instance;
+
+/* A shader's ray query. All zeros are one that isn't initialized. It borrows its acceleration structure. */
+typedef struct sr_ray_query {
+    bool is_set;
+    uint64_t state[31];
+} sr_ray_query;
+
 /* ---- One thread's state. Use it only through the functions below. ---- */
 
 typedef struct sr_workgroup {
@@ -346,6 +372,9 @@ sr_image sr_library_image_with_mips(sr_image image);
 sr_status sr_library_image_read(sr_image image, void *bytes, size_t size);
 sr_status sr_library_image_set_resident(sr_image image, bool resident);
 sr_sampler sr_library_sampler_create(const sr_sampler_info *info);
+sr_geometry sr_library_geometry_triangles(const sr_vec3 *positions, size_t position_count, const uint32_t *indices, size_t index_count, uint32_t flags);
+sr_geometry sr_library_geometry_boxes(const sr_vec3 *corners, size_t box_count, uint32_t flags);
+sr_acceleration_structure sr_library_acceleration_structure_create(const sr_instance *instances, size_t count);
 
 #define SR_EXPLAINED(T, name, parameters, arguments, failed) \
     static inline T sr_##name parameters { \
@@ -365,9 +394,21 @@ SR_EXPLAINED(sr_status, image_read, (sr_image image, void *bytes, size_t size), 
 /* Binds or unbinds the memory of a view's texels, as of a sparse image. */
 SR_EXPLAINED(sr_status, image_set_resident, (sr_image image, bool resident), (image, resident), result != SR_OK)
 SR_EXPLAINED(sr_sampler, sampler_create, (const sr_sampler_info *info), (info), !result)
+/* Copies the triangles, each of three indices. */
+SR_EXPLAINED(sr_geometry, geometry_triangles,
+             (const sr_vec3 *positions, size_t position_count, const uint32_t *indices, size_t index_count, uint32_t flags),
+             (positions, position_count, indices, index_count, flags), !result)
+/* Copies the boxes, each as its lowest corner and then its highest. */
+SR_EXPLAINED(sr_geometry, geometry_boxes, (const sr_vec3 *corners, size_t box_count, uint32_t flags), (corners, box_count, flags), !result)
+/* The geometries may be destroyed afterwards. */
+SR_EXPLAINED(sr_acceleration_structure, acceleration_structure_create, (const sr_instance *instances, size_t count), (instances, count), !result)
 
 void sr_image_destroy(sr_image image);
 void sr_sampler_destroy(sr_sampler sampler);
+void sr_geometry_destroy(sr_geometry geometry);
+void sr_acceleration_structure_destroy(sr_acceleration_structure structure);
+/* For a shader that makes an acceleration structure of a number. */
+uint64_t sr_acceleration_structure_address(sr_acceleration_structure structure);
 /* The VkFormat with a name such as "R8G8B8A8_SRGB", or 0. */
 uint32_t sr_format(const char *name);
 

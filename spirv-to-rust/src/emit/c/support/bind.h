@@ -8,6 +8,7 @@ typedef struct sr_slot {
     const sr_buffer *buffer;
     const sr_sampled_image *texture;
     bool was_taken, has_failed;
+    const sr_acceleration_structure *structure; /* given in place of those two */
 } sr_slot;
 
 #define SR_CANT_BIND(slot, ...) \
@@ -22,7 +23,8 @@ SR_FUNCTION bool sr_slot_is_in(sr_slot *slot, size_t length, const char *name) {
 
 SR_FUNCTION bool sr_slot_fits(sr_slot *slot, bool fits, const char *name, const char *kind) {
     if (fits) return slot->was_taken = true;
-    const char *given = slot->buffer ? "a buffer" : !slot->texture->image ? "a sampler" : slot->texture->sampler ? "an image with a sampler" : "an image";
+    const char *given = slot->buffer ? "a buffer" : slot->structure ? "an acceleration structure"
+        : !slot->texture->image ? "a sampler" : slot->texture->sampler ? "an image with a sampler" : "an image";
     return SR_CANT_BIND(slot, "`%s` is %s, but the resource is %s", name, kind, given);
 }
 
@@ -42,6 +44,10 @@ SR_FUNCTION void sr_fill_sampled_image(sr_slot *slot, sr_sampled_image *both, co
     if (!sr_slot_fits(slot, slot->texture, name, "an image with a sampler")) return;
     if (slot->texture->image) both->image = slot->texture->image;
     if (slot->texture->sampler) both->sampler = slot->texture->sampler;
+}
+
+SR_FUNCTION void sr_fill_acceleration_structure(sr_slot *slot, sr_acceleration_structure *structure, const char *name) {
+    if (sr_slot_fits(slot, slot->structure, name, "an acceleration structure")) *structure = *slot->structure;
 }
 
 /* Whether the slot holds enough bytes for a uniform block. */

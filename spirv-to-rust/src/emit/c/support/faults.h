@@ -127,6 +127,8 @@ static const struct { const char *name, *title, *preposition; } sr_checks[] = {
     {"negative_remainder", "remainder of a negative number", " in"},
     {"binding_conflict", "conflicting bindings", " on"},
     {"non_uniform_matrix", "non-uniform matrix operation", " in"},
+    {"invalid_ray", "invalid ray", " into"},
+    {"ray_query_state", "misused ray query", ""},
 };
 
 SR_COLD void sr_say_site(const sr_site *site) {

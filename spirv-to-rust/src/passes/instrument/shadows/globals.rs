@@ -42,7 +42,7 @@ pub fn check_outputs(module: &mut Module, shadows: &Shadows) {
         if own.is_empty() || module.functions[main].left_out.is_some() {
             continue;
         }
-        let place = |id: Id<Global>| Expr::new(Op::Global(id), vec![], module.globals[id].ty);
+        let place = |id: Id<Global>| module.place_of(id);
         let all: Vec<_> = own.iter().map(|&(_, shadow)| place(shadow)).collect();
         let outputs = own.iter().filter(|(id, _)| module.globals[*id].space == Space::Output);
         let outputs: Vec<_> =

@@ -151,6 +151,6 @@ fn copies(op: &Op, position: usize) -> bool {
         Op::Memory { .. } | Op::Workgroup | Op::Device | Op::MemoryBarrier(_) | Op::Group(_) | Op::Stage(..) => false,
         Op::Image(_) | Op::Combine | Op::ImageOf | Op::CancellationPoint | Op::Lanes(_) => false,
         Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } | Op::Cover(_) | Op::Checked(_) => false,
-        Op::Trace(..) => false,
+        Op::Trace(..) | Op::Ray(_) => false,
     }
 }
