@@ -26,9 +26,23 @@ impl Bounds {
     pub(super) fn corners(self) -> impl Iterator<Item = [f32; 3]> {
         (0..8).map(move |corner: usize| [0, 1, 2].map(|axis| self.0[corner >> axis & 1][axis]))
     }
+}
 
-    pub(super) fn center(&self, axis: usize) -> f32 {
-        self.0[0][axis].midpoint(self.0[1][axis])
+/// How many boxes are tested at once. Every processor has vectors of four floats.
+pub(super) const WIDTH: usize = 4;
+
+/// So many boxes, by corner, axis and lane.
+#[derive(Clone, Copy)]
+pub(super) struct Boxes([[[f32; WIDTH]; 3]; 2]);
+
+impl Boxes {
+    pub(super) fn new(boxes: [Bounds; WIDTH]) -> Boxes {
+        Boxes([0, 1].map(|corner| [0, 1, 2].map(|axis| boxes.map(|bounds| bounds.0[corner][axis]))))
+    }
+
+    pub(super) fn union(&self) -> Bounds {
+        let (low, high) = (|lanes: [f32; WIDTH]| lanes.into_iter().fold(f32::INFINITY, f32::min), |lanes: [f32; WIDTH]| lanes.into_iter().fold(f32::NEG_INFINITY, f32::max));
+        Bounds([self.0[0].map(low), self.0[1].map(high)])
     }
 }
 
@@ -37,12 +51,12 @@ pub(super) struct Slabs {
     origin: [f32; 3],
     reciprocal: [f32; 3],
     /// For each axis, the corner whose plane the line meets first.
-    pub(super) entry: [usize; 3],
+    entry: [usize; 3],
 }
 
 /// Each distance is rounded three times. With this factor the test errs only towards a hit, so that it never
 /// undoes the triangles' watertightness (Ize, "Robust BVH Ray Traversal", 2013).
-const MARGIN: f32 = 1.0 + 4.0 * f32::EPSILON;
+pub(super) const MARGIN: f32 = 1.0 + 4.0 * f32::EPSILON;
 
 impl Slabs {
     #[inline]
@@ -51,19 +65,26 @@ impl Slabs {
         Slabs { origin, reciprocal: [1.0 / x, 1.0 / y, 1.0 / z], entry }
     }
 
-    /// Whether the line is inside `bounds` anywhere from `near` to `far`.
+    /// Where the line enters each box, and a bit for each that it is inside of anywhere from `near` to `far`.
     #[inline(always)]
-    pub(super) fn hits(&self, bounds: &Bounds, mut near: f32, mut far: f32) -> bool {
+    pub(super) fn test(&self, boxes: &Boxes, near: f32, far: f32) -> ([f32; WIDTH], u32) {
+        let (mut near, mut far) = ([near; WIDTH], [far; WIDTH]);
+        // A debug build is much quicker without iterators.
         let mut axis = 0;
         while axis < 3 {
-            let entry = self.entry[axis] & 1;
-            let enters = (bounds.0[entry][axis] - self.origin[axis]) * self.reciprocal[axis];
-            let leaves = (bounds.0[entry ^ 1][axis] - self.origin[axis]) * self.reciprocal[axis];
-            // A line within one of the planes gives a NaN, which must narrow nothing.
-            near = if enters > near { enters } else { near };
-            far = if leaves < far { leaves } else { far };
+            let (entry, origin, reciprocal) = (self.entry[axis] & 1, self.origin[axis], self.reciprocal[axis]);
+            let (first, last) = (&boxes.0[entry][axis], &boxes.0[entry ^ 1][axis]);
+            let mut lane = 0;
+            while lane < WIDTH {
+                let (enters, leaves) = ((first[lane] - origin) * reciprocal, (last[lane] - origin) * reciprocal);
+                // A line within one of the planes gives a NaN, which must narrow nothing.
+                near[lane] = if enters > near[lane] { enters } else { near[lane] };
+                far[lane] = if leaves < far[lane] { leaves } else { far[lane] };
+                lane += 1;
+            }
             axis += 1;
         }
-        near <= far * MARGIN
+        let hit = |lane: usize| ((near[lane] <= far[lane] * MARGIN) as u32) << lane;
+        (near, hit(0) | hit(1) | hit(2) | hit(3))
     }
 }

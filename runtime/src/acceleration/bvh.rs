@@ -1,184 +1,162 @@
-//! A bounding volume hierarchy, and a walk through it whose whole state is one number.
+//! A bounding volume hierarchy, and a walk through it that can go on from one number.
 //!
-//! `obvhs` decides the shape of the tree. Its own traversal can't serve: a ray query stops at each candidate and
-//! may be copied, and the test of a box has to be conservative.
+//! A library's own traversal can't serve: a ray query stops at each candidate and may be copied, and the test of a
+//! box has to be conservative.
 
-use obvhs::aabb::Aabb;
-use obvhs::ploc::{PlocBuilder, PlocSearchDistance, SortPrecision};
-
-use super::bounds::{Bounds, Slabs};
+use super::bounds::{Bounds, Boxes, MARGIN, Slabs, WIDTH};
+use super::clustering::Clusters;
 use super::ray::Line;
 
-/// A place for a child in the tree: twice the index of its [`Pair`], plus its side.
+/// A place for a child in the tree: the index of its node times [`WIDTH`], plus its lane. As a bookmark of a walk,
+/// it is the last one that has been dealt with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Slot(u32);
 
 impl Slot {
-    /// Where every walk ends.
+    /// The bookmarks before a walk, and after it.
+    pub(super) const START: Slot = Slot(u32::MAX - 1);
     pub(super) const END: Slot = Slot(u32::MAX);
 }
 
-/// Marks a child that is an item, and not another pair.
+/// Marks a child that is a leaf, and not another node.
 const LEAF: u32 = 1 << 31;
 
-/// Two siblings, in one cache line.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Pair {
-    bounds: [Bounds; 2],
-    /// The index of a pair, or that of an item with [`LEAF`].
-    children: [u32; 2],
+struct Node {
+    boxes: Boxes,
+    /// The index of a node, or the number of a leaf with [`LEAF`]. An unused lane has empty bounds.
+    children: [u32; WIDTH],
     parent: Slot,
-    /// The bit of [`Probe::order`] that says which child comes first. Modulo 3, it is the axis along which
-    /// child 1 lies beyond child 0.
-    order_bit: u32,
-}
-
-/// A line, prepared for a walk.
-pub(super) struct Probe {
-    slabs: Slabs,
-    order: u64,
-}
-
-impl Probe {
-    /// With a `variation` of zero, the nearer child comes first. Each bit that is set turns some pairs around.
-    #[inline]
-    pub(super) fn new(line: Line, variation: u64) -> Probe {
-        const EACH_THIRD_BIT: u64 = 0x1249_2492_4924_9249;
-        let slabs = Slabs::new(line);
-        let signs = (slabs.entry[0] | slabs.entry[1] << 1 | slabs.entry[2] << 2) as u64;
-        Probe { slabs, order: (signs * EACH_THIRD_BIT) ^ variation }
-    }
-
-    #[inline(always)]
-    fn first_side(&self, pair: &Pair) -> u32 {
-        (self.order >> pair.order_bit) as u32 & 1
-    }
 }
 
 pub(super) struct Bvh {
     /// Each before its children. There is always a root.
-    pairs: Vec<Pair>,
+    nodes: Vec<Node>,
 }
 
 impl Bvh {
-    /// A tree with a leaf for each item whose bounds aren't empty.
-    pub(super) fn new(items: &[Bounds]) -> Bvh {
-        assert!(items.len() < LEAF as usize, "{} primitives are too many for an acceleration structure", items.len());
-        let present: Vec<u32> = (0..items.len() as u32).filter(|&item| !items[item as usize].is_empty()).collect();
-        let blank = Pair { bounds: [Bounds::EMPTY; 2], children: [LEAF; 2], parent: Slot::END, order_bit: 0 };
-        let mut bvh = Bvh { pairs: Vec::with_capacity(present.len()) };
-        if present.len() < 2 {
-            bvh.pairs.push(blank);
-            if let Some(&item) = present.first() {
-                (bvh.pairs[0].children[0], bvh.pairs[0].bounds[0]) = (item | LEAF, items[item as usize]);
+    /// A tree with a leaf for each item whose bounds aren't empty, and the item of each leaf. Leaves that are near
+    /// each other have numbers that are.
+    pub(super) fn new(items: &[Bounds]) -> (Bvh, Vec<u32>) {
+        assert!(items.len() <= 1 << 29, "{} primitives are too many for an acceleration structure", items.len());
+        const UNUSED: u32 = u32::MAX;
+        let blank = Node { boxes: Boxes::new([Bounds::EMPTY; WIDTH]), children: [UNUSED; WIDTH], parent: Slot::END };
+        let clusters = Clusters::of(items);
+        let Some(whole) = clusters.whole() else { return (Bvh { nodes: vec![blank] }, Vec::new()) };
+        let (mut nodes, mut leaves) = (Vec::<Node>::with_capacity(items.len() / 2), Vec::with_capacity(items.len()));
+        let mut pending = vec![(whole, Slot::END)];
+        while let Some((cluster, parent)) = pending.pop() {
+            let (index, mut node) = (nodes.len(), Node { parent, ..blank });
+            if parent != Slot::END {
+                nodes[parent.0 as usize / WIDTH].children[parent.0 as usize % WIDTH] = index as u32;
             }
-            return bvh;
-        }
-        let proxies: Vec<Aabb> = present.iter().map(|&item| proxy(items[item as usize], item)).collect();
-        let mut builder = PlocBuilder::with_capacity(proxies.len());
-        let nodes = builder.build(PlocSearchDistance::Low, &proxies, present, SortPrecision::U64, 0).nodes;
-        let mut pending = vec![(nodes[0], Slot::END)];
-        while let Some((node, slot)) = pending.pop() {
-            let index = bvh.pairs.len() as u32;
-            if slot != Slot::END {
-                let child = if node.is_leaf() { node.first_index | LEAF } else { index };
-                bvh.pairs[slot.0 as usize / 2].children[slot.0 as usize % 2] = child;
+            for (lane, &part) in clusters.divide(cluster, &mut Default::default()).iter().enumerate() {
+                match clusters.item(part) {
+                    Some(item) => {
+                        node.children[lane] = leaves.len() as u32 | LEAF;
+                        leaves.push(item);
+                    }
+                    None => pending.push((part, Slot((index * WIDTH + lane) as u32))),
+                }
             }
-            if !node.is_leaf() {
-                let [a, b] = [0, 1].map(|side| nodes[node.first_index as usize + side]);
-                let (axis, is_ascending) = separation(a.aabb(), b.aabb());
-                let [low, high] = if is_ascending { [a, b] } else { [b, a] };
-                bvh.pairs.push(Pair { parent: slot, order_bit: axis + 3 * (hash(index) % 21), ..blank });
-                pending.extend([(high, Slot(2 * index + 1)), (low, Slot(2 * index))]);
-            }
+            nodes.push(node);
         }
-        bvh.fit(items);
-        bvh
-    }
-
-    /// Sets all bounds from those of the items.
-    fn fit(&mut self, items: &[Bounds]) {
-        for index in (0..self.pairs.len()).rev() {
-            self.pairs[index].bounds = self.pairs[index].children.map(|child| match child & LEAF {
-                0 => self.pairs[child as usize].bounds[0].union(self.pairs[child as usize].bounds[1]),
-                _ => items[(child & !LEAF) as usize],
-            });
+        drop(clusters);
+        // A loop of their own lets the processor wait for many of these scattered reads at once.
+        let bounds: Vec<Bounds> = leaves.iter().map(|&item| items[item as usize]).collect();
+        for index in (0..nodes.len()).rev() {
+            nodes[index].boxes = Boxes::new(nodes[index].children.map(|child| match child {
+                UNUSED => Bounds::EMPTY,
+                LEAF.. => bounds[(child - LEAF) as usize],
+                _ => nodes[child as usize].boxes.union(),
+            }));
         }
+        (Bvh { nodes }, leaves)
     }
 
     pub(super) fn bounds(&self) -> Bounds {
-        self.pairs[0].bounds[0].union(self.pairs[0].bounds[1])
+        self.nodes[0].boxes.union()
     }
 
-    /// Where a walk starts.
-    #[inline]
-    pub(super) fn start(&self, probe: &Probe) -> Slot {
-        Slot(probe.first_side(&self.pairs[0]))
-    }
-
-    /// Moves `slot` on to the first leaf, from there on, that the line meets between `near` and `far`, and gives
-    /// its item.
+    /// The leaves that a line meets from `near` on, after those up to `bookmark`. With a `variation` of zero, the
+    /// nearer of two siblings comes first, and each bit that is set turns some around.
     #[inline(always)]
-    pub(super) fn seek(&self, slot: &mut Slot, probe: &Probe, near: f32, far: f32) -> Option<u32> {
-        let (pairs, mut at) = (&*self.pairs, *slot);
-        while at.0 != Slot::END.0 {
-            let (pair, side) = (&pairs[at.0 as usize / 2], at.0 as usize % 2);
-            let child = pair.children[side];
-            if !probe.slabs.hits(&pair.bounds[side], near, far) {
-                at = after(pairs, at, probe);
-            } else if child & LEAF == 0 {
-                at = Slot(2 * child + probe.first_side(&pairs[child as usize]));
+    pub(super) fn walk(&self, line: Line, near: f32, variation: u32, bookmark: Slot) -> Walk<'_> {
+        Walk { nodes: &self.nodes, slabs: Slabs::new(line), near, variation, above: bookmark, pending: [0; ROOM], count: 0 }
+    }
+}
+
+const ROOM: usize = 32;
+
+/// The order of a node's children depends only on the line. So `pending` is just a cache: what comes after any
+/// slot can be found again by way of the parents.
+pub(super) struct Walk<'a> {
+    nodes: &'a [Node],
+    slabs: Slabs,
+    near: f32,
+    variation: u32,
+    /// The bookmark for when `pending` is empty.
+    above: Slot,
+    /// The slots to visit, the last one first, each with its rank in the upper half.
+    pending: [u64; ROOM],
+    count: usize,
+}
+
+impl Walk<'_> {
+    /// The next leaf that the line meets before `far`, which must never grow, and its slot.
+    #[inline(always)]
+    pub(super) fn next(&mut self, far: f32) -> Option<(u32, Slot)> {
+        loop {
+            let (node, after) = if self.count > 0 {
+                self.count -= 1;
+                let entry = self.pending[self.count % ROOM];
+                if f32::from_bits(((entry >> 32) as u32 ^ self.variation) & !3) > far * MARGIN {
+                    continue;
+                }
+                let slot = entry as u32;
+                let child = self.nodes[slot as usize / WIDTH].children[slot as usize % WIDTH];
+                if child >= LEAF {
+                    return Some((child - LEAF, Slot(slot)));
+                }
+                if self.count + WIDTH > ROOM {
+                    (self.above, self.count) = (Slot(slot), 0);
+                }
+                (child as usize, None)
+            } else if self.above.0 == Slot::START.0 {
+                self.above = Slot::END;
+                (0, None)
+            } else if self.above.0 == Slot::END.0 {
+                return None;
             } else {
-                *slot = at;
-                return Some(child & !LEAF);
-            }
+                let slot = self.above.0 as usize;
+                self.above = self.nodes[slot / WIDTH].parent;
+                (slot / WIDTH, Some(slot % WIDTH))
+            };
+            self.add_children(node, after, far);
         }
-        *slot = at;
-        None
     }
 
-    /// Where the walk goes on once it is done with `slot`.
+    /// Adds those that the line meets, but only if they come after the lane `after`.
     #[inline(always)]
-    pub(super) fn after(&self, slot: Slot, probe: &Probe) -> Slot {
-        after(&self.pairs, slot, probe)
-    }
-}
-
-#[inline(always)]
-fn after(pairs: &[Pair], mut slot: Slot, probe: &Probe) -> Slot {
-    while slot.0 != Slot::END.0 {
-        let pair = &pairs[slot.0 as usize / 2];
-        if slot.0 % 2 == probe.first_side(pair) {
-            return Slot(slot.0 ^ 1);
+    fn add_children(&mut self, node: usize, after: Option<usize>, far: f32) {
+        let (entries, mut hits) = self.slabs.test(&self.nodes[node].boxes, self.near, far);
+        // The distance, rounded down to make room for the lane, which breaks ties.
+        let (variation, first) = (self.variation, self.count);
+        let rank = |lane: usize| (entries[lane % WIDTH].to_bits() & !3 | lane as u32) ^ variation;
+        while hits != 0 {
+            let lane = hits.trailing_zeros() as usize;
+            hits &= hits - 1;
+            if matches!(after, Some(after) if rank(lane) <= rank(after)) {
+                continue;
+            }
+            let (entry, mut at) = ((rank(lane) as u64) << 32 | (node * WIDTH + lane) as u64, self.count);
+            while at > first && self.pending[(at - 1) % ROOM] < entry {
+                self.pending[at % ROOM] = self.pending[(at - 1) % ROOM];
+                at -= 1;
+            }
+            self.pending[at % ROOM] = entry;
+            self.count += 1;
         }
-        slot = pair.parent;
     }
-    slot
-}
-
-/// The axis along which two boxes lie furthest apart, and whether `b` comes after `a` there.
-fn separation(a: &Aabb, b: &Aabb) -> (u32, bool) {
-    let distance = b.center() - a.center();
-    let axis = distance.abs().max_position();
-    (axis as u32, distance[axis] >= 0.0)
-}
-
-/// What the builder sees of an item. Its areas must not overflow, and it takes quadratic time for boxes that are
-/// all alike or evenly spaced, since it merges only those that are each other's best partner. So each box is
-/// moved a little.
-fn proxy(bounds: Bounds, item: u32) -> Aabb {
-    const LIMIT: f32 = 1e15;
-    let [low, high] = bounds.0.map(|corner| corner.map(|coordinate| coordinate.clamp(-LIMIT, LIMIT)));
-    let size = (0..3).map(|axis| high[axis] - low[axis]).fold(1.0 / LIMIT, f32::max);
-    let shift = [0, 1, 2].map(|axis| {
-        let reach = (size / 64.0).max(bounds.center(axis).abs().min(LIMIT) * 16.0 * f32::EPSILON);
-        reach * (hash(item.wrapping_mul(3).wrapping_add(axis as u32)) as f32 / u32::MAX as f32)
-    });
-    let [low, high] = [low, high].map(|corner| [0, 1, 2].map(|axis| corner[axis] + shift[axis]));
-    Aabb::new(low.into(), high.into())
-}
-
-fn hash(number: u32) -> u32 {
-    crate::scramble::scramble(number.into()) as u32
 }

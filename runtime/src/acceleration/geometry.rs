@@ -23,8 +23,9 @@ pub struct Geometry {
 
 pub(super) struct Primitives {
     pub(super) bvh: Bvh,
-    count: usize,
-    /// `None` for boxes, which are just the bounds of the leaves.
+    /// The index of each leaf's primitive.
+    pub(super) indices: Vec<u32>,
+    /// Each leaf's triangle. `None` for boxes, which are just the bounds of the leaves.
     pub(super) triangles: Option<Vec<Triangle>>,
 }
 
@@ -64,7 +65,9 @@ impl Geometry {
     }
 
     fn new(bounds: &[Bounds], triangles: Option<Vec<Triangle>>) -> Self {
-        let primitives = Primitives { bvh: Bvh::new(bounds), count: bounds.len(), triangles };
+        let (bvh, indices) = Bvh::new(bounds);
+        let triangles = triangles.map(|all| indices.iter().map(|&index| all[index as usize]).collect());
+        let primitives = Primitives { bvh, indices, triangles };
         Self { primitives: Arc::new(primitives), is_opaque: true, may_repeat: false }
     }
 
@@ -95,6 +98,6 @@ fn bounds_of<const N: usize>(kind: &str, primitives: &[[[f32; 3]; N]]) -> Vec<Bo
 impl fmt::Debug for Geometry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let kind = if self.primitives.triangles.is_some() { "triangles" } else { "boxes" };
-        f.debug_struct("Geometry").field(kind, &self.primitives.count).field("opaque", &self.is_opaque).finish()
+        f.debug_struct("Geometry").field(kind, &self.primitives.indices.len()).field("opaque", &self.is_opaque).finish()
     }
 }

@@ -6,6 +6,7 @@
 mod address;
 mod bounds;
 mod bvh;
+mod clustering;
 pub(crate) mod geometry;
 pub(crate) mod instance;
 pub(crate) mod query;

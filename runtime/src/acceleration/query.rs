@@ -94,7 +94,7 @@ impl RayQuery {
     ) {
         let (scene, ray) = (structure.scene(name, site), Ray::new(flags, cull_mask, origin, tmin, direction, tmax));
         ray.check(name, site);
-        let traversal = Traversal::new(scene, ray);
+        let traversal = Traversal::new(ray);
         self.0 = Some(Query { scene: scene.clone(), traversal, candidate: None, is_complete: false });
     }
 
@@ -184,7 +184,7 @@ impl RayQuery {
         instance_id("the instance", false) -> u32 = |_, hit| hit.part.instance;
         instance_hit_group("the record offset", false) -> u32 = |query, hit| instance(query, hit).hit_group;
         geometry_index("the geometry", false) -> u32 = |_, hit| hit.part.geometry;
-        primitive_index("the primitive", false) -> u32 = |_, hit| hit.primitive;
+        primitive_index("the primitive", false) -> u32 = |query, hit| hit.primitive(&query.scene);
         object_ray_origin("the object's ray", false) -> Vec3 = |query, hit| object_line(query, hit).origin.into();
         object_ray_direction("the object's ray", false) -> Vec3 = |query, hit| object_line(query, hit).direction.into();
         object_to_world("a transform", false) -> Mat4x3 = |query, hit| instance(query, hit).object_to_world.to_matrix();

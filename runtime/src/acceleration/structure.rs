@@ -18,7 +18,7 @@ pub struct AccelerationStructure(pub(crate) Option<Arc<Scene>>);
 #[doc(hidden)]
 pub struct Scene {
     instances: Vec<Instance>,
-    /// The items of `bvh`.
+    /// The leaves of `bvh`.
     parts: Vec<Part>,
     pub(super) bvh: Bvh,
     address: OnceLock<Address>,
@@ -66,12 +66,14 @@ impl Scene {
             parts.extend((0..instance.geometries.len() as u32).map(|geometry| Part { instance: index, geometry }));
             bounds.extend(instance.geometries.iter().map(|geometry| instance.world_bounds(geometry)));
         }
-        Scene { instances, parts, bvh: Bvh::new(&bounds), address: OnceLock::new() }
+        let (bvh, leaves) = Bvh::new(&bounds);
+        let parts = leaves.into_iter().map(|index| parts[index as usize]).collect();
+        Scene { instances, parts, bvh, address: OnceLock::new() }
     }
 
     #[inline(always)]
-    pub(super) fn part(&self, item: u32) -> Part {
-        self.parts[item as usize]
+    pub(super) fn part(&self, leaf: u32) -> Part {
+        self.parts[leaf as usize]
     }
 
     #[inline(always)]

@@ -149,14 +149,14 @@ pub(crate) fn matrix_holders() -> usize {
 /// A mask that turns the order of some siblings in an acceleration structure around. It is usually zero.
 #[cfg(feature = "ray-tracing")]
 #[inline]
-pub(crate) fn candidate_order() -> u64 {
+pub(crate) fn candidate_order() -> u32 {
     if !is_tried() {
         return 0;
     }
     CURRENT.with_borrow_mut(|current| current.iter_mut().for_each(|(_, log)| log.has_rays = true));
     let mask = setting(|setting| match setting {
-        Setting::CandidateOrder(1) => Some(u64::MAX),
-        Setting::CandidateOrder(seed) => Some(crate::scramble::scramble(seed)),
+        Setting::CandidateOrder(1) => Some(u32::MAX),
+        Setting::CandidateOrder(seed) => Some(crate::scramble::scramble(seed) as u32),
         _ => None,
     });
     mask.unwrap_or(0)

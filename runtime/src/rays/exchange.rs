@@ -85,7 +85,7 @@ impl ShaderCall<'_> {
         hit_kind -> u32 = |call| call.hit_kind;
         instance_id -> u32 = |call| call.of_hit(|_, hit| hit.part.instance);
         geometry_index -> u32 = |call| call.of_hit(|_, hit| hit.part.geometry);
-        primitive_id -> u32 = |call| call.of_hit(|_, hit| hit.primitive);
+        primitive_id -> u32 = |call| call.of_hit(|scene, hit| hit.primitive(scene));
         hit_triangle_vertex_positions -> [Vec3; 3] = |call| call.of_hit(|scene, hit| hit.vertices(scene));
         instance_custom_index -> u32 = |call| call.of_instance(|instance| instance.custom_index);
         object_to_world -> Mat4x3 = |call| call.of_instance(|instance| instance.object_to_world.to_matrix());

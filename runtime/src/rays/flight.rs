@@ -52,7 +52,7 @@ pub(super) struct Flight {
 
 impl Flight {
     pub(super) fn new(scene: Arc<Scene>, ray: Ray, indices: Indices, payload: Packed) -> Self {
-        let traversal = Traversal::new(&scene, ray);
+        let traversal = Traversal::new(ray);
         let (visited_box, undecided, reported, has_ended, is_shaded) = Default::default();
         Self { scene, traversal, indices, payload, visited_box, undecided, reported, has_ended, is_shaded }
     }

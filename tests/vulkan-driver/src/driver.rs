@@ -16,12 +16,26 @@ impl Drop for Instance {
     }
 }
 
+/// The functions of the extensions for rays.
+pub(crate) struct RayFunctions {
+    pub(crate) structures: ash::khr::acceleration_structure::Device,
+    pub(crate) pipelines: ash::khr::ray_tracing_pipeline::Device,
+}
+
+const RAY_EXTENSIONS: [&CStr; 4] = [
+    vk::KHR_ACCELERATION_STRUCTURE_NAME,
+    vk::KHR_DEFERRED_HOST_OPERATIONS_NAME,
+    vk::KHR_RAY_QUERY_NAME,
+    vk::KHR_RAY_TRACING_PIPELINE_NAME,
+];
+
 /// A device with a queue for compute and graphics, and every core feature that it has but robust access.
 pub struct Driver {
     instance: Rc<Instance>,
     physical: vk::PhysicalDevice,
     name: String,
     has_cooperative_matrices: bool,
+    rays: Option<RayFunctions>,
     pub(crate) device: ash::Device,
     pub(crate) family: u32,
 }
@@ -60,6 +74,15 @@ impl Driver {
         self.has_cooperative_matrices
     }
 
+    /// Whether it has ray queries and ray-tracing pipelines, which are then enabled.
+    pub fn has_rays(&self) -> bool {
+        self.rays.is_some()
+    }
+
+    pub(crate) fn rays(&self) -> Result<&RayFunctions, Error> {
+        Ok(self.rays.as_ref().ok_or_else(|| format!("{} has no rays (conda-forge: mesa-lavapipe)", self.name))?)
+    }
+
     /// What the driver can do with images of `format`.
     pub fn format_features(&self, format: vk::Format) -> vk::FormatFeatureFlags {
         unsafe { self.instance.handle.get_physical_device_format_properties(self.physical, format) }
@@ -78,6 +101,8 @@ impl Driver {
         };
         let index = (0..memory.memory_type_count).find(fits).ok_or("the driver has no suitable memory")?;
         let info = vk::MemoryAllocateInfo::default().allocation_size(needs.size).memory_type_index(index);
+        let mut addressed = vk::MemoryAllocateFlagsInfo::default().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
+        let info = if self.has_rays() { info.push_next(&mut addressed) } else { info };
         Ok(unsafe { self.device.allocate_memory(&info, None) }?)
     }
 
@@ -102,7 +127,16 @@ impl Driver {
         let mut of_matrices = vk::PhysicalDeviceCooperativeMatrixFeaturesKHR::default();
         let mut extensions = Vec::new();
         let offered = unsafe { vulkan.enumerate_device_extension_properties(physical) }?;
-        if offered.iter().any(|it| it.extension_name_as_c_str() == Ok(vk::KHR_COOPERATIVE_MATRIX_NAME)) {
+        let has = |name| offered.iter().any(|it| it.extension_name_as_c_str() == Ok(name));
+        let (has_cooperative_matrices, has_rays) = (has(vk::KHR_COOPERATIVE_MATRIX_NAME), RAY_EXTENSIONS.into_iter().all(has));
+        let mut of_structures = vk::PhysicalDeviceAccelerationStructureFeaturesKHR::default();
+        let mut of_queries = vk::PhysicalDeviceRayQueryFeaturesKHR::default();
+        let mut of_pipelines = vk::PhysicalDeviceRayTracingPipelineFeaturesKHR::default();
+        if has_rays {
+            extensions.extend(RAY_EXTENSIONS.map(CStr::as_ptr));
+            features = features.push_next(&mut of_structures).push_next(&mut of_queries).push_next(&mut of_pipelines);
+        }
+        if has_cooperative_matrices {
             extensions.push(vk::KHR_COOPERATIVE_MATRIX_NAME.as_ptr());
             features = features.push_next(&mut of_matrices);
         }
@@ -118,7 +152,11 @@ impl Driver {
             instance: instance.clone(),
             physical,
             name: format!("{device_name}, {version}"),
-            has_cooperative_matrices: !extensions.is_empty(),
+            has_cooperative_matrices,
+            rays: has_rays.then(|| RayFunctions {
+                structures: ash::khr::acceleration_structure::Device::new(vulkan, &device),
+                pipelines: ash::khr::ray_tracing_pipeline::Device::new(vulkan, &device),
+            }),
             device,
             family,
         }))

@@ -28,21 +28,23 @@ pub struct Program<'a> {
 /// The set, the binding and the array element of a descriptor.
 pub type Slot = [u32; 3];
 
-fn in_order(descriptors: &[Descriptor]) -> Vec<Slot> {
+pub(crate) fn in_order(descriptors: &[Descriptor]) -> Vec<Slot> {
     (0..descriptors.len() as u32).map(|binding| [0, binding, 0]).collect()
 }
 
 /// A pipeline with its descriptors, ready to be run any number of times.
 pub struct Job<'a> {
     pub(crate) driver: &'a Driver,
-    cleanups: Vec<Box<dyn FnOnce() + 'a>>,
+    pub(crate) cleanups: Vec<Box<dyn FnOnce() + 'a>>,
     commands: vk::CommandBuffer,
     bindings: Vec<Bound>,
     push_constants: Vec<u8>,
     pub(crate) layout: vk::PipelineLayout,
-    pipeline: vk::Pipeline,
+    pub(crate) pipeline: vk::Pipeline,
     sets: Vec<vk::DescriptorSet>,
     pub(crate) target: Option<Target>,
+    /// The four parts of a shader binding table.
+    pub(crate) regions: [vk::StridedDeviceAddressRegionKHR; 4],
 }
 
 impl<'a> Job<'a> {
@@ -85,17 +87,24 @@ impl<'a> Job<'a> {
         slots: &[Slot],
         drawing: Option<Drawing>,
     ) -> Result<Self, Error> {
+        let mut job = Self::without_pipeline(driver, descriptors, slots, program.push_constants)?;
+        job.compile(program, drawing)?;
+        Ok(job)
+    }
+
+    pub(crate) fn without_pipeline(driver: &'a Driver, descriptors: &[Descriptor], slots: &[Slot], push_constants: &[u8]) -> Result<Self, Error> {
         let device = &driver.device;
         let mut job = Job {
             driver,
             cleanups: Vec::new(),
             commands: Default::default(),
             bindings: Vec::new(),
-            push_constants: program.push_constants.into(),
+            push_constants: push_constants.into(),
             layout: Default::default(),
             pipeline: Default::default(),
             sets: Vec::new(),
             target: None,
+            regions: Default::default(),
         };
         let info = vk::CommandPoolCreateInfo::default()
             .queue_family_index(driver.family)
@@ -106,7 +115,10 @@ impl<'a> Job<'a> {
         job.bindings = descriptors.iter().map(|descriptor| job.upload(descriptor)).collect::<Result<_, _>>()?;
         let sets = 0..slots.iter().map(|[set, ..]| set + 1).max().unwrap_or(0);
         let set_layouts: Vec<_> = sets.map(|set| job.describe(set, slots)).collect::<Result<_, _>>()?;
-        job.compile(program, &set_layouts, drawing)?;
+        // Every device has 128 bytes of push constants.
+        let ranges = [vk::PushConstantRange::default().stage_flags(vk::ShaderStageFlags::ALL).size(128)];
+        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&set_layouts).push_constant_ranges(&ranges);
+        job.layout = job.own(unsafe { device.create_pipeline_layout(&info, None) }?, ash::Device::destroy_pipeline_layout);
         Ok(job)
     }
 
@@ -210,6 +222,8 @@ impl<'a> Job<'a> {
             let write = vk::WriteDescriptorSet::default().dst_set(set).dst_binding(binding).dst_array_element(element);
             // The kind says which of the two counts.
             let write = write.descriptor_type(bound.kind).image_info(&images).buffer_info(&buffers);
+            let mut structures = vk::WriteDescriptorSetAccelerationStructureKHR::default().acceleration_structures(bound.structure.as_slice());
+            let write = if bound.structure.is_some() { write.push_next(&mut structures) } else { write };
             unsafe { device.update_descriptor_sets(&[write], &[]) };
         }
         Ok(layouts[0])
@@ -227,19 +241,8 @@ impl<'a> Job<'a> {
         Ok(vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module))
     }
 
-    fn compile(
-        &mut self,
-        program: Program,
-        sets: &[vk::DescriptorSetLayout],
-        drawing: Option<Drawing>,
-    ) -> Result<(), Error> {
+    fn compile(&mut self, program: Program, drawing: Option<Drawing>) -> Result<(), Error> {
         let device = &self.driver.device;
-        // Every device has 128 bytes of push constants.
-        let ranges = [vk::PushConstantRange::default().stage_flags(vk::ShaderStageFlags::ALL).size(128)];
-        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(sets).push_constant_ranges(&ranges);
-        self.layout =
-            self.own(unsafe { device.create_pipeline_layout(&info, None) }?, ash::Device::destroy_pipeline_layout);
-
         let entry = |(&(constant_id, _), index): (_, u32)| vk::SpecializationMapEntry {
             constant_id,
             offset: 4 * index,

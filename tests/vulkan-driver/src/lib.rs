@@ -1,4 +1,4 @@
-//! Runs compute shaders and draws on a Vulkan driver, for tests and benchmarks to compare with.
+//! Runs compute shaders, draws and ray-tracing pipelines on a Vulkan driver, for tests and benchmarks to compare with.
 //!
 //! The loader finds the drivers; `VK_ICD_FILENAMES` names others. Callers keep to Vulkan's valid
 //! usage: a valid module, descriptors that fit it, and formats that the driver supports.
@@ -7,12 +7,16 @@
 // valid. `Driver` and `Job` own all their handles, and a `Job` borrows its `Driver`.
 #![allow(unsafe_code, clippy::undocumented_unsafe_blocks)]
 
+mod acceleration;
 mod driver;
 mod job;
+mod ray_pipeline;
 mod render;
 mod resources;
 
 pub use ash::vk;
+pub use acceleration::{Placement, Primitives};
+pub use ray_pipeline::{RayShaders, Record};
 pub use driver::Driver;
 pub use job::{Job, Program, Slot};
 pub use render::{Color, Drawing};

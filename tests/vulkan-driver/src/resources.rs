@@ -1,6 +1,6 @@
 use ash::vk;
 
-use crate::{Error, Job};
+use crate::{Error, Job, Placement};
 
 /// What one binding holds at first.
 pub enum Descriptor {
@@ -16,6 +16,8 @@ pub enum Descriptor {
     Image(Texture),
     /// A sampler alone.
     Sampler(SamplerInfo),
+    /// An acceleration structure of these instances.
+    Scene(Vec<Placement>),
 }
 
 /// A sampler.
@@ -68,6 +70,7 @@ pub(crate) struct Bound {
     pub(crate) buffer: HostBuffer,
     pub(crate) image: Option<(vk::Image, Vec<vk::BufferImageCopy>)>,
     pub(crate) image_info: vk::DescriptorImageInfo,
+    pub(crate) structure: Option<vk::AccelerationStructureKHR>,
 }
 
 impl Job<'_> {
@@ -89,15 +92,18 @@ impl Job<'_> {
             }
             Descriptor::Sampler(sampler) => {
                 let image_info = vk::DescriptorImageInfo::default().sampler(self.sampler(sampler)?);
-                return Ok(Bound {
-                    kind: vk::DescriptorType::SAMPLER,
-                    buffer: self.buffer(&[0])?,
-                    image: None,
-                    image_info,
-                });
+                return Ok(Bound { image_info, ..self.plain(vk::DescriptorType::SAMPLER, &[0])? });
+            }
+            Descriptor::Scene(instances) => {
+                let structure = Some(self.scene(instances)?);
+                return Ok(Bound { structure, ..self.plain(vk::DescriptorType::ACCELERATION_STRUCTURE_KHR, &[0])? });
             }
         };
-        Ok(Bound { kind, buffer: self.buffer(bytes)?, image: None, image_info: Default::default() })
+        self.plain(kind, bytes)
+    }
+
+    fn plain(&mut self, kind: vk::DescriptorType, bytes: &[u8]) -> Result<Bound, Error> {
+        Ok(Bound { kind, buffer: self.buffer(bytes)?, image: None, image_info: Default::default(), structure: None })
     }
 
     fn sampler(&mut self, sampler: &SamplerInfo) -> Result<vk::Sampler, Error> {
@@ -111,6 +117,8 @@ impl Job<'_> {
         let (driver, device) = (self.driver, &self.driver.device);
         let usage = Usage::STORAGE_BUFFER | Usage::UNIFORM_BUFFER | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
         let usage = usage | Usage::VERTEX_BUFFER | Usage::INDEX_BUFFER;
+        let for_rays = Usage::SHADER_DEVICE_ADDRESS | Usage::SHADER_BINDING_TABLE_KHR | Usage::ACCELERATION_STRUCTURE_STORAGE_KHR | Usage::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR;
+        let usage = if driver.has_rays() { usage | for_rays } else { usage };
         let info = vk::BufferCreateInfo::default().size(bytes.len() as u64).usage(usage);
         let handle = self.own(unsafe { device.create_buffer(&info, None) }?, ash::Device::destroy_buffer);
         let flags = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
@@ -122,6 +130,12 @@ impl Job<'_> {
             mapped.copy_from(bytes.as_ptr(), bytes.len());
             Ok(HostBuffer { handle, mapped, length: bytes.len() })
         }
+    }
+
+    /// The device address of a new buffer.
+    pub(crate) fn address_of<T: Copy>(&mut self, items: &[T]) -> Result<u64, Error> {
+        let buffer = self.buffer(unsafe { std::slice::from_raw_parts(items.as_ptr().cast(), size_of_val(items)) })?;
+        Ok(unsafe { self.driver.device.get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(buffer.handle)) })
     }
 
     pub(crate) fn image(
@@ -178,7 +192,7 @@ impl Job<'_> {
             .subresource_range(texture.range.unwrap_or(whole));
         let view = self.own(unsafe { device.create_image_view(&info, None) }?, ash::Device::destroy_image_view);
         let image_info = vk::DescriptorImageInfo::default().image_view(view).image_layout(general);
-        Ok(Bound { kind, buffer, image: Some((image, copies)), image_info })
+        Ok(Bound { kind, buffer, image: Some((image, copies)), image_info, structure: None })
     }
 }
 

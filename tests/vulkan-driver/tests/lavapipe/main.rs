@@ -2,6 +2,7 @@
 
 mod drawing;
 mod queries;
+mod rays;
 mod sampler;
 mod scene;
 mod texture;
