@@ -41,7 +41,10 @@ impl Boxes {
     }
 
     pub(super) fn union(&self) -> Bounds {
-        let (low, high) = (|lanes: [f32; WIDTH]| lanes.into_iter().fold(f32::INFINITY, f32::min), |lanes: [f32; WIDTH]| lanes.into_iter().fold(f32::NEG_INFINITY, f32::max));
+        let (low, high) = (
+            |lanes: [f32; WIDTH]| lanes.into_iter().fold(f32::INFINITY, f32::min),
+            |lanes: [f32; WIDTH]| lanes.into_iter().fold(f32::NEG_INFINITY, f32::max),
+        );
         Bounds([self.0[0].map(low), self.0[1].map(high)])
     }
 }

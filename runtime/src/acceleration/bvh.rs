@@ -4,7 +4,7 @@
 //! box has to be conservative.
 
 use super::bounds::{Bounds, Boxes, MARGIN, Slabs, WIDTH};
-use super::clustering::Clusters;
+use super::clustering::{Clusters, Item};
 use super::ray::Line;
 
 /// A place for a child in the tree: the index of its node times [`WIDTH`], plus its lane. As a bookmark of a walk,
@@ -33,57 +33,78 @@ struct Node {
 pub(super) struct Bvh {
     /// Each before its children. There is always a root.
     nodes: Vec<Node>,
+    /// Where each leaf is.
+    slots: Vec<Slot>,
 }
 
 impl Bvh {
-    /// A tree with a leaf for each item whose bounds aren't empty, and the item of each leaf. Leaves that are near
+    /// A tree with a leaf for each of the bounds that aren't empty, and the index of each leaf's. Leaves that are near
     /// each other have numbers that are.
-    pub(super) fn new(items: &[Bounds]) -> (Bvh, Vec<u32>) {
+    pub(super) fn new(bounds: impl ExactSizeIterator<Item = Bounds>) -> (Bvh, Vec<u32>) {
+        let mut items = Vec::with_capacity(bounds.len());
+        items.extend(
+            bounds.zip(0..).filter(|(bounds, _)| !bounds.is_empty()).map(|(bounds, index)| Item { bounds, index }),
+        );
         assert!(items.len() <= 1 << 29, "{} primitives are too many for an acceleration structure", items.len());
         const UNUSED: u32 = u32::MAX;
         let blank = Node { boxes: Boxes::new([Bounds::EMPTY; WIDTH]), children: [UNUSED; WIDTH], parent: Slot::END };
-        let clusters = Clusters::of(items);
-        let Some(whole) = clusters.whole() else { return (Bvh { nodes: vec![blank] }, Vec::new()) };
+        let clusters = Clusters::of(&items);
+        let Some(whole) = clusters.whole() else { return (Bvh { nodes: vec![blank], slots: Vec::new() }, Vec::new()) };
         let (mut nodes, mut leaves) = (Vec::<Node>::with_capacity(items.len() / 2), Vec::with_capacity(items.len()));
-        let mut pending = vec![(whole, Slot::END)];
+        let (mut slots, mut pending) = (Vec::with_capacity(items.len()), vec![(whole, Slot::END)]);
         while let Some((cluster, parent)) = pending.pop() {
             let (index, mut node) = (nodes.len(), Node { parent, ..blank });
             if parent != Slot::END {
                 nodes[parent.0 as usize / WIDTH].children[parent.0 as usize % WIDTH] = index as u32;
             }
             for (lane, &part) in clusters.divide(cluster, &mut Default::default()).iter().enumerate() {
+                let slot = Slot((index * WIDTH + lane) as u32);
                 match clusters.item(part) {
                     Some(item) => {
                         node.children[lane] = leaves.len() as u32 | LEAF;
                         leaves.push(item);
+                        slots.push(slot);
                     }
-                    None => pending.push((part, Slot((index * WIDTH + lane) as u32))),
+                    None => pending.push((part, slot)),
                 }
             }
             nodes.push(node);
         }
         drop(clusters);
         // A loop of their own lets the processor wait for many of these scattered reads at once.
-        let bounds: Vec<Bounds> = leaves.iter().map(|&item| items[item as usize]).collect();
+        let items: Vec<Item> = leaves.into_iter().map(|position| items[position as usize]).collect();
         for index in (0..nodes.len()).rev() {
             nodes[index].boxes = Boxes::new(nodes[index].children.map(|child| match child {
                 UNUSED => Bounds::EMPTY,
-                LEAF.. => bounds[(child - LEAF) as usize],
+                LEAF.. => items[(child - LEAF) as usize].bounds,
                 _ => nodes[child as usize].boxes.union(),
             }));
         }
-        (Bvh { nodes }, leaves)
+        (Bvh { nodes, slots }, items.iter().map(|item| item.index).collect())
     }
 
     pub(super) fn bounds(&self) -> Bounds {
         self.nodes[0].boxes.union()
     }
 
+    #[inline(always)]
+    pub(super) fn bookmark_after(&self, leaf: u32) -> Slot {
+        self.slots[leaf as usize]
+    }
+
     /// The leaves that a line meets from `near` on, after those up to `bookmark`. With a `variation` of zero, the
     /// nearer of two siblings comes first, and each bit that is set turns some around.
     #[inline(always)]
     pub(super) fn walk(&self, line: Line, near: f32, variation: u32, bookmark: Slot) -> Walk<'_> {
-        Walk { nodes: &self.nodes, slabs: Slabs::new(line), near, variation, above: bookmark, pending: [0; ROOM], count: 0 }
+        Walk {
+            nodes: &self.nodes,
+            slabs: Slabs::new(line),
+            near,
+            variation,
+            above: bookmark,
+            pending: [0; ROOM],
+            count: 0,
+        }
     }
 }
 
@@ -98,65 +119,89 @@ pub(super) struct Walk<'a> {
     variation: u32,
     /// The bookmark for when `pending` is empty.
     above: Slot,
-    /// The slots to visit, the last one first, each with its rank in the upper half.
+    /// The children to visit, the last one first, each with its rank in the upper half.
     pending: [u64; ROOM],
     count: usize,
 }
 
 impl Walk<'_> {
-    /// The next leaf that the line meets before `far`, which must never grow, and its slot.
+    /// The next leaf that the line meets before `far`, which must never grow.
     #[inline(always)]
-    pub(super) fn next(&mut self, far: f32) -> Option<(u32, Slot)> {
+    pub(super) fn next(&mut self, far: f32) -> Option<u32> {
         loop {
-            let (node, after) = if self.count > 0 {
+            let mut next = if self.count > 0 {
                 self.count -= 1;
                 let entry = self.pending[self.count % ROOM];
                 if f32::from_bits(((entry >> 32) as u32 ^ self.variation) & !3) > far * MARGIN {
                     continue;
                 }
-                let slot = entry as u32;
-                let child = self.nodes[slot as usize / WIDTH].children[slot as usize % WIDTH];
-                if child >= LEAF {
-                    return Some((child - LEAF, Slot(slot)));
-                }
-                if self.count + WIDTH > ROOM {
-                    (self.above, self.count) = (Slot(slot), 0);
-                }
-                (child as usize, None)
+                Some(entry as u32)
             } else if self.above.0 == Slot::START.0 {
                 self.above = Slot::END;
-                (0, None)
+                Some(0)
             } else if self.above.0 == Slot::END.0 {
                 return None;
             } else {
-                let slot = self.above.0 as usize;
-                self.above = self.nodes[slot / WIDTH].parent;
-                (slot / WIDTH, Some(slot % WIDTH))
+                let (node, lane) = (&self.nodes[self.above.0 as usize / WIDTH], self.above.0 as usize % WIDTH);
+                self.above = node.parent;
+                self.first_child(node, Some(lane), far)
             };
-            self.add_children(node, after, far);
+            while let Some(child) = next {
+                if child >= LEAF {
+                    return Some(child - LEAF);
+                }
+                let node = &self.nodes[child as usize];
+                if self.count + WIDTH > ROOM {
+                    (self.above, self.count) = (node.parent, 0);
+                }
+                next = self.first_child(node, None, far);
+            }
         }
     }
 
-    /// Adds those that the line meets, but only if they come after the lane `after`.
+    /// The first of the children that the line meets, after the one in the lane `after`. The others become pending.
     #[inline(always)]
-    fn add_children(&mut self, node: usize, after: Option<usize>, far: f32) {
-        let (entries, mut hits) = self.slabs.test(&self.nodes[node].boxes, self.near, far);
-        // The distance, rounded down to make room for the lane, which breaks ties.
-        let (variation, first) = (self.variation, self.count);
-        let rank = |lane: usize| (entries[lane % WIDTH].to_bits() & !3 | lane as u32) ^ variation;
-        while hits != 0 {
-            let lane = hits.trailing_zeros() as usize;
-            hits &= hits - 1;
-            if matches!(after, Some(after) if rank(lane) <= rank(after)) {
-                continue;
-            }
-            let (entry, mut at) = ((rank(lane) as u64) << 32 | (node * WIDTH + lane) as u64, self.count);
-            while at > first && self.pending[(at - 1) % ROOM] < entry {
-                self.pending[at % ROOM] = self.pending[(at - 1) % ROOM];
-                at -= 1;
-            }
-            self.pending[at % ROOM] = entry;
-            self.count += 1;
+    fn first_child(&mut self, node: &Node, after: Option<usize>, far: f32) -> Option<u32> {
+        let (entries, hits) = self.slabs.test(&node.boxes, self.near, far);
+        // With a branch for each lane, the processor can guess the next node before the test is done.
+        match (hits, after) {
+            (0, _) => return None,
+            (1, None) => return Some(node.children[0]),
+            (2, None) => return Some(node.children[1]),
+            (4, None) => return Some(node.children[2]),
+            (8, None) => return Some(node.children[3]),
+            _ => {}
         }
+        // The distance, rounded down to make room for the lane, which breaks ties.
+        let (variation, start) = (self.variation, self.count);
+        let rank = |lane: usize| (entries[lane % WIDTH].to_bits() & !3 | lane as u32) ^ variation;
+        let (mut first, mut lane) = (None, 0);
+        while lane < WIDTH {
+            if hits >> lane & 1 != 0 && !matches!(after, Some(after) if rank(lane) <= rank(after)) {
+                let entry = (rank(lane) as u64) << 32 | node.children[lane] as u64;
+                match first {
+                    None => first = Some(entry),
+                    Some(earlier) if earlier < entry => self.postpone(entry, start),
+                    Some(later) => {
+                        first = Some(entry);
+                        self.postpone(later, self.count);
+                    }
+                }
+            }
+            lane += 1;
+        }
+        first.map(|entry| entry as u32)
+    }
+
+    /// Sorts an entry into those of `pending` from `start` on.
+    #[inline(always)]
+    fn postpone(&mut self, entry: u64, start: usize) {
+        let mut at = self.count;
+        while at > start && self.pending[(at - 1) % ROOM] < entry {
+            self.pending[at % ROOM] = self.pending[(at - 1) % ROOM];
+            at -= 1;
+        }
+        self.pending[at % ROOM] = entry;
+        self.count += 1;
     }
 }

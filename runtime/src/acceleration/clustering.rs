@@ -1,11 +1,19 @@
 //! Which boxes belong together. `obvhs` decides that, as a binary tree.
 
+use obvhs::Boundable;
 use obvhs::aabb::Aabb;
 use obvhs::bvh2::node::Bvh2Node;
 use obvhs::ploc::{PlocBuilder, PlocSearchDistance, SortPrecision};
 
 use super::bounds::{Bounds, WIDTH};
 use crate::scramble::scramble;
+
+/// What a leaf stands for.
+#[derive(Clone, Copy)]
+pub(super) struct Item {
+    pub(super) bounds: Bounds,
+    pub(super) index: u32,
+}
 
 pub(super) struct Clusters(Vec<Bvh2Node>);
 
@@ -14,18 +22,16 @@ pub(super) struct Clusters(Vec<Bvh2Node>);
 pub(super) struct Cluster(usize);
 
 impl Clusters {
-    /// Leaves out the items whose bounds are empty.
-    pub(super) fn of(items: &[Bounds]) -> Clusters {
-        let present: Vec<u32> = (0..items.len() as u32).filter(|&item| !items[item as usize].is_empty()).collect();
-        let proxies: Vec<Aabb> = present.iter().map(|&item| proxy(items[item as usize], item)).collect();
-        let mut builder = PlocBuilder::with_capacity(proxies.len());
-        Clusters(builder.build(PlocSearchDistance::Low, &proxies, present, SortPrecision::U64, 0).nodes)
+    pub(super) fn of(items: &[Item]) -> Clusters {
+        let positions = (0..items.len() as u32).collect();
+        Clusters(PlocBuilder::new().build(PlocSearchDistance::VeryLow, items, positions, SortPrecision::U64, 0).nodes)
     }
 
     pub(super) fn whole(&self) -> Option<Cluster> {
         self.0.first().map(|_| Cluster(0))
     }
 
+    /// The position of its item, if it has just one.
     pub(super) fn item(&self, cluster: Cluster) -> Option<u32> {
         self.0[cluster.0].is_leaf().then_some(self.0[cluster.0].first_index)
     }
@@ -45,18 +51,21 @@ impl Clusters {
     }
 }
 
-/// What the builder sees of an item. Its areas must not overflow, and it takes quadratic time for boxes that are
-/// all alike or evenly spaced, since it merges only those that are each other's best partner. So each box is
-/// moved a little.
-fn proxy(bounds: Bounds, item: u32) -> Aabb {
-    const LIMIT: f32 = 1e15;
-    let [low, high] = bounds.0.map(|corner| corner.map(|coordinate| coordinate.clamp(-LIMIT, LIMIT)));
-    let size = (0..3).map(|axis| high[axis] - low[axis]).fold(1.0 / LIMIT, f32::max);
-    let random = scramble(item.into());
-    let shift = [0, 1, 2].map(|axis| {
-        let reach = (size / 64.0).max(low[axis].abs() * 16.0 * f32::EPSILON);
-        reach * f32::from((random >> (16 * axis)) as u16) / 65536.0
-    });
-    let [low, high] = [low, high].map(|corner| [0, 1, 2].map(|axis| corner[axis] + shift[axis]));
-    Aabb::new(low.into(), high.into())
+impl Boundable for Item {
+    /// What the builder sees. Its areas must not overflow, and it takes quadratic time for boxes that are all alike
+    /// or evenly spaced, since it merges only those that are each other's best partner. So each box is moved a little.
+    fn aabb(&self) -> Aabb {
+        const LIMIT: f32 = 1e15;
+        let [low, high] = self.bounds.0.map(|corner| corner.map(|coordinate| coordinate.clamp(-LIMIT, LIMIT)));
+        let mut aabb = Aabb::new(low.into(), high.into());
+        let least = aabb.diagonal().max_element().max(1.0 / LIMIT) / 64.0;
+        let random = scramble(self.index.into());
+        for axis in 0..3 {
+            let reach = least.max(low[axis].abs() * 16.0 * f32::EPSILON);
+            let shift = reach * f32::from((random >> (16 * axis)) as u16) / 65536.0;
+            aabb.min[axis] += shift;
+            aabb.max[axis] += shift;
+        }
+        aabb
+    }
 }

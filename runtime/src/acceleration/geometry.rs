@@ -42,10 +42,10 @@ impl Geometry {
         if let Some(at) = indices.iter().position(|&index| index as usize >= positions.len()) {
             panic!("triangle {} has the index {}, but there are {} positions", at / 3, indices[at], positions.len());
         }
-        let triangles: Vec<Triangle> =
-            triples.iter().map(|triple| triple.map(|index| positions[index as usize].into())).collect();
-        let bounds = bounds_of("triangle", &triangles);
-        Self::new(&bounds, Some(triangles))
+        let triangle = |triple: &[u32; 3]| triple.map(|index| positions[index as usize].into());
+        let (bvh, indices) = hierarchy("triangle", triples.iter().map(triangle));
+        let triangles = Some(indices.iter().map(|&index| triangle(&triples[index as usize])).collect());
+        Self::new(Primitives { bvh, indices, triangles })
     }
 
     /// Opaque boxes, each as its lowest corner and its highest. A shader decides what lies inside.
@@ -55,19 +55,16 @@ impl Geometry {
     /// If an active box isn't finite, or its corners are the wrong way round.
     #[track_caller]
     pub fn boxes(boxes: &[[Vec3; 2]]) -> Self {
-        let corners: Vec<[[f32; 3]; 2]> = boxes.iter().map(|corners| corners.map(Into::into)).collect();
-        let bounds = bounds_of("box", &corners);
-        for (index, (bounds, [low, high])) in bounds.iter().zip(&corners).enumerate() {
-            let is_ordered = bounds.is_empty() || (0..3).all(|axis| low[axis] <= high[axis]);
-            assert!(is_ordered, "box {index} goes from {low:?} to {high:?}, but its lowest corner must come first");
+        let corners = || boxes.iter().map(|corners| corners.map(<[f32; 3]>::from));
+        for (index, [low, high]) in corners().enumerate().filter(|(_, corners)| is_active(corners)) {
+            let is_reversed = (0..3).any(|axis| low[axis] > high[axis]);
+            assert!(!is_reversed, "box {index} goes from {low:?} to {high:?}, but its lowest corner must come first");
         }
-        Self::new(&bounds, None)
+        let (bvh, indices) = hierarchy("box", corners());
+        Self::new(Primitives { bvh, indices, triangles: None })
     }
 
-    fn new(bounds: &[Bounds], triangles: Option<Vec<Triangle>>) -> Self {
-        let (bvh, indices) = Bvh::new(bounds);
-        let triangles = triangles.map(|all| indices.iter().map(|&index| all[index as usize]).collect());
-        let primitives = Primitives { bvh, indices, triangles };
+    fn new(primitives: Primitives) -> Self {
         Self { primitives: Arc::new(primitives), is_opaque: true, may_repeat: false }
     }
 
@@ -83,16 +80,24 @@ impl Geometry {
     }
 }
 
-/// An inactive primitive has empty bounds.
+fn is_active(points: &[[f32; 3]]) -> bool {
+    !points.iter().any(|point| point[0].is_nan())
+}
+
 #[track_caller]
-fn bounds_of<const N: usize>(kind: &str, primitives: &[[[f32; 3]; N]]) -> Vec<Bounds> {
-    let is_active = |points: &[[f32; 3]; N]| !points.iter().any(|point| point[0].is_nan());
-    if let Some(index) =
-        primitives.iter().position(|points| is_active(points) && !points.iter().copied().all(is_finite))
-    {
-        panic!("{kind} {index} is not finite: {:?}", primitives[index]);
+fn hierarchy<const N: usize>(kind: &str, primitives: impl ExactSizeIterator<Item = [[f32; 3]; N]>) -> (Bvh, Vec<u32>) {
+    let mut infinite = None;
+    let built = Bvh::new(primitives.enumerate().map(|(index, points)| {
+        if points.into_iter().all(is_finite) {
+            return Bounds::around(points);
+        }
+        infinite = infinite.or(is_active(&points).then_some((index, points)));
+        Bounds::EMPTY
+    }));
+    if let Some((index, points)) = infinite {
+        panic!("{kind} {index} is not finite: {points:?}");
     }
-    primitives.iter().map(|points| if is_active(points) { Bounds::around(*points) } else { Bounds::EMPTY }).collect()
+    built
 }
 
 impl fmt::Debug for Geometry {

@@ -66,7 +66,7 @@ impl Scene {
             parts.extend((0..instance.geometries.len() as u32).map(|geometry| Part { instance: index, geometry }));
             bounds.extend(instance.geometries.iter().map(|geometry| instance.world_bounds(geometry)));
         }
-        let (bvh, leaves) = Bvh::new(&bounds);
+        let (bvh, leaves) = Bvh::new(bounds.into_iter());
         let parts = leaves.into_iter().map(|index| parts[index as usize]).collect();
         Scene { instances, parts, bvh, address: OnceLock::new() }
     }

@@ -81,8 +81,8 @@ impl Traversal {
         }
         let mut walk = scene.bvh.walk(self.ray.line, self.ray.tmin, self.variation, self.top);
         while self.top != Slot::END {
-            let Some((leaf, slot)) = walk.next(self.ray.tmax) else { break };
-            self.top = slot;
+            let Some(leaf) = walk.next(self.ray.tmax) else { break };
+            self.top = scene.bvh.bookmark_after(leaf);
             self.enter(scene.part(leaf), scene);
             if let Some(candidate) = self.search_part(scene) {
                 return Some(candidate);
@@ -111,7 +111,8 @@ impl Traversal {
     #[inline]
     fn enter(&mut self, part: Part, scene: &Scene) {
         let (ray, instance, geometry) = (&self.ray, scene.instance(part), scene.geometry(part));
-        let is_opaque = ray.has(flags::OPAQUE) || !ray.has(flags::NO_OPAQUE) && instance.is_opaque.unwrap_or(geometry.is_opaque);
+        let is_opaque =
+            ray.has(flags::OPAQUE) || !ray.has(flags::NO_OPAQUE) && instance.is_opaque.unwrap_or(geometry.is_opaque);
         let by_kind = if geometry.primitives.triangles.is_some() { flags::SKIP_TRIANGLES } else { flags::SKIP_AABBS };
         let by_opacity = if is_opaque { flags::CULL_OPAQUE } else { flags::CULL_NO_OPAQUE };
         if instance.mask & ray.cull_mask != 0 && !ray.has(by_kind | by_opacity) {
@@ -128,12 +129,14 @@ impl Traversal {
         let (instance, geometry) = (scene.instance(part), scene.geometry(part));
         let (triangles, shear) = (geometry.primitives.triangles.as_deref(), Shear::new(line));
         let mut walk = geometry.primitives.bvh.walk(line, self.ray.tmin, self.variation, bookmark);
-        while let Some((leaf, slot)) = walk.next(self.ray.tmax) {
-            let mut hit = Hit { part, leaf, t: 0.0, barycentrics: [0.0; 2], is_triangle: false, is_front: false, is_opaque };
+        while let Some(leaf) = walk.next(self.ray.tmax) {
+            let mut hit =
+                Hit { part, leaf, t: 0.0, barycentrics: [0.0; 2], is_triangle: false, is_front: false, is_opaque };
             if let Some(triangles) = triangles {
                 let Some(crossing) = shear.crossing(&triangles[leaf as usize], !is_opaque) else { continue };
                 let is_front = crossing.is_front != instance.flips_facing;
-                let by_face = if is_front { flags::CULL_FRONT_FACING_TRIANGLES } else { flags::CULL_BACK_FACING_TRIANGLES };
+                let by_face =
+                    if is_front { flags::CULL_FRONT_FACING_TRIANGLES } else { flags::CULL_BACK_FACING_TRIANGLES };
                 let is_within = self.ray.tmin < crossing.t && crossing.t < self.ray.tmax;
                 if !is_within || instance.culls_faces && self.ray.has(by_face) {
                     continue;
@@ -150,7 +153,7 @@ impl Traversal {
             // To offer a candidate twice, the bookmark stays where it is the first time.
             self.visit.is_repeating = geometry.may_repeat && self.variation != 0 && !self.visit.is_repeating;
             if !self.visit.is_repeating {
-                self.visit.bookmark = slot;
+                self.visit.bookmark = geometry.primitives.bvh.bookmark_after(leaf);
             }
             return Some(hit);
         }

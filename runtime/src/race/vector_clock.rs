@@ -118,21 +118,21 @@ fn joined(a: &Link, b: &Link) -> Link {
 #[cfg(test)]
 mod tests {
     use super::VectorClock;
-    use crate::exec::crate::scramble::scramble;
+    use crate::scramble::scramble;
     use std::collections::BTreeMap;
 
     #[test]
     fn clocks_agree_with_plain_maps() {
         let mut clocks = vec![(VectorClock::default(), BTreeMap::<u64, u64>::new()); 4];
         for step in 0..400 {
-            let random = mix(step);
+            let random = scramble(step);
             let (own, other) = (random as usize % 4, clocks[(random >> 2) as usize % 4].clone());
             let (clock, map) = &mut clocks[own];
             let mut entries = other.1;
             if random >> 4 & 3 == 0 {
                 clock.join(&other.0);
             } else {
-                let (agent, time) = (mix(random % 50) >> (random % 50 + 14), random >> 56);
+                let (agent, time) = (scramble(random % 50) >> (random % 50 + 14), random >> 56);
                 clock.raise(agent, time);
                 entries = [(agent, time)].into();
             }

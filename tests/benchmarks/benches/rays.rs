@@ -35,8 +35,11 @@ fn torus(triangles: u32) -> Mesh {
         vec3((0.7 + radius * cos(v)) * cos(u), (0.7 + radius * cos(v)) * sin(u), radius * sin(v))
     };
     let vertex = |i: u32, j: u32| i % around * across + j % across;
-    let quad = |(i, j)| [vertex(i, j), vertex(i + 1, j), vertex(i, j + 1), vertex(i, j + 1), vertex(i + 1, j), vertex(i + 1, j + 1)];
-    let indices = (0..around * across).flat_map(|index| quad((index / across, index % across))).take(3 * triangles as usize);
+    let quad = |(i, j)| {
+        [vertex(i, j), vertex(i + 1, j), vertex(i, j + 1), vertex(i, j + 1), vertex(i + 1, j), vertex(i + 1, j + 1)]
+    };
+    let indices =
+        (0..around * across).flat_map(|index| quad((index / across, index % across))).take(3 * triangles as usize);
     ((0..around * across).map(position).collect(), indices.collect())
 }
 
@@ -68,7 +71,8 @@ fn on_driver(driver: &Driver, (positions, indices): &Mesh, shader: &queries::Sha
         flags: Default::default(),
     };
     let zeros = vec![0; shader.distances.to_bytes().len()];
-    let descriptors = [Descriptor::Scene(vec![placement]), Descriptor::Storage(shader.rays.to_bytes()), Descriptor::Storage(zeros)];
+    let descriptors =
+        [Descriptor::Scene(vec![placement]), Descriptor::Storage(shader.rays.to_bytes()), Descriptor::Storage(zeros)];
     let job = Job::new(driver, include_bytes!("../shaders/rays.comp.spv"), &descriptors, &[]).unwrap();
     let time = least_milliseconds(RUNS, || job.dispatch(GROUPS).unwrap());
     let (ours, theirs) = (shader.distances.read().distances, Buffer::<[f32]>::from_bytes(job.read(2).unwrap()).read());
@@ -91,17 +95,28 @@ fn main() {
             (build(), least_milliseconds(RUNS, || drop(build())))
         });
         for (kind, ray) in [("camera", from_camera as fn(u32) -> (Vec3, Vec3)), ("random", at_random)] {
-            let rays = (0..SIDE * SIDE).map(ray).map(|(origin, direction)| queries::Ray { origin: origin.extend(1.0), direction: direction.extend(0.0) });
+            let rays = (0..SIDE * SIDE).map(ray).map(|(origin, direction)| queries::Ray {
+                origin: origin.extend(1.0),
+                direction: direction.extend(0.0),
+            });
             let rays = Buffer::new(queries::Rays { rays: rays.collect() });
             let [(shader, trace), (_, large_trace)] = [&small, &large].map(|scene| {
-                let shader = queries::Shader { scene: scene.clone(), rays: rays.clone(), distances: Buffer::zeroed(4 * (SIDE * SIDE) as usize) };
+                let shader = queries::Shader {
+                    scene: scene.clone(),
+                    rays: rays.clone(),
+                    distances: Buffer::zeroed(4 * (SIDE * SIDE) as usize),
+                };
                 let time = least_milliseconds(RUNS, || shader.dispatch(GROUPS));
                 (shader, time)
             });
-            let hits = 100 * shader.distances.read().distances.iter().filter(|&&t| t >= 0.0).count() as u32 / (SIDE * SIDE);
-            let against_driver = driver.map_or(String::new(), |driver| format!("{:.2}", on_driver(driver, &meshes[0], &shader) / trace));
+            let hits =
+                100 * shader.distances.read().distances.iter().filter(|&&t| t >= 0.0).count() as u32 / (SIDE * SIDE);
+            let against_driver =
+                driver.map_or(String::new(), |driver| format!("{:.2}", on_driver(driver, &meshes[0], &shader) / trace));
             let (build_growth, trace_growth) = (large_build / build, large_trace / trace);
-            println!("| {name} | {kind} | {hits}% | {build:.1} | {trace:.1} | {against_driver} | {build_growth:.1} | {trace_growth:.2} |");
+            println!(
+                "| {name} | {kind} | {hits}% | {build:.1} | {trace:.1} | {against_driver} | {build_growth:.1} | {trace_growth:.2} |"
+            );
         }
     }
 }

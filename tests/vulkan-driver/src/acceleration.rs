@@ -33,7 +33,11 @@ pub struct Placement {
 /// A geometry on the device, and how many primitives it has.
 type Uploaded = (vk::AccelerationStructureGeometryKHR<'static>, u32);
 
-fn uploaded(kind: vk::GeometryTypeKHR, data: vk::AccelerationStructureGeometryDataKHR<'static>, count: usize) -> Uploaded {
+fn uploaded(
+    kind: vk::GeometryTypeKHR,
+    data: vk::AccelerationStructureGeometryDataKHR<'static>,
+    count: usize,
+) -> Uploaded {
     (vk::AccelerationStructureGeometryKHR::default().geometry_type(kind).geometry(data), count as u32)
 }
 
@@ -42,7 +46,10 @@ impl Job<'_> {
         let instances = placements.iter().map(|placement| self.instance(placement)).collect::<Result<Vec<_>, _>>()?;
         let data = vk::AccelerationStructureGeometryInstancesDataKHR::default().data(self.input(&instances)?);
         let data = vk::AccelerationStructureGeometryDataKHR { instances: data };
-        self.structure(vk::AccelerationStructureTypeKHR::TOP_LEVEL, vec![uploaded(vk::GeometryTypeKHR::INSTANCES, data, instances.len())])
+        self.structure(
+            vk::AccelerationStructureTypeKHR::TOP_LEVEL,
+            vec![uploaded(vk::GeometryTypeKHR::INSTANCES, data, instances.len())],
+        )
     }
 
     fn input<T: Copy>(&mut self, items: &[T]) -> Result<vk::DeviceOrHostAddressConstKHR, Error> {
@@ -60,7 +67,10 @@ impl Job<'_> {
         Ok(vk::AccelerationStructureInstanceKHR {
             transform: vk::TransformMatrixKHR { matrix: placement.transform.as_flattened().try_into()? },
             instance_custom_index_and_mask: vk::Packed24_8::new(placement.custom_index, placement.mask),
-            instance_shader_binding_table_record_offset_and_flags: vk::Packed24_8::new(placement.hit_group, placement.flags.as_raw() as u8),
+            instance_shader_binding_table_record_offset_and_flags: vk::Packed24_8::new(
+                placement.hit_group,
+                placement.flags.as_raw() as u8,
+            ),
             acceleration_structure_reference: vk::AccelerationStructureReferenceKHR { device_handle },
         })
     }
@@ -75,16 +85,25 @@ impl Job<'_> {
                     .max_vertex(positions.len() as u32 - 1)
                     .index_type(vk::IndexType::UINT32)
                     .index_data(self.input(indices)?);
-                uploaded(vk::GeometryTypeKHR::TRIANGLES, vk::AccelerationStructureGeometryDataKHR { triangles }, indices.len() / 3)
+                uploaded(
+                    vk::GeometryTypeKHR::TRIANGLES,
+                    vk::AccelerationStructureGeometryDataKHR { triangles },
+                    indices.len() / 3,
+                )
             }
             Primitives::Boxes(boxes) => {
-                let aabbs = vk::AccelerationStructureGeometryAabbsDataKHR::default().data(self.input(boxes)?).stride(24);
+                let aabbs =
+                    vk::AccelerationStructureGeometryAabbsDataKHR::default().data(self.input(boxes)?).stride(24);
                 uploaded(vk::GeometryTypeKHR::AABBS, vk::AccelerationStructureGeometryDataKHR { aabbs }, boxes.len())
             }
         })
     }
 
-    fn structure(&mut self, level: vk::AccelerationStructureTypeKHR, contents: Vec<Uploaded>) -> Result<vk::AccelerationStructureKHR, Error> {
+    fn structure(
+        &mut self,
+        level: vk::AccelerationStructureTypeKHR,
+        contents: Vec<Uploaded>,
+    ) -> Result<vk::AccelerationStructureKHR, Error> {
         let functions = &self.driver.rays()?.structures;
         let (geometries, counts): (Vec<_>, Vec<_>) = contents.into_iter().unzip();
         let build = vk::AccelerationStructureBuildGeometryInfoKHR::default()
@@ -94,13 +113,20 @@ impl Job<'_> {
         let (mut sizes, on_device) = (Default::default(), vk::AccelerationStructureBuildTypeKHR::DEVICE);
         unsafe { functions.get_acceleration_structure_build_sizes(on_device, &build, &counts, &mut sizes) };
         let storage = self.buffer(&vec![0; sizes.acceleration_structure_size as usize])?;
-        let info = vk::AccelerationStructureCreateInfoKHR::default().buffer(storage.handle).size(sizes.acceleration_structure_size).ty(level);
+        let info = vk::AccelerationStructureCreateInfoKHR::default()
+            .buffer(storage.handle)
+            .size(sizes.acceleration_structure_size)
+            .ty(level);
         let structure = unsafe { functions.create_acceleration_structure(&info, None) }?;
         self.cleanups.push(Box::new(move || unsafe { functions.destroy_acceleration_structure(structure, None) }));
         // No device asks for more than an alignment of 256.
         let scratch = self.address_of(&vec![0_u8; sizes.build_scratch_size as usize + 256])?.next_multiple_of(256);
-        let build = build.dst_acceleration_structure(structure).scratch_data(vk::DeviceOrHostAddressKHR { device_address: scratch });
-        let ranges = Vec::from_iter(counts.iter().map(|&count| vk::AccelerationStructureBuildRangeInfoKHR::default().primitive_count(count)));
+        let build = build
+            .dst_acceleration_structure(structure)
+            .scratch_data(vk::DeviceOrHostAddressKHR { device_address: scratch });
+        let ranges = Vec::from_iter(
+            counts.iter().map(|&count| vk::AccelerationStructureBuildRangeInfoKHR::default().primitive_count(count)),
+        );
         self.submit(|commands| unsafe { functions.cmd_build_acceleration_structures(commands, &[build], &[&ranges]) })?;
         Ok(structure)
     }

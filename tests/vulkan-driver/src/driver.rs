@@ -128,7 +128,8 @@ impl Driver {
         let mut extensions = Vec::new();
         let offered = unsafe { vulkan.enumerate_device_extension_properties(physical) }?;
         let has = |name| offered.iter().any(|it| it.extension_name_as_c_str() == Ok(name));
-        let (has_cooperative_matrices, has_rays) = (has(vk::KHR_COOPERATIVE_MATRIX_NAME), RAY_EXTENSIONS.into_iter().all(has));
+        let (has_cooperative_matrices, has_rays) =
+            (has(vk::KHR_COOPERATIVE_MATRIX_NAME), RAY_EXTENSIONS.into_iter().all(has));
         let mut of_structures = vk::PhysicalDeviceAccelerationStructureFeaturesKHR::default();
         let mut of_queries = vk::PhysicalDeviceRayQueryFeaturesKHR::default();
         let mut of_pipelines = vk::PhysicalDeviceRayTracingPipelineFeaturesKHR::default();

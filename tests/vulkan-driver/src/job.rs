@@ -92,7 +92,12 @@ impl<'a> Job<'a> {
         Ok(job)
     }
 
-    pub(crate) fn without_pipeline(driver: &'a Driver, descriptors: &[Descriptor], slots: &[Slot], push_constants: &[u8]) -> Result<Self, Error> {
+    pub(crate) fn without_pipeline(
+        driver: &'a Driver,
+        descriptors: &[Descriptor],
+        slots: &[Slot],
+        push_constants: &[u8],
+    ) -> Result<Self, Error> {
         let device = &driver.device;
         let mut job = Job {
             driver,
@@ -118,7 +123,8 @@ impl<'a> Job<'a> {
         // Every device has 128 bytes of push constants.
         let ranges = [vk::PushConstantRange::default().stage_flags(vk::ShaderStageFlags::ALL).size(128)];
         let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&set_layouts).push_constant_ranges(&ranges);
-        job.layout = job.own(unsafe { device.create_pipeline_layout(&info, None) }?, ash::Device::destroy_pipeline_layout);
+        job.layout =
+            job.own(unsafe { device.create_pipeline_layout(&info, None) }?, ash::Device::destroy_pipeline_layout);
         Ok(job)
     }
 
@@ -222,7 +228,8 @@ impl<'a> Job<'a> {
             let write = vk::WriteDescriptorSet::default().dst_set(set).dst_binding(binding).dst_array_element(element);
             // The kind says which of the two counts.
             let write = write.descriptor_type(bound.kind).image_info(&images).buffer_info(&buffers);
-            let mut structures = vk::WriteDescriptorSetAccelerationStructureKHR::default().acceleration_structures(bound.structure.as_slice());
+            let mut structures = vk::WriteDescriptorSetAccelerationStructureKHR::default()
+                .acceleration_structures(bound.structure.as_slice());
             let write = if bound.structure.is_some() { write.push_next(&mut structures) } else { write };
             unsafe { device.update_descriptor_sets(&[write], &[]) };
         }

@@ -14,11 +14,11 @@ mod ray_pipeline;
 mod render;
 mod resources;
 
-pub use ash::vk;
 pub use acceleration::{Placement, Primitives};
-pub use ray_pipeline::{RayShaders, Record};
+pub use ash::vk;
 pub use driver::Driver;
 pub use job::{Job, Program, Slot};
+pub use ray_pipeline::{RayShaders, Record};
 pub use render::{Color, Drawing};
 pub use resources::{Descriptor, SamplerInfo, Texture};
 

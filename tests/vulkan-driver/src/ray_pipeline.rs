@@ -26,17 +26,20 @@ impl<'a> Job<'a> {
     pub fn ray_tracing(driver: &'a Driver, table: &RayShaders, descriptors: &[Descriptor]) -> Result<Self, Error> {
         let mut job = Self::without_pipeline(driver, descriptors, &in_order(descriptors), &[])?;
         let (functions, mut stages) = (&driver.rays()?.pipelines, Vec::new());
-        let groups = table.iter().flatten().map(|record| job.group(record, &mut stages)).collect::<Result<Vec<_>, _>>()?;
+        let groups =
+            table.iter().flatten().map(|record| job.group(record, &mut stages)).collect::<Result<Vec<_>, _>>()?;
         let info = vk::RayTracingPipelineCreateInfoKHR::default().stages(&stages).groups(&groups).layout(job.layout);
         let info = info.max_pipeline_ray_recursion_depth(1);
-        let made = unsafe { functions.create_ray_tracing_pipelines(Default::default(), Default::default(), &[info], None) };
+        let made =
+            unsafe { functions.create_ray_tracing_pipelines(Default::default(), Default::default(), &[info], None) };
         job.pipeline = job.own(made.map_err(|(_, error)| error)?[0], ash::Device::destroy_pipeline);
 
         let (count, bytes) = (groups.len() as u32, groups.len() * HANDLE_BYTES);
         let handles = unsafe { functions.get_ray_tracing_shader_group_handles(job.pipeline, 0, count, bytes) }?;
         let mut handles = handles.chunks(HANDLE_BYTES);
         for (index, records) in table.iter().enumerate().filter(|(_, records)| !records.is_empty()) {
-            let entry = |(record, handle): (&Record, &[u8])| [handle, &record.data, &[0; STRIDE]].concat()[..STRIDE].to_vec();
+            let entry =
+                |(record, handle): (&Record, &[u8])| [handle, &record.data, &[0; STRIDE]].concat()[..STRIDE].to_vec();
             let bytes: Vec<u8> = records.iter().zip(&mut handles).flat_map(entry).collect();
             let (device_address, size) = (job.address_of(&bytes)?, bytes.len() as u64);
             job.regions[index] = vk::StridedDeviceAddressRegionKHR { device_address, stride: STRIDE as u64, size };
@@ -53,8 +56,11 @@ impl<'a> Job<'a> {
         for &(stage, spirv) in &record.shaders {
             stages.push(self.stage(spirv, stage)?.name(c"main"));
         }
-        let find = |wanted: Stage| record.shaders.iter().position(|(stage, _)| wanted.contains(*stage)).map(|at| (first + at) as u32);
-        let (general, intersection) = (find(Stage::RAYGEN_KHR | Stage::MISS_KHR | Stage::CALLABLE_KHR), find(Stage::INTERSECTION_KHR));
+        let find = |wanted: Stage| {
+            record.shaders.iter().position(|(stage, _)| wanted.contains(*stage)).map(|at| (first + at) as u32)
+        };
+        let (general, intersection) =
+            (find(Stage::RAYGEN_KHR | Stage::MISS_KHR | Stage::CALLABLE_KHR), find(Stage::INTERSECTION_KHR));
         let ty = match (general, intersection) {
             (Some(_), _) => GroupType::GENERAL,
             (_, Some(_)) => GroupType::PROCEDURAL_HIT_GROUP,

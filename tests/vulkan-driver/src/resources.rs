@@ -117,7 +117,10 @@ impl Job<'_> {
         let (driver, device) = (self.driver, &self.driver.device);
         let usage = Usage::STORAGE_BUFFER | Usage::UNIFORM_BUFFER | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
         let usage = usage | Usage::VERTEX_BUFFER | Usage::INDEX_BUFFER;
-        let for_rays = Usage::SHADER_DEVICE_ADDRESS | Usage::SHADER_BINDING_TABLE_KHR | Usage::ACCELERATION_STRUCTURE_STORAGE_KHR | Usage::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR;
+        let for_rays = Usage::SHADER_DEVICE_ADDRESS
+            | Usage::SHADER_BINDING_TABLE_KHR
+            | Usage::ACCELERATION_STRUCTURE_STORAGE_KHR
+            | Usage::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR;
         let usage = if driver.has_rays() { usage | for_rays } else { usage };
         let info = vk::BufferCreateInfo::default().size(bytes.len() as u64).usage(usage);
         let handle = self.own(unsafe { device.create_buffer(&info, None) }?, ash::Device::destroy_buffer);
@@ -135,7 +138,9 @@ impl Job<'_> {
     /// The device address of a new buffer.
     pub(crate) fn address_of<T: Copy>(&mut self, items: &[T]) -> Result<u64, Error> {
         let buffer = self.buffer(unsafe { std::slice::from_raw_parts(items.as_ptr().cast(), size_of_val(items)) })?;
-        Ok(unsafe { self.driver.device.get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(buffer.handle)) })
+        Ok(unsafe {
+            self.driver.device.get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(buffer.handle))
+        })
     }
 
     pub(crate) fn image(

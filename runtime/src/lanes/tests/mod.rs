@@ -29,7 +29,7 @@ impl Random {
 
     fn next(&mut self) -> u64 {
         self.0 += 1;
-        crate::exec::crate::scramble::scramble(self.0)
+        crate::scramble::scramble(self.0)
     }
 
     pub(super) fn below(&mut self, limit: usize) -> usize {

@@ -12,6 +12,7 @@ mod matrices;
 mod memory;
 mod names;
 mod portable;
+mod rays;
 mod sizes;
 mod specialization;
 mod stages;

@@ -3,7 +3,9 @@
 use fastrand::Rng;
 use shader_runtime::prelude::*;
 use shader_runtime::rays::{AccelerationStructure, Geometry, HitGroup, Instance, Pipeline};
-use vulkan_driver::vk::{GeometryFlagsKHR as GeometryFlags, GeometryInstanceFlagsKHR as InstanceFlags, ShaderStageFlags as Stage};
+use vulkan_driver::vk::{
+    GeometryFlagsKHR as GeometryFlags, GeometryInstanceFlagsKHR as InstanceFlags, ShaderStageFlags as Stage,
+};
 use vulkan_driver::{Descriptor, Driver, Job, Placement, Primitives, Record};
 
 macro_rules! shaders {
@@ -75,7 +77,9 @@ fn random_instance(rng: &mut Rng) -> Placement {
 fn to_ours(placement: &Placement) -> Instance {
     let geometries = placement.geometries.iter().map(|(primitives, flags)| {
         let geometry = match primitives {
-            Primitives::Triangles(positions, indices) => Geometry::triangles(&Vec::from_iter(positions.iter().map(|&it| it.into())), indices),
+            Primitives::Triangles(positions, indices) => {
+                Geometry::triangles(&Vec::from_iter(positions.iter().map(|&it| it.into())), indices)
+            }
             Primitives::Boxes(boxes) => Geometry::boxes(&Vec::from_iter(boxes.iter().map(|it| it.map(Into::into)))),
         };
         geometry.opaque(flags.contains(GeometryFlags::OPAQUE))
@@ -113,7 +117,8 @@ fn comparable(ray: &query::Ray, result: &query::Result) -> (Vec<u32>, Vec<Vec4>)
         return (vec![1], vec![]);
     }
     let refused = if it.kind == 0 && ray.flags & SKIP_CLOSEST_HIT_SHADER == 0 { it.refused } else { 0 };
-    let numbers = vec![it.kind, it.instance, it.custom_index, it.geometry, it.primitive, it.is_front, it.record, refused];
+    let numbers =
+        vec![it.kind, it.instance, it.custom_index, it.geometry, it.primitive, it.is_front, it.record, refused];
     (numbers, vec![it.place, it.object_origin, it.object_direction, it.to_world, it.to_object])
 }
 
@@ -126,15 +131,24 @@ fn compare(run: impl Fn(&Driver, AccelerationStructure, &Buffer<query::Rays>, &[
         let rng = &mut Rng::with_seed(seed);
         let placements = Vec::from_iter((0..rng.u32(1..10)).map(|_| random_instance(rng)));
         let rays = Vec::from_iter((0..RAYS).map(|_| random_ray(rng)));
-        let (scene, buffer) = (AccelerationStructure::new(placements.iter().map(to_ours)), Buffer::new(query::Rays { rays: rays.clone() }));
-        let descriptors = [Descriptor::Scene(placements), Descriptor::Storage(buffer.to_bytes()), Descriptor::Storage(blank_results().to_bytes())];
-        let [ours, theirs] = run(&driver, scene, &buffer, &descriptors).map(|bytes| Buffer::<query::Results>::from_bytes(bytes).read().results);
+        let (scene, buffer) = (
+            AccelerationStructure::new(placements.iter().map(to_ours)),
+            Buffer::new(query::Rays { rays: rays.clone() }),
+        );
+        let descriptors = [
+            Descriptor::Scene(placements),
+            Descriptor::Storage(buffer.to_bytes()),
+            Descriptor::Storage(blank_results().to_bytes()),
+        ];
+        let [ours, theirs] = run(&driver, scene, &buffer, &descriptors)
+            .map(|bytes| Buffer::<query::Results>::from_bytes(bytes).read().results);
         for (index, ray) in rays.iter().enumerate() {
             let (ours, theirs) = (&ours[index], &theirs[index]);
             let ((numbers, floats), (their_numbers, their_floats)) = (comparable(ray, ours), comparable(ray, theirs));
             let is_close = |(&a, &b): (&Vec4, &Vec4)| length(a - b) <= 1e-3 * (1.0 + length(a));
             if numbers != their_numbers || !floats.iter().zip(&their_floats).all(is_close) {
-                problems.push(format!("seed {seed}, ray {index}: {ray:?}\n  gives {ours:?}\n  but the driver {theirs:?}"));
+                problems
+                    .push(format!("seed {seed}, ray {index}: {ray:?}\n  gives {ours:?}\n  but the driver {theirs:?}"));
             }
             kinds[ours.kind as usize] += 1;
             refusals += usize::from(ours.kind == 0 && ours.refused != 0);
@@ -153,7 +167,8 @@ fn blank_results() -> Buffer<query::Results> {
 #[ignore = "needs lavapipe"]
 fn ray_queries_find_the_same_hits() {
     compare(|driver, scene, rays, descriptors| {
-        let (shader, groups) = (query::Shader { scene, rays: rays.clone(), results: blank_results() }, [RAYS as u32 / 64, 1, 1]);
+        let (shader, groups) =
+            (query::Shader { scene, rays: rays.clone(), results: blank_results() }, [RAYS as u32 / 64, 1, 1]);
         shader.dispatch(groups);
         let job = Job::new(driver, query::SPIRV, descriptors, &[]).unwrap();
         job.dispatch(groups).unwrap();
@@ -170,7 +185,9 @@ fn a_pipeline_runs_the_same_shaders() {
         let mut ours = Pipeline::new(&launch::Shader { scene, rays: rays.cast(), results: results.cast() });
         let mut theirs = [vec![record(0, vec![(Stage::RAYGEN_KHR, launch::SPIRV)])], vec![], vec![], vec![]];
         for number in [100, 101] {
-            ours = ours.miss(&miss::Shader { record: miss::Record { number } }).callable(&scale::Shader { record: scale::Record { number } });
+            ours = ours
+                .miss(&miss::Shader { record: miss::Record { number } })
+                .callable(&scale::Shader { record: scale::Record { number } });
             theirs[1].push(record(number, vec![(Stage::MISS_KHR, miss::SPIRV)]));
             theirs[3].push(record(number, vec![(Stage::CALLABLE_KHR, scale::SPIRV)]));
         }
