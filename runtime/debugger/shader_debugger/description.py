@@ -61,6 +61,7 @@ class Description:
         self.struct_names: dict[str, str] = {name: it["name"] or name for name, it in described["structs"].items()}
         self.locals = {name: [Local(*it) for it in locals] for name, locals in described["locals"].items()}
         self.entries = {name: [Global(**it) for it in globals] for name, globals in described["entries"].items()}
+        self.mains: list[str] = described["mains"]
         self.types: list[Type] = []
         for it in described["types"]:
             if isinstance(it, str):
@@ -80,8 +81,11 @@ class Description:
         renamed = [Field(names.get(field, field), field, offset, type) for field, offset, type in fields]
         return Struct(self.struct_names.get(name, name), renamed)
 
+    def is_entry_point(self, function: str) -> bool:
+        return own_name(function) in self.mains
+
     def locals_of(self, function: str) -> list[Local]:
-        return self.locals.get(layout.HASH.sub("", function).rsplit("::", 1)[-1], [])
+        return self.locals.get(own_name(function), [])
 
     def value(self, native: Native, content: int | None = None) -> Value:
         """A Rust value as the shader's. `content` is the type in the buffers that it has, if any."""
@@ -143,15 +147,20 @@ def cooperative_matrix(native: Native, matrix: Sequence, row: Sequence) -> Value
     return Composite(matrix, matrix.count or 0, lambda y: Composite(row, columns, lambda x: element(y * columns + x)))
 
 
+def own_name(function: str) -> str:
+    return layout.HASH.sub("", function).rsplit("::", 1)[-1]
+
+
 def handle_name(rust_type: str) -> str:
-    return {layout.IMAGE: "image", layout.SAMPLED_IMAGE: "image", layout.SAMPLER: "sampler"}.get(rust_type, "handle")
+    images = {layout.IMAGE: "image", layout.SAMPLED_IMAGE: "image", layout.SAMPLER: "sampler"}
+    return {**images, layout.STRUCTURE: "acceleration structure", layout.RAY_QUERY: "ray query"}.get(rust_type, "handle")
 
 
 parsed = functools.lru_cache(maxsize=16)(Description)
 
 
 def of_no_module() -> Description:
-    return parsed('{"structs": {}, "locals": {}, "entries": {}, "types": [], "constants": []}')
+    return parsed('{"structs": {}, "locals": {}, "entries": {}, "mains": [], "types": [], "constants": []}')
 
 
 def math_value(type: NativeType, data: bytes, debugger: Debugger) -> Value:

@@ -30,6 +30,9 @@ FUNCTIONS = [FAULT, MUTE, UNMUTE, GROUP_HAS_ENDED]
 TRANSLATED = "::translated::"
 DESCRIPTION = "::SHADER_DESCRIPTION"
 CHECKED_OPERATION = "^.*::translated::checked_|^fn_checked_"
+# What a step skips besides the crates' functions. A large value is copied by the C library, which may have
+# debug information.
+PLAIN_RUNTIME_FUNCTIONS = "^sr_|^__mem(cpy|move|set)_|" + CHECKED_OPERATION
 FUNCTION_IN_C = re.compile("fn_(?!checked_)")
 INVOCATION = re.compile(r"(.*)::translated::(?:(\w+)::)?Invocation$")
 # lldb shows the hash at the end of a symbol.
@@ -45,9 +48,13 @@ BUFFER = RUNTIME + "memory::buffer::Buffer<"
 IMAGE = RUNTIME + "image::handle::Image"
 SAMPLED_IMAGE = RUNTIME + "image::sampler::SampledImage"
 SAMPLER = RUNTIME + "image::sampler::Sampler"
+STRUCTURE = RUNTIME + "acceleration::structure::AccelerationStructure"
+RAY_QUERY = RUNTIME + "acceleration::query::RayQuery"
 VEC = "alloc::vec::Vec<"
 # Rust's own printers abort gdb 13 on these, or show a mass of the runtime's data.
-PRIVATE_TYPES = re.compile(r"(alloc::(rc|sync)::\w+<)?shader_runtime::(memory|race|image::(view|store))::")
+PRIVATE_TYPES = re.compile(
+    r"(alloc::(rc|sync)::\w+<)?shader_runtime::((memory|race|rays|image::(view|store))::|acceleration::\w+::Scene)"
+)
 
 DESCRIPTION_TYPE = RUNTIME + "debugger::Description"
 PANE_ENTRY = RUNTIME + "debugger::PaneEntry"

@@ -19,7 +19,7 @@ from .values import Opaque, Value
 # Older versions of lldb show `<` as `_$LT$`.
 CRATES = "(shader_runtime|corosensei|half|num_traits|core|alloc|std)(::|[.][.])"
 RUNTIME_FUNCTIONS = f"^(<|_[$]LT[$])?{CRATES}|^(<.* as |_[$]LT[$].*[$]u20[$]as[$]u20[$]){CRATES}|^<[a-z0-9]+>::"
-RUNTIME_FUNCTIONS += "|^sr_|" + layout.CHECKED_OPERATION
+RUNTIME_FUNCTIONS += "|" + layout.PLAIN_RUNTIME_FUNCTIONS
 
 # The last is that of the target for which the script was imported last.
 sessions: list[Session] = []

@@ -130,8 +130,10 @@ class Scope:
         self.pc: int | None = None
 
     def shader_frames(self) -> list[Frame]:
-        """This frame, and the shader's calls that have led to it."""
-        return [frame for frame in self.frames if sources.is_shader_frame(frame)]
+        """This frame, and the calls that have led to it within its own shader."""
+        frames = list(filter(sources.is_shader_frame, self.frames))
+        entry = next((at for at, frame in enumerate(frames) if self.module.is_entry_point(frame.function)), len(frames))
+        return frames[: entry + 1]
 
     def globals(self) -> Globals:
         return Globals(self.module, layout.referent(self.self_variable, self.debugger, self.shift))

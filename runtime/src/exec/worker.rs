@@ -288,6 +288,11 @@ impl Worker<'_> {
                 (Group::Workgroup { id, .. }, Grid::Workgroups(workgroups)) => {
                     ids.set(Ids { workgroup: id, workgroups, ..ids.get() })
                 }
+                // The debugger scripts know an invocation by its workgroup.
+                #[cfg(feature = "ray-tracing")]
+                (Group::Launch(id), Grid::Launch(workgroups)) => {
+                    ids.set(Ids { workgroup: id, workgroups, ..ids.get() })
+                }
                 (Group::Quad(corner), Grid::Quads([_, height]))
                 | (Group::Drawn(DrawnQuad { corner, .. }), Grid::Drawn { height, .. }) => {
                     ids.set(Ids { quad: Some(corner), height, ..ids.get() })

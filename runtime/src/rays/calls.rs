@@ -1,35 +1,20 @@
 //! The instructions that call other shaders.
 //!
-//! None of them runs a shader itself. Each gives an object that makes the invocations one after another, and
-//! `call_shaders!` runs them from the caller's own line. A debugger never steps into the runtime, so that is how
-//! it gets from `traceRayEXT` to the hit shader.
+//! None of them runs a shader itself. Each gives an object that makes the invocations one after another, for
+//! `call_shaders!` to run.
 
 use std::marker::PhantomData;
 use std::rc::Rc;
 
+use super::entry::Entry;
 use super::exchange::{Packed, RayData};
 use super::flight::{Flight, Indices};
 use super::launch::{Callee, Launch, entry};
-use super::shaders::Entered;
 use crate::acceleration::ray::Ray;
 use crate::acceleration::structure::AccelerationStructure;
 use crate::check::{Check, Site, report};
 use crate::math::Vec3;
 use crate::memory::Data;
-
-/// Runs the shaders of one of these instructions, and gives its result.
-#[doc(hidden)]
-#[macro_export]
-#[collapse_debuginfo(yes)]
-macro_rules! __call_shaders {
-    ($instruction:expr $(,)?) => {{
-        let mut _calls = $instruction;
-        while let ::core::option::Option::Some(_callee) = _calls.next_shader() {
-            _callee._enter_stage();
-        }
-        _calls.result()
-    }};
-}
 
 /// The launch that an instruction needs. A shader that runs alone has an empty table.
 fn launch_for(action: &str, site: &Site) -> Option<Rc<Launch>> {
@@ -88,7 +73,7 @@ pub fn trace_ray<T: Data>(
 }
 
 impl<T: Data> TraceRay<T> {
-    pub fn next_shader(&mut self) -> Option<&mut dyn Entered> {
+    pub fn next_shader(&mut self) -> Option<Entry<'_>> {
         let launch = self.launch.as_ref().ok()?;
         self.callee = in_flight(launch, |flight| {
             if let Some(callee) = self.callee.take() {
@@ -96,7 +81,7 @@ impl<T: Data> TraceRay<T> {
             }
             flight.next_shader(launch, self.site)
         });
-        self.callee.as_mut().map(Callee::invocation)
+        self.callee.as_mut().map(Callee::entry)
     }
 
     pub fn result(self) -> T {
@@ -113,8 +98,8 @@ pub struct OneShader<Result> {
 }
 
 impl<Result> OneShader<Result> {
-    pub fn next_shader(&mut self) -> Option<&mut dyn Entered> {
-        if std::mem::replace(&mut self.has_run, true) { None } else { self.callee.as_mut().map(Callee::invocation) }
+    pub fn next_shader(&mut self) -> Option<Entry<'_>> {
+        if std::mem::replace(&mut self.has_run, true) { None } else { self.callee.as_mut().map(Callee::entry) }
     }
 }
 

@@ -3,9 +3,10 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use super::entry::Entry;
 use super::exchange::{Answer, Packed, ShaderCall};
 use super::flight::Flight;
-use super::shaders::{BoundShader, Entered, Facts, Started, Starter};
+use super::shaders::{BoundShader, Facts, Started, Starter};
 use crate::check::calls::Waiting;
 use crate::check::current::{self, Group as Invocations};
 use crate::check::{Check, Site, raise, report};
@@ -135,7 +136,7 @@ impl Launch {
     /// Runs the ray generation shader for the current launch id.
     pub(super) fn generate(&self, ids: &Ids) {
         self.generation.set(Some((*ids, stack_position())));
-        (self.table.generation.start)(&self.call(), ids)._enter_stage();
+        (self.table.generation.start)(&self.call(), ids).entry().run();
     }
 
     /// The inputs that all stages have.
@@ -197,8 +198,8 @@ pub(super) struct Callee {
 }
 
 impl Callee {
-    pub(super) fn invocation(&mut self) -> &mut dyn Entered {
-        &mut *self.invocation
+    pub(super) fn entry(&mut self) -> Entry<'_> {
+        self.invocation.entry()
     }
 
     /// Takes the outputs of the invocation, which has run.

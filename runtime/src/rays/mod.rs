@@ -14,6 +14,7 @@
 //! ```
 
 mod calls;
+mod entry;
 #[doc(hidden)]
 mod exchange;
 mod flight;
@@ -34,8 +35,9 @@ pub use crate::acceleration::structure::AccelerationStructure;
 /// What generated code calls.
 pub(crate) mod support {
     pub use super::calls::{execute_callable, ray_has_ended, report_intersection, trace_ray};
+    pub use super::entry::Entry;
     pub use super::exchange::{Answer, RayData, ShaderCall};
-    pub use super::shaders::{BoundShader, Entered, RayProgram};
+    pub use super::shaders::{BoundShader, RayProgram};
     pub use super::{
         AnyHitShader, CallableShader, ClosestHitShader, IntersectionShader, MissShader, RayGenerationShader,
     };

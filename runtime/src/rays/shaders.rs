@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::entry::Entry;
 use super::exchange::{Answer, RayData, ShaderCall};
 use crate::exec::Info;
 use crate::exec::ids::Ids;
@@ -55,15 +56,10 @@ macro_rules! __ray_shader {
     };
 }
 
-/// An invocation that is ready to run.
-pub trait Entered {
-    /// Calls the entry point. The debugger scripts know this name.
-    fn _enter_stage(&mut self);
-}
-
 /// The `Invocation` of a ray stage.
 #[doc(hidden)]
-pub trait RayProgram: Program + Entered + 'static {
+pub trait RayProgram: Program + 'static {
+    const MAIN: fn(&mut Self);
     /// The incoming payload or callable data, if the shader uses it.
     const PAYLOAD: Option<&'static RayData> = None;
     /// Likewise the attributes that a hit shader is given.
@@ -121,7 +117,7 @@ impl<P: RayProgram> Bindings for Typed<P> {
     }
 
     fn starter(&self, memory: &Workgroup) -> Starter {
-        let invoker = Invoker::new(&self.0, memory, P::_enter_stage);
+        let invoker = Invoker::new(&self.0, memory, P::MAIN);
         Box::new(move |call, ids| {
             let mut input = P::Input::default();
             P::read_call(&mut input, call);
@@ -130,11 +126,16 @@ impl<P: RayProgram> Bindings for Typed<P> {
     }
 }
 
-pub(super) trait Started: Entered {
+pub(super) trait Started {
+    fn entry(&mut self) -> Entry<'_>;
     fn answer(self: Box<Self>, answer: &mut Answer);
 }
 
 impl<P: RayProgram> Started for P {
+    fn entry(&mut self) -> Entry<'_> {
+        Entry::new(P::MAIN, self)
+    }
+
     fn answer(self: Box<Self>, answer: &mut Answer) {
         P::write_answer(&self.finish().0, answer);
     }

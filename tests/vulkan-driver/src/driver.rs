@@ -55,7 +55,7 @@ impl Driver {
     /// Mesa's CPU driver.
     pub fn lavapipe() -> Result<Driver, Error> {
         let found = Driver::all()?.into_iter().find(|driver| driver.name.starts_with("llvmpipe"));
-        Ok(found.ok_or("lavapipe is not installed (Debian: mesa-vulkan-drivers)")?)
+        Ok(found.ok_or("lavapipe is not installed (conda-forge: mesa-lavapipe)")?)
     }
 
     /// The device's name and the driver's version.

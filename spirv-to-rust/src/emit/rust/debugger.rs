@@ -4,7 +4,7 @@
 
 use super::{Fields, FunctionPrinter, Printer};
 use crate::emit::listing;
-use crate::ir::{Expr, Function, Global, Id, Layout, Local, Module, Op, Scalar, Space, Type};
+use crate::ir::{Expr, Function, Global, Id, Layout, Local, Module, Op, RayRole, Scalar, Space, Type};
 use crate::text::printable;
 use std::collections::{HashMap, HashSet};
 use std::fmt::{Display, Write};
@@ -15,10 +15,14 @@ const MOST_CONSTANT_BYTES: u64 = 1 << 20;
 pub fn description(module: &Module) -> String {
     let mut describer = Describer { printer: Printer::new(module), types: Vec::new(), numbers: HashMap::new() };
     let entries = module.interfaces.iter().map(|interface| {
-        let globals = interface.globals.iter().filter_map(|(id, field)| describer.global(&module.globals[*id], field));
+        // Of two with one name, the first is the source's. A payload's input is only what it started as.
+        let mut globals = Vec::from_iter(&interface.globals);
+        globals.sort_by_key(|(id, _)| module.globals[*id].ray_role == Some(RayRole::Incoming));
+        let globals = globals.into_iter().filter_map(|(id, field)| describer.global(&module.globals[*id], field));
         (interface.entry.as_ref().map_or("", |entry| &entry.name), list(globals))
     });
     let entries = object(entries);
+    let mains = module.interfaces.iter().flat_map(|interface| &interface.entry);
     let constants = describer.constants();
     let structs = module.types.structs.values().map(|item| {
         let fields = (0..).zip(&item.fields).map(|(index, field)| (&*field.name, text(&item.field_label(index))));
@@ -28,6 +32,7 @@ pub fn description(module: &Module) -> String {
     let locals = module.functions.values().filter_map(|it| Some((&*it.name, describer.locals(it, &globals)?)));
     object([
         ("entries", entries),
+        ("mains", list(mains.map(|entry| text(&module.functions[entry.function].name)))),
         ("constants", constants),
         ("structs", object(structs)),
         ("locals", object(locals)),

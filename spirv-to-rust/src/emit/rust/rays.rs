@@ -67,27 +67,19 @@ impl Printer<'_> {
         if let Some(reason) = &main.left_out {
             arguments.push(string(&printable(&format!("{} can't be in a pipeline: {reason}", self.module.name))));
         } else {
-            self.ray_program(out, interface, rays);
-            out.blank();
-            out.open("impl rt::Entered for Invocation {");
-            // A debugger only steps into a function that has a line of the shader.
-            out.locate(Some(main.at));
-            out.open("fn _enter_stage(&mut self) {");
-            out.line(format!("self.{}();", main.name));
-            out.close("}");
-            out.locate(None);
-            out.close("}");
+            self.ray_program(out, interface, rays, &main.name);
         }
         out.blank();
         out.line(code![call("rt::ray_shader!", arguments), ";"]);
     }
 
-    fn ray_program(&self, out: &mut Writer, interface: &Interface, rays: &RayInterface) {
+    fn ray_program(&self, out: &mut Writer, interface: &Interface, rays: &RayInterface, main: &str) {
         let fields = function::fields(interface);
         let given = [("payload", rays.payload.map(|(input, _)| input)), ("attributes", rays.attributes)];
         let given = || given.into_iter().filter_map(|(kind, id)| Some((kind, id?)));
         out.blank();
         out.open("impl rt::RayProgram for Invocation {");
+        out.line(format!("const MAIN: fn(&mut Self) = Invocation::{main};"));
         for (kind, id) in given() {
             let (name, value) = (kind.to_uppercase(), self.ray_data(id));
             out.line(format!("const {name}: rt::Option<&'static rt::RayData> = rt::Option::Some({value});"));

@@ -7,7 +7,7 @@ mod program;
 use std::process::Command;
 
 use shader_runtime::prelude::*;
-use spirv_to_rust::Translator;
+use spirv_to_rust::{Extension, Translator};
 
 use program::{Program, cpp_compiler, in_package};
 
@@ -167,6 +167,27 @@ fn every_stage_runs_in_one_program() {
     ];
     let program = Program::build("api.c", &shaders, &[]);
     assert_eq!(program.output(&mut conformance::c::launcher(&program.path)), "");
+}
+
+#[test]
+#[ignore = "needs a C compiler"]
+fn ray_queries_and_the_ray_stages_run() {
+    let rays = || Translator::new().enable(Extension::RayTracing).pedantic();
+    let shaders = [
+        ("queries", "../end-to-end/shaders/rays/queries.comp.spv", rays()),
+        ("surface", "../end-to-end/shaders/rays/surface.rchit.spv", rays()),
+        ("cutout", "../end-to-end/shaders/rays/cutout.rahit.spv", rays()),
+        ("slabs", "../end-to-end/shaders/rays/slabs.rint.spv", rays()),
+        ("mirror", "../end-to-end/shaders/rays/mirror.rchit.spv", rays()),
+        (
+            "library",
+            "../end-to-end/shaders/rays/library.slang.spv",
+            rays().allow(spirv_to_rust::Check::RayPayload, "shade"),
+        ),
+    ];
+    let program = Program::build("rays.c", &shaders, &[]);
+    let expected = "queries.comp:37: invalid ray into `scene`: its tmin 3.0 is above its tmax 1.0\n  in `depth`\n  to allow it: --allow invalid_ray=queries.comp:37";
+    assert_eq!(program.output(&mut conformance::c::launcher(&program.path)), expected);
 }
 
 #[test]

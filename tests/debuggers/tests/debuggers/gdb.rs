@@ -203,3 +203,19 @@ fn a_backtrace_has_no_parameter_of_the_checks() {
     let names = parameters.split(", ").filter_map(|parameter| Some(parameter.split_once('=')?.0));
     assert_eq!(names.collect::<Vec<_>>(), ["self", "me", "found"]);
 }
+
+#[test]
+#[ignore = "needs gdb"]
+fn step_goes_from_a_trace_into_the_hit_shader_and_back() {
+    let commands = "break camera.rgen:12; run; step; print gl_WorldRayOriginEXT; next; next; step; next; print payload.bounces; \
+        print gl_InstanceCustomIndexEXT; bt; up; print gl_InstanceCustomIndexEXT + 0; info locals; print scene; down; next";
+    let session = gdb("rays", "1", commands);
+    assert_eq!(lines(&session), [12, 11, 12, 13, 11, 15, 15]);
+    session.assert_says("print gl_WorldRayOriginEXT", &["(10.0, 0.0, 0.0)"]);
+    session.assert_says("print payload.bounces", &["= 2"]);
+    session.assert_says("print gl_InstanceCustomIndexEXT", &["= 2"]);
+    session.assert_says("print gl_InstanceCustomIndexEXT + 0", &["= 1"]);
+    assert_eq!(locals(&session), ["origin = (10.0, 0.0, 1.0)"]);
+    session.assert_says("print scene", &["<acceleration structure>"]);
+    session.assert_says("bt", &["at mirror.rchit:15", "at mirror.rchit:13", " shoot (", "at camera.rgen:17"]);
+}

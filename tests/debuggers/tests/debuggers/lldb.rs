@@ -31,3 +31,11 @@ fn a_fault_stops_in_the_frame_of_the_shader() {
     assert_eq!(shown(&session), ["tile[id % 64] = data.values[id];"]);
     session.assert_says("print id", &["(uint) id = 70"]);
 }
+
+#[test]
+#[ignore = "needs lldb"]
+fn a_step_goes_from_a_trace_into_the_hit_shader() {
+    let session = lldb("rays", "1", "b camera.rgen:12; run; step; print gl_WorldRayOriginEXT");
+    assert_eq!(shown(&session).last(), Some(&"if (++payload.bounces < mirror.limit) {"));
+    session.assert_says("print gl_WorldRayOriginEXT", &["(10.0, 0.0, 0.0)"]);
+}

@@ -3,6 +3,7 @@
 use shader_runtime::ComputeShader;
 use shader_runtime::draw::Draw;
 use shader_runtime::prelude::*;
+use shader_runtime::rays::{AccelerationStructure, Geometry, HitGroup, Instance, Pipeline};
 use shader_runtime::small_floats::{bf16, f8e4m3, f8e5m2};
 
 mod water {
@@ -10,6 +11,12 @@ mod water {
 }
 mod plain_vert {
     shader_runtime::include_shader!("../end-to-end/shaders/drawing/plain.vert.spv");
+}
+mod camera {
+    shader_runtime::include_shader!("../end-to-end/shaders/rays/camera.rgen.spv", enable(ray_tracing));
+}
+mod mirror_hit {
+    shader_runtime::include_shader!("../end-to-end/shaders/rays/mirror.rchit.spv", enable(ray_tracing));
 }
 mod level {
     shader_runtime::include_shader!("../end-to-end/shaders/drawing/level.frag.spv");
@@ -234,4 +241,17 @@ fn tiles() {
     let shader = tiles::Shader { data };
     shader.dispatch([1, 1, 1]);
     assert_eq!(shader.data.read().halves[15].to_f32(), -16.0);
+}
+
+/// The ray of launch id 1 bounces once, from instance 1 to instance 2.
+#[test]
+fn rays() {
+    let wall = |z: f32| Geometry::triangles(&[vec3(-9.0, -9.0, z), vec3(90.0, 0.0, z), vec3(-9.0, 9.0, z)], &[0, 1, 2]);
+    let scene = AccelerationStructure::new(
+        [(1, 1.0), (2, -1.0)].map(|(index, z)| Instance::new([wall(z)]).custom_index(index)),
+    );
+    let camera = camera::Shader { scene: scene.clone(), pixels: Buffer::zeroed(32), ray: Default::default() };
+    let mirror = mirror_hit::Shader { scene, mirror: mirror_hit::Mirror { limit: 2 } };
+    Pipeline::new(&camera).hit_group(HitGroup::new().closest_hit(&mirror)).trace([2, 1, 1]);
+    assert_eq!(camera.pixels.read().pixels[1].x, 21.0);
 }

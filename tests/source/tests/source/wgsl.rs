@@ -2,6 +2,7 @@
 
 use shader_runtime::draw::{Cull, Draw};
 use shader_runtime::prelude::*;
+use shader_runtime::rays::{AccelerationStructure, Geometry, Instance};
 
 mod plain {
     shader_runtime::include_shader!("shaders/plain.wgsl", spec(gain = 2.5));
@@ -19,6 +20,9 @@ mod tinted {
 }
 mod from_glsl {
     shader_runtime::include_shader!("../end-to-end/shaders/drawing/plain.frag.spv");
+}
+mod rays {
+    shader_runtime::include_shader!("shaders/rays.wgsl", enable(ray_tracing), pedantic);
 }
 mod own_size {
     shader_runtime::include_shader!("shaders/own_size.wgsl");
@@ -81,4 +85,16 @@ fn a_draw_with_y_up_is_webgpus_picture_with_a_fragment_shader_of_any_language() 
     assert_eq!([[2, 0], [2, 3]].map(|pixel| target.get::<Vec4>(pixel)), [vec4(0.1, 0.2, 2.5, 0.5), Vec4::ZERO]);
     pass.draw(&vert, &from_glsl::Shader {}, &vertices);
     assert_eq!(target.get::<Vec4>([2, 0]), tint);
+}
+
+#[test]
+fn a_ray_query_confirms_a_triangle_and_generates_a_hit() {
+    let triangle =
+        Geometry::triangles(&[vec3(-1.0, -1.0, 4.0), vec3(-1.0, 3.0, 4.0), vec3(1.0, -1.0, 4.0)], &[0, 1, 2]);
+    let cube = Geometry::boxes(&[[vec3(9.0, -1.0, 2.0), vec3(11.0, 1.0, 3.0)]]);
+    let scene =
+        AccelerationStructure::new([Instance::new([triangle.opaque(false)]).custom_index(5), Instance::new([cube])]);
+    let shader = rays::Shader { scene, hits: Buffer::zeroed(48) };
+    shader.dispatch([1, 1, 1]);
+    assert_eq!(shader.hits.read(), [vec4(1.0, 4.0, 5.0, 0.5), vec4(2.0, 2.5, 0.0, 0.0), Vec4::ZERO]);
 }
