@@ -19,7 +19,7 @@
 /// | --- | --- |
 /// | `spec(NAME = 64, 3 = -2.5)` | sets specialization constants and WGSL's overrides, by name or SpecId |
 /// | `spec_bits(3 = 0x3fc00000)` | the same, by bit pattern |
-/// | `enable(ray_tracing)`, `enable(all)` | gives fields to kinds of variable that otherwise get none |
+/// | `enable(ray_tracing)`, `enable(all)` | gives fields to kinds of variable that otherwise get none; rays need the cargo feature `ray-tracing` |
 /// | `checks(nan, undefined, uninitialized, buffer_race, texel_range)` | switches opt-in [checks](crate::Check) on |
 /// | `strict` | all of those |
 /// | `pedantic` | `strict`, and what else Vulkan leaves undefined; `checks(…)` takes each of those too |

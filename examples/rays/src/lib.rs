@@ -1,5 +1,7 @@
 //! A ray-tracing pipeline that renders a floor, a block, a mirror and a procedural sphere, with shadows.
 
+#![forbid(unsafe_code)]
+
 use shader_runtime::prelude::*;
 use shader_runtime::rays::{AccelerationStructure, Geometry, HitGroup, Instance, Pipeline};
 

@@ -90,6 +90,40 @@ fn drawing_from_vertex_buffers() {
 }
 
 #[test]
+fn rays_scenes() {
+    let (positions, indices) = ([vec3(0.0, 0.0, 1.0), vec3(2.0, 0.0, 1.0), vec3(0.0, 2.0, 1.0)], [0, 1, 2]);
+    let (low, high, object_to_world, lit) = (Vec3::ZERO, Vec3::ONE, Mat4::identity(), Buffer::zeroed(4));
+    example!("rays/scenes_and_ray_queries");
+    assert_eq!(lit.read().count, 61);
+}
+
+#[test]
+fn rays_stages_and_pipelines() {
+    macro_rules! shaders {
+        ($($name:ident: $file:literal,)+) => {$(
+            mod $name {
+                super::include_shader!($file, enable(ray_tracing));
+            }
+            let mut $name = $name::Shader::default();
+        )+};
+    }
+    shaders! {
+        camera: "../../examples/rays/shaders/camera.rgen.spv",
+        sky: "../../examples/rays/shaders/sky.rmiss.spv",
+        unblocked: "../../examples/rays/shaders/unblocked.rmiss.spv",
+        surface: "../../examples/rays/shaders/surface.rchit.spv",
+        sphere: "../../examples/rays/shaders/sphere.rint.spv",
+        cutout: "../end-to-end/shaders/rays/cutout.rahit.spv",
+        material: "../end-to-end/shaders/rays/factorial.rcall.spv",
+    }
+    example!("rays/a_stage_alone");
+    camera.scene = shader_runtime::rays::AccelerationStructure::new([]);
+    (camera.picture, camera.camera.target) = (Image::new([64, 64], Format::R32G32B32A32Sfloat), Vec3::Z);
+    example!("rays/pipelines");
+    assert_close!(camera.picture.get::<Vec4>([0, 63]), vec4(0.75, 0.82, 0.9, 1.0));
+}
+
+#[test]
 fn checks_capturing_printouts() {
     include_shader!("../end-to-end/shaders/checks/printf.comp.spv");
     let shader = Shader::default();

@@ -59,6 +59,21 @@ static void ray_queries(sr_acceleration_structure scene) {
     assert(pixels[0].x == 4 && pixels[0].y == 5 && pixels[0].z == 4 && pixels[1].w == 2);
 }
 
+static void getters(void) {
+    static const uint32_t indices[] = {0, 0, 0, 0, 1, 2};
+    static const float stretched[] = {2, 0, 0, 1, 0, 1, 0, 0, 0, 0, 4, 8};
+    sr_geometry geometry = sr_geometry_triangles(corners, 3, indices, 6, SR_GEOMETRY_OPAQUE);
+    queries_Shader shader = {.scene = sr_acceleration_structure_create(&(sr_instance){&geometry, 1, stretched, 7, 0xff, 5, 0}, 1)};
+    queries_Invocation self;
+    queries_init_invocation(&self, &shader);
+    queries_Sighting it = queries_look(&self, (sr_vec3){1, 0, 2}, (sr_vec3){0, 0, 2});
+    assert(it.tmin == 0.5f && it.t == 3 && it.flags == 0x80 && it.record == 5 && it.custom_index == 7 && it.geometry == 0 && it.primitive == 1);
+    assert(it.origin.x == 1 && it.direction.x == 0 && it.object_origin.z == -1.5f && it.object_direction.z == 0.5f);
+    assert(it.to_world.at[3].z == 8 && it.to_object.at[3].z == -2 && it.weights.x == 0.25f && it.is_front);
+    sr_geometry_destroy(geometry);
+    sr_acceleration_structure_destroy(shader.scene);
+}
+
 static void hit_shaders(void) {
     float materials[] = {7};
     surface_Input hit = {.payload.bounces = 2, .weights = {0, 0.5f}, .gl_ray_tmax = 3};
@@ -86,6 +101,7 @@ static void hit_shaders(void) {
 int main(void) {
     sr_acceleration_structure scene = make_scene();
     ray_queries(scene);
+    getters();
     hit_shaders();
     sr_acceleration_structure_destroy(scene);
     return 0;

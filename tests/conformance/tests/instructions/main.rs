@@ -64,7 +64,8 @@ fn the_tests_that_stand_in_for_cases_exist() {
         }
         let source = fs::read_to_string(workspace().join(file)).unwrap().replace('\r', "");
         assert!(source.contains(&format!("#[test]\nfn {name}()")), "{file} has no test `{name}`, or ignores it");
-        assert!(source.contains(&format!("\"{module}\"")), "{file} doesn't include {module}");
+        let parent = fs::read_to_string(workspace().join(file).with_file_name("mod.rs")).unwrap_or_default();
+        assert!((source + &parent).contains(&format!("\"{module}\"")), "{file} doesn't include {module}");
     }
 }
 

@@ -77,6 +77,32 @@ float misuse(int how) {
     return 0.0;
 }
 
+struct Sighting {
+    float tmin, t;
+    uint flags, record;
+    int customIndex, geometry, primitive;
+    vec3 origin, direction, objectOrigin, objectDirection;
+    mat4x3 toWorld, toObject;
+    vec2 weights;
+    bool isFront, hasOpaqueBox;
+};
+
+Sighting look(vec3 origin, vec3 direction) {
+    rayQueryEXT query;
+    rayQueryInitializeEXT(query, scene, gl_RayFlagsCullNoOpaqueEXT, 0xff, origin, 0.5, direction, 100.0);
+    bool hasOpaqueBox = false;
+    while (rayQueryProceedEXT(query)) hasOpaqueBox = rayQueryGetIntersectionCandidateAABBOpaqueEXT(query);
+    return Sighting(
+        rayQueryGetRayTMinEXT(query), rayQueryGetIntersectionTEXT(query, true), rayQueryGetRayFlagsEXT(query),
+        rayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetEXT(query, true),
+        rayQueryGetIntersectionInstanceCustomIndexEXT(query, true), rayQueryGetIntersectionGeometryIndexEXT(query, true),
+        rayQueryGetIntersectionPrimitiveIndexEXT(query, true),
+        rayQueryGetWorldRayOriginEXT(query), rayQueryGetWorldRayDirectionEXT(query),
+        rayQueryGetIntersectionObjectRayOriginEXT(query, true), rayQueryGetIntersectionObjectRayDirectionEXT(query, true),
+        rayQueryGetIntersectionObjectToWorldEXT(query, true), rayQueryGetIntersectionWorldToObjectEXT(query, true),
+        rayQueryGetIntersectionBarycentricsEXT(query, true), rayQueryGetIntersectionFrontFaceEXT(query, true), hasOpaqueBox);
+}
+
 void main() {
     depths[gl_GlobalInvocationID.x] = depth(vec3(gl_GlobalInvocationID.x * 10, 0.0, 0.0), 0.0, 100.0, 0);
 }

@@ -12,27 +12,27 @@ use shader_runtime::rays::{AccelerationStructure, Geometry, Instance};
 macro_rules! shaders {
     ($($name:ident: $file:literal $(, $option:ident)*;)+) => {$(
         mod $name {
-            shader_runtime::include_shader!(concat!("shaders/rays/", $file, ".spv"), enable(ray_tracing) $(, $option)*);
+            shader_runtime::include_shader!($file, enable(ray_tracing) $(, $option)*);
         }
     )+};
 }
 
 shaders! {
-    query: "queries.comp";
-    pedantic_query: "queries.comp", pedantic;
-    shadow: "shadow.frag";
-    camera: "camera.rgen";
-    pedantic_camera: "camera.rgen", pedantic, trace;
-    sky: "sky.rmiss", pedantic, trace;
-    narrow: "narrow.rmiss";
-    surface: "surface.rchit";
-    mirror: "mirror.rchit";
-    cutout: "cutout.rahit";
-    slabs: "slabs.rint", pedantic;
-    normal: "normal.rint";
-    factorial: "factorial.rcall";
-    numbers: "numbers.rgen";
-    library: "library.slang", pedantic;
+    query: "shaders/rays/queries.comp.spv";
+    pedantic_query: "shaders/rays/queries.comp.spv", pedantic;
+    shadow: "shaders/rays/shadow.frag.spv";
+    camera: "shaders/rays/camera.rgen.spv";
+    pedantic_camera: "shaders/rays/camera.rgen.spv", pedantic, trace;
+    sky: "shaders/rays/sky.rmiss.spv", pedantic, trace;
+    narrow: "shaders/rays/narrow.rmiss.spv";
+    surface: "shaders/rays/surface.rchit.spv";
+    mirror: "shaders/rays/mirror.rchit.spv";
+    cutout: "shaders/rays/cutout.rahit.spv";
+    slabs: "shaders/rays/slabs.rint.spv", pedantic;
+    normal: "shaders/rays/normal.rint.spv";
+    factorial: "shaders/rays/factorial.rcall.spv";
+    numbers: "shaders/rays/numbers.rgen.spv";
+    library: "shaders/rays/library.slang.spv", pedantic;
 }
 
 /// Rays from the origin meet its front, with the weights 0.25 and 0.5.

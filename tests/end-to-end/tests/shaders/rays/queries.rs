@@ -28,6 +28,33 @@ fn the_closest_of_opaque_confirmed_and_generated_hits_is_committed() {
 }
 
 #[test]
+fn a_query_tells_all_about_its_ray_and_its_hit() {
+    let third = Geometry::triangles(&CORNERS, &[0, 0, 0, 1, 1, 1, 0, 1, 2]);
+    let transform = mat4(Vec4::X * 2.0, Vec4::Y, Vec4::Z * 4.0, vec4(1.0, 0.0, 8.0, 1.0));
+    let instance = Instance::new([cube().opaque(false), third]).transform(transform).custom_index(7).hit_group(5);
+    let (origin, direction) = (vec3(1.0, 0.0, 2.0), vec3(0.0, 0.0, 2.0));
+    let expected = pedantic_query::Sighting {
+        tmin: 0.5,
+        t: 3.0,
+        flags: 0x80,
+        record: 5,
+        custom_index: 7,
+        geometry: 1,
+        primitive: 2,
+        origin,
+        direction,
+        object_origin: vec3(0.0, 0.0, -1.5),
+        object_direction: vec3(0.0, 0.0, 0.5),
+        to_world: mat4x3(Vec3::X * 2.0, Vec3::Y, Vec3::Z * 4.0, vec3(1.0, 0.0, 8.0)),
+        to_object: mat4x3(Vec3::X * 0.5, Vec3::Y, Vec3::Z * 0.25, vec3(-0.5, 0.0, -2.0)),
+        weights: vec2(0.25, 0.5),
+        is_front: true,
+        has_opaque_box: true,
+    };
+    assert_eq!(in_scene([instance, Instance::new([cube()])]).look(origin, direction), expected);
+}
+
+#[test]
 fn a_triangle_must_lie_strictly_within_the_ray() {
     let depths =
         [(1.0, 3.0), (2.0, 3.0), (1.0, 2.0)].map(|(tmin, tmax)| in_scene([wall(2.0)]).depth(Vec3::ZERO, tmin, tmax, 0));
