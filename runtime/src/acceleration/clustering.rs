@@ -60,8 +60,8 @@ impl Boundable for Item {
         let mut aabb = Aabb::new(low.into(), high.into());
         let least = aabb.diagonal().max_element().max(1.0 / LIMIT) / 64.0;
         let random = scramble(self.index.into());
-        for axis in 0..3 {
-            let reach = least.max(low[axis].abs() * 16.0 * f32::EPSILON);
+        for (axis, start) in low.into_iter().enumerate() {
+            let reach = least.max(start.abs() * 16.0 * f32::EPSILON);
             let shift = reach * f32::from((random >> (16 * axis)) as u16) / 65536.0;
             aabb.min[axis] += shift;
             aabb.max[axis] += shift;

@@ -47,12 +47,6 @@ impl Source {
         Self { is_traced: true, ..*self }
     }
 
-    /// The opt-in race checks that the translation switched on, as bits.
-    #[cfg(feature = "ray-tracing")]
-    pub(crate) fn race_checks(&self) -> u64 {
-        self.checks & Check::bits(&[Check::BufferRace, Check::AtomicRace, Check::ImageRace, Check::MemorySemantics])
-    }
-
     /// Whether `check` is on for code from this file, under this thread's current options.
     pub(crate) fn is_on(&self, check: Check) -> bool {
         Options::with_current(|options| options.is_on(check, self))

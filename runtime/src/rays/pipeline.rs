@@ -6,7 +6,7 @@ use super::launch::{Group, Launch, MAX_CALLABLE_DEPTH, Table};
 use super::shaders::{
     AnyHitShader, BoundShader, CallableShader, ClosestHitShader, IntersectionShader, MissShader, RayGenerationShader,
 };
-use crate::check::Options;
+use crate::check::{Check, Options};
 use crate::exec::worker::{Grid, Plan};
 
 /// The deepest recursion that the usual devices allow (`maxRayRecursionDepth`).
@@ -95,7 +95,7 @@ impl Pipeline {
     }
 
     /// Sets `maxPipelineRayRecursionDepth`: with 1, only the ray generation shader may trace rays. The default is
-    /// 31. A ray past it is a [`Check::RayRecursion`](crate::Check::RayRecursion) fault.
+    /// 31. A ray past it is a [`Check::RayRecursion`] fault.
     pub fn max_recursion_depth(self, depth: u32) -> Self {
         Self { max_recursion_depth: depth, ..self }
     }
@@ -111,11 +111,9 @@ impl Pipeline {
     pub fn trace_with(&self, size: [u32; 3], options: &Options) {
         assert!(options.lanes != Some(true), "the options ask for lanes, but ray shaders have only scalar code");
         options.scope(|| {
-            let (options, frame_bytes) = (&Options::current(), self.stack_bytes());
-            let infos = || self.table.shaders().map(|shader| shader.facts.info);
-            infos().for_each(|info| options.require_fit(info.source));
-            // The run's one race detector follows the checks of this shader.
-            let info = infos().max_by_key(|info| info.source.race_checks()).expect("there is a ray generation shader");
+            let (options, frame_bytes) = (&self.with_race_checks(Options::current()), self.stack_bytes());
+            self.table.shaders().for_each(|shader| options.require_fit(shader.facts.info.source));
+            let info = self.table.generation.facts.info;
             Plan { info, options, grid: Grid::Launch(size), min_subgroup_size: 1, frame_bytes }.execute(&|worker| {
                 // One shader may read what another writes, so all say what they write before any is copied.
                 self.table.shaders().for_each(|shader| shader.bindings.declare_resources());
@@ -125,6 +123,15 @@ impl Pipeline {
                 worker.run(&|ids| launch.generate(ids), &mut |pending| pending.run());
             });
         });
+    }
+
+    /// A race may be between any two shaders, so a check for races that one of them has is on for all.
+    fn with_race_checks(&self, options: Options) -> Options {
+        let checks = [Check::BufferRace, Check::ImageRace, Check::AtomicRace, Check::MemorySemantics];
+        checks.into_iter().fold(options, |options, check| {
+            let is_on = self.table.shaders().any(|shader| options.is_on(check, shader.facts.info.source));
+            if is_on { options.enable(check) } else { options }
+        })
     }
 
     /// The stack for the deepest recursion that is allowed. Pages that are never touched cost nothing.
