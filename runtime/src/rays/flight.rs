@@ -12,6 +12,8 @@ use crate::check::{Check, Site, report};
 /// `HitKindFrontFacingTriangleKHR` and `HitKindBackFacingTriangleKHR`.
 const FRONT_FACING: u32 = 0xfe;
 const BACK_FACING: u32 = 0xff;
+/// The structures that can take a triangle's attributes. Many shaders declare a third weight, and don't read it.
+const BARYCENTRICS: [&str; 4] = ["Vec2", "{ f32, f32 }", "[f32; 2]", "Vec3"];
 
 /// The operands of `OpTraceRayKHR` that pick shaders.
 pub(super) struct Indices {
@@ -169,6 +171,13 @@ impl Flight {
                 sent.structure, own.structure
             );
             report(Check::HitGroupMismatch, sent.name, message, site);
+        }
+        if let Some(own) =
+            shader.facts.attributes.filter(|own| hit.is_triangle && !BARYCENTRICS.contains(&own.structure))
+        {
+            let (file, structure) = (shader.facts.info.source.name, own.structure);
+            let message = format_args!("a triangle's attributes are a `Vec2`, but {file} has them as `{structure}`");
+            report(Check::HitGroupMismatch, own.name, message, site);
         }
         let barycentrics = hit.barycentrics.map(f32::to_le_bytes);
         let call = ShaderCall {

@@ -207,11 +207,16 @@ pub struct Interface {
     pub resources: Resources,
     /// Set for a vertex or a fragment shader.
     pub drawing: Option<Drawing>,
-    /// Set for a ray stage.
+    /// Set for a ray stage, and for a header that is compiled for one.
     pub rays: Option<RayInterface>,
 }
 
 impl Interface {
+    /// The value that a global starts with, unless that is zero.
+    pub fn initial<'a>(&'a self, id: Id<Global>, module: &'a Module) -> Option<&'a Expr> {
+        self.rays.as_ref().and_then(|rays| rays.defaults.get(&id)).or(module.globals[id].initial.as_ref())
+    }
+
     pub fn has_shadows(&self, module: &Module) -> bool {
         self.globals.iter().any(|(id, _)| module.globals[*id].space == Space::Shadow)
     }

@@ -1,6 +1,7 @@
 //! The variables and built-ins of the ray stages.
 
-use super::{BuiltIn, Global, Id, Scalar, Type};
+use super::{BuiltIn, Expr, Global, Id, Scalar, Type};
+use std::collections::BTreeMap;
 
 /// What a global is to a ray-tracing pipeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,9 +45,11 @@ impl Decision {
     }
 }
 
-/// What a pipeline exchanges with an entry point, if the entry point uses it.
+/// What is particular to the interface of a ray stage. A pipeline exchanges only what the entry point uses.
 #[derive(Clone, Debug, Default)]
 pub struct RayInterface {
+    /// Those of built-in inputs. They aren't the globals' own, since stages with other defaults may share a global.
+    pub defaults: BTreeMap<Id<Global>, Expr>,
     /// An `Incoming`, and its `OutputOf`.
     pub payload: Option<(Id<Global>, Id<Global>)>,
     /// Those that an any-hit or a closest-hit shader reads.

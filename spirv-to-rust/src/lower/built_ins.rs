@@ -63,7 +63,7 @@ pub fn usual_input(global: &Global, types: &Types) -> Option<Expr> {
     }
 }
 
-/// The default of a built-in input that depends on the entry point's stage or its execution modes.
+/// The default of a built-in input that depends on the entry point's execution modes.
 pub fn input_of_entry_point(global: &Global, entry: &EntryPoint, patch: Patch) -> Option<Expr> {
     match (global.built_in.filter(|_| global.space == Space::Input)?, global.ty) {
         (BuiltIn::WorkgroupSize, ty @ Type::Vector(scalar @ (Scalar::I32 | Scalar::U32), 3)) => {
@@ -75,16 +75,21 @@ pub fn input_of_entry_point(global: &Global, entry: &EntryPoint, patch: Patch) -
         }
         (BuiltIn::TessCoord, VEC3) if patch.corners == Some(3) => Some(floats(&FIRST_CORNER, VEC3)),
         (BuiltIn::FragCoord, ty) if entry.pixel_center_integer => Some(floats(&[0.0, 0.0, 0.0, 1.0], ty)),
-        (BuiltIn::ObjectToWorldKHR | BuiltIn::WorldToObjectKHR, Type::AFFINE) if entry.stage.is_ray() => {
+        _ => None,
+    }
+}
+
+/// The default of a built-in input of a ray stage.
+pub fn input_of_ray_stage(global: &Global, stage: Stage) -> Option<Expr> {
+    match (global.built_in.filter(|_| global.space == Space::Input)?, global.ty) {
+        (BuiltIn::ObjectToWorldKHR | BuiltIn::WorldToObjectKHR, Type::AFFINE) => {
             let columns = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0], [0.0; 3]];
             Some(Expr::join(columns.map(|column| floats(&column, VEC3)).into(), Type::AFFINE))
         }
-        (BuiltIn::CullMaskKHR, Type::Scalar(scalar)) if entry.stage.is_ray() => Some(Expr::literal(scalar, 0xff)),
+        (BuiltIn::CullMaskKHR, Type::Scalar(scalar)) => Some(Expr::literal(scalar, 0xff)),
         // A triangle's front.
-        (BuiltIn::HitKindKHR, Type::Scalar(scalar)) if entry.stage.is_ray() => Some(Expr::literal(scalar, 0xfe)),
-        (BuiltIn::RayTmaxKHR, Type::F32) if entry.stage == Stage::Intersection => {
-            Some(floats(&[f32::INFINITY], Type::F32))
-        }
+        (BuiltIn::HitKindKHR, Type::Scalar(scalar)) => Some(Expr::literal(scalar, 0xfe)),
+        (BuiltIn::RayTmaxKHR, Type::F32) if stage == Stage::Intersection => Some(floats(&[f32::INFINITY], Type::F32)),
         _ => None,
     }
 }

@@ -69,9 +69,14 @@ impl Lowering<'_> {
             self.module.interfaces.push(interface);
         }
         if entries.is_empty() {
-            self.module.interfaces.push(Interface::default());
+            let interface = self.ray_stage_of_header().map(|stage| self.ray_interface(stage, Vec::new()));
+            self.module.interfaces.push(interface.unwrap_or_default());
         }
         Ok(())
+    }
+
+    pub(super) fn ray_stage_of_header(&self) -> Option<Stage> {
+        self.spirv.model_of_header.and_then(ray_stage).filter(|_| self.extensions.has_rays())
     }
 
     fn interface(&mut self, entry: &Entry) -> Result<Interface> {
@@ -99,10 +104,9 @@ impl Lowering<'_> {
             }
             _ => None,
         };
-        let mut declared: Vec<_> = entry.interface.iter().filter_map(variable).collect();
+        let declared: Vec<_> = entry.interface.iter().filter_map(variable).collect();
         if entry.stage.is_ray() {
-            self.module.has_rays = true;
-            declared.extend(self.implied_ray_variables(entry.stage));
+            return Ok(Interface { entry: Some(point), ..self.ray_interface(entry.stage, declared) });
         }
         for &id in &declared {
             let global = &mut self.module.globals[id];

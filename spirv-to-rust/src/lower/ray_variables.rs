@@ -1,9 +1,12 @@
 //! The variables of the ray stages (SPV_KHR_ray_tracing), and those that their runs need besides.
 
+use super::built_ins::input_of_ray_stage;
 use super::entry_points::Entry;
 use super::{Definition, Lowering};
 use crate::error::{Error, Result, ensure};
-use crate::ir::{BuiltIn, Decision, Expr, Global, Id, Op, RayRole, Scalar, Space, Stage, Type, ray_built_in};
+use crate::ir::{
+    BuiltIn, Decision, Expr, Global, Id, Interface, Op, RayInterface, RayRole, Scalar, Space, Stage, Type, ray_built_in,
+};
 use crate::read::Function;
 use rspirv::spirv::StorageClass;
 
@@ -50,8 +53,16 @@ impl Lowering<'_> {
         Ok(())
     }
 
+    pub(super) fn ray_interface(&mut self, stage: Stage, mut declared: Vec<Id<Global>>) -> Interface {
+        self.module.has_rays = true;
+        declared.extend(self.implied_ray_variables(stage));
+        let globals = self.module.globals.iter();
+        let defaults = globals.filter_map(|(id, global)| Some((id, input_of_ray_stage(global, stage)?))).collect();
+        Interface { declared, rays: Some(RayInterface { defaults, ..RayInterface::default() }), ..Interface::default() }
+    }
+
     /// The variables that every entry point of a stage has, whether or not the module declares them.
-    pub(super) fn implied_ray_variables(&mut self, stage: Stage) -> Vec<Id<Global>> {
+    fn implied_ray_variables(&mut self, stage: Stage) -> Vec<Id<Global>> {
         let places = match stage {
             Stage::AnyHit => Decision::OF_ANY_HIT.map(|it| self.decision(it)).into(),
             Stage::Intersection => {
@@ -92,7 +103,8 @@ impl Lowering<'_> {
     /// The variables that may be the attributes of a hit that `function` reports. Vulkan allows an entry point
     /// one, but Slang declares one for each type that is reported.
     pub(super) fn reported_attributes(&self, function: &Function, reaching: &[&Entry]) -> Vec<Id<Global>> {
-        if !reaching.iter().any(|entry| entry.stage == Stage::Intersection) {
+        let mut stages = reaching.iter().map(|entry| entry.stage).chain(self.ray_stage_of_header());
+        if !stages.any(|stage| stage == Stage::Intersection) {
             return Vec::new();
         }
         let attributes = |id: u32| match self.definitions.get(&id)? {
@@ -102,7 +114,7 @@ impl Lowering<'_> {
             _ => None,
         };
         let mut found: Vec<_> = self.spirv.declarations.iter().filter_map(|inst| attributes(inst.id)).collect();
-        found.retain(|&(id, _)| self.spirv.entry_points.len() == 1 || reaching.iter().any(|entry| entry.lists(id)));
+        found.retain(|&(id, _)| self.spirv.entry_points.len() <= 1 || reaching.iter().any(|entry| entry.lists(id)));
         let instructions = || function.blocks.iter().flat_map(|block| &block.instructions);
         let is_used_here = |(id, _): &(u32, _)| instructions().any(|inst| inst.operands.first() == Some(id));
         if found.iter().any(is_used_here) {

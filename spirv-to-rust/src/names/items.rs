@@ -190,7 +190,9 @@ fn globals(module: &mut Module) {
                         snake_case(&module.types.structs[id].name)
                     }
                     (label, _) if is_ray_stage && global.built_in.is_some() && label.starts_with("gl_") => {
-                        snake_case(["EXT", "KHR", "NV"].iter().find_map(|it| label.strip_suffix(it)).unwrap_or(&label))
+                        // glslang names a transform after its first use, even if that is of its transpose.
+                        let suffixes = ["3x4EXT", "EXT", "KHR", "NV"];
+                        snake_case(suffixes.iter().find_map(|it| label.strip_suffix(it)).unwrap_or(&label))
                     }
                     (label, _) => snake_case(&label),
                 }

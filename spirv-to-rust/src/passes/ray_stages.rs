@@ -1,10 +1,10 @@
 //! Finds what a pipeline exchanges with each ray stage, and starts its payload from the one that it is given.
 //!
 //! - Needs: the summaries' callees and globals.
-//! - Leaves: `Interface::rays`, and summaries out of date.
+//! - Leaves: the payload and the attributes of `Interface::rays`, and summaries out of date.
 //! - Order: after the checks and the trace, to which the copy of the payload is no line of the shader.
 
-use crate::ir::{Global, Id, Module, RayInterface, RayRole, Stage, StmtKind};
+use crate::ir::{Global, Id, Module, RayRole, Stage, StmtKind};
 use std::collections::BTreeSet;
 
 pub fn run(module: &mut Module) {
@@ -44,7 +44,7 @@ pub fn run(module: &mut Module) {
             let at = function.body.first().map_or(function.at, |first| first.at);
             function.body.splice(..0, copies.into_iter().map(|copy| copy.at(at)));
         }
-        module.interfaces[index].rays =
-            Some(RayInterface { payload: payloads.first().copied(), attributes: attributes.first().copied() });
+        let rays = module.interfaces[index].rays.get_or_insert_default();
+        (rays.payload, rays.attributes) = (payloads.first().copied(), attributes.first().copied());
     }
 }

@@ -45,6 +45,8 @@ pub struct Spirv<'a> {
     pub internal: HashSet<u32>,
     /// The pointer parameters that stand for an `in` parameter of the source.
     pub copied_parameters: HashSet<u32>,
+    /// What a file without an entry point was compiled as.
+    pub model_of_header: Option<rspirv::spirv::ExecutionModel>,
 }
 
 impl Spirv<'_> {

@@ -96,6 +96,24 @@ fn a_header_compiles_for_the_stage_that_it_uses_and_whatever_its_macros() {
 }
 
 #[test]
+#[ignore = "needs glslang"]
+fn a_header_of_a_ray_stage_has_that_stages_inputs_and_outputs() {
+    let code = |body: &str| {
+        let header =
+            format!("#extension GL_EXT_ray_tracing : require\n#extension GL_EXT_ray_query : require\n{body}\n");
+        let folder = Folder::with(&[("rays.glsl", &header)]);
+        let translator = Translator::new().enable(spirv_to_rust::Extension::RayTracing);
+        translator.translate_file(folder.path("rays.glsl")).unwrap().rust()
+    };
+    let sphere = code("hitAttributeEXT vec3 normal;\nbool hit(float t) { return reportIntersectionEXT(t, 0); }");
+    assert!(sphere.contains("gl_ray_tmax: f32::INFINITY") && sphere.contains("output.normal = "), "{sphere}");
+    let kind = code("uint kind() { return gl_HitKindEXT; }");
+    assert!(kind.contains("gl_hit_kind: 254"), "{kind}");
+    let query = code("bool step(rayQueryEXT query) { return rayQueryProceedEXT(query); }");
+    assert!(query.contains("query: &mut RayQuery") && !query.contains("spirv_to_rust_0"), "{query}");
+}
+
+#[test]
 #[ignore = "needs glslang, glslc and slangc"]
 fn an_error_has_the_real_path_and_line() {
     for (name, variables) in [("a.glsl", &[][..]), ("a.glsl", &[("GLSLC", "glslc")]), ("a.hlsl", &[]), ("a.slang", &[])]

@@ -6,7 +6,7 @@
 use crate::compile::{Language, Stage};
 use crate::read::Spirv;
 use crate::tokens::{Token, declarations, end_of, split_outside_brackets};
-use rspirv::spirv::Op;
+use rspirv::spirv::{ExecutionModel, Op};
 use std::collections::{HashMap, HashSet};
 
 /// What only a parameter may be.
@@ -26,6 +26,28 @@ const QUALIFIERS: [&str; 11] = [
 /// Parts of the names of resource types, of which there can be no local variable.
 const RESOURCES: [&str; 8] =
     ["sampler", "texture", "image", "subpass", "buffer", "accelerationstructure", "stream", "patch"];
+/// How the variables of `main` begin.
+const ARGUMENT: &str = "spirv_to_rust_";
+
+/// The ray stages, each with words that the later ones lack.
+const RAY_STAGES: [(Stage, &[&str]); 4] = [
+    (Stage::Intersection, &["reportIntersectionEXT", "ReportHit"]),
+    (Stage::AnyHit, &["ignoreIntersectionEXT", "terminateRayEXT", "IgnoreHit", "AcceptHitAndEndSearch"]),
+    (Stage::Callable, &["callableDataInEXT"]),
+    (Stage::ClosestHit, &["rayPayloadEXT", "rayPayloadInEXT", "hitAttributeEXT", "callableDataEXT", "shaderRecordEXT"]),
+];
+/// How the built-ins of the ray stages begin. A closest-hit shader has them all.
+const RAY_BUILT_INS: [&str; 9] = [
+    "gl_Launch",
+    "gl_Hit",
+    "gl_World",
+    "gl_Object",
+    "gl_RayTm",
+    "gl_IncomingRayFlags",
+    "gl_InstanceCustomIndex",
+    "gl_GeometryIndex",
+    "gl_CullMask",
+];
 
 /// The stage whose variables and functions the files use.
 pub fn likely_stage(files: &[Vec<Token>]) -> Stage {
@@ -41,6 +63,10 @@ pub fn likely_stage(files: &[Vec<Token>]) -> Stage {
         Stage::Compute
     } else if is(&["gl_Position", "gl_VertexIndex", "gl_InstanceIndex"]) {
         Stage::Vertex
+    } else if let Some(&(stage, _)) = RAY_STAGES.iter().find(|(_, words)| is(words)) {
+        stage
+    } else if uses(&RAY_BUILT_INS) {
+        Stage::ClosestHit
     } else {
         Stage::Fragment
     }
@@ -125,7 +151,7 @@ fn call(declaration: &[Token], structs: &HashSet<&str>) -> Option<String> {
 }
 
 fn argument(index: usize) -> String {
-    format!("spirv_to_rust_{index}")
+    format!("{ARGUMENT}{index}")
 }
 
 /// Declares a variable like the parameter.
@@ -164,6 +190,9 @@ pub fn remove_main(module: &mut Spirv) {
         module.copied_parameters.extend(copied.map(|(param, _)| param.id));
     }
     module.functions = others;
-    module.entry_points.clear();
+    // glslang makes every ray query a global, also those that `main` has passed.
+    module.declarations.retain(|inst| !module.annotations.name(inst.id).starts_with(ARGUMENT));
+    let model = module.entry_points.drain(..).find_map(|entry| entry.operands.first().copied());
+    module.model_of_header = model.and_then(ExecutionModel::from_u32);
     module.execution_modes.clear();
 }

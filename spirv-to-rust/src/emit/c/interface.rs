@@ -123,9 +123,9 @@ impl<'m> Emitter<'m> {
 
     /// Assigns the initial values of one struct's fields, which are zero until then.
     pub(super) fn assign_initial_values(&mut self, out: &mut Writer, name: &str, start: &str) {
-        for (_, global, field) in self.fields_of(name) {
-            if let Some(value) = global.initial.as_ref().filter(|value| !matches!(value.op, Op::Zero | Op::Literal(0)))
-            {
+        for (id, _, field) in self.fields_of(name) {
+            let initial = self.interface.ir.and_then(|interface| interface.initial(id, self.module));
+            if let Some(value) = initial.filter(|value| !matches!(value.op, Op::Zero | Op::Literal(0))) {
                 out.line(code!(start, field, " = ", self.expr(value), ";"));
             }
         }

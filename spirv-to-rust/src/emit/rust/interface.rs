@@ -46,12 +46,12 @@ impl Printer<'_> {
 
     fn interface(&self, out: &mut Writer, interface: &Interface, private: &str) {
         let fields = |belongs: fn(Space) -> bool| -> Vec<FieldItem> {
-            let globals = interface.globals.iter().map(|(id, name)| (&self.module.globals[*id], name));
-            let items = globals.filter(|(global, _)| belongs(global.space)).map(|(global, name)| FieldItem {
+            let globals = interface.globals.iter().map(|(id, name)| (*id, &self.module.globals[*id], name));
+            let items = globals.filter(|(_, global, _)| belongs(global.space)).map(|(id, global, name)| FieldItem {
                 doc: listing::describe(global, self.module, code_span) + ".",
                 name,
                 ty: global.ty,
-                initial: global.initial.as_ref(),
+                initial: interface.initial(id, self.module),
             });
             items.collect()
         };

@@ -4,7 +4,8 @@ use super::super::{name_of, report};
 use super::parts::Parts;
 use super::{Context, Origin, copies, inactive_lanes, is_aggregate, is_data, loop_variables, survey};
 use crate::ir::{
-    Body, Expr, Function, Id, Label, Local, Location, Module, Op, Scalar, Space, Stmt, StmtKind, Type, free_label,
+    Body, Expr, Function, Global, Id, Label, Local, Location, Module, Op, Scalar, Space, Stmt, StmtKind, Type,
+    free_label,
 };
 use std::collections::{BTreeMap, HashMap};
 
@@ -131,7 +132,9 @@ impl Pass<'_> {
         if let (Some(target), Some(origin)) = (place.as_local(), shadow.as_ref().and(self.origin(value))) {
             self.origins.insert(target, origin);
         }
-        let is_output = matches!(place.root().op, Op::Global(id) if self.module.globals[id].space == Space::Output);
+        // A payload may pass on parts that its reader ignores.
+        let is_taken_whole = |global: &Global| global.space == Space::Output && global.ray_role.is_none();
+        let is_output = matches!(place.root().op, Op::Global(id) if is_taken_whole(&self.module.globals[id]));
         if shadow.is_none() && is_output && is_aggregate(value.ty, self.module) {
             if let Some(shadow) = self.evaluate(value, out) {
                 self.check(value, shadow, out);

@@ -55,3 +55,16 @@ fn a_shader_that_runs_alone_can_call_no_other() {
     let allowed = Options::new().allow(Check::Bounds, fault.place().unwrap());
     assert_eq!(shader.run_with(factorial::Input { number: 5 }, &allowed).number, 20);
 }
+
+#[test]
+fn a_payload_may_be_written_in_part() {
+    let gl_object_to_world = Mat4x3::new(Vec3::X, Vec3::Y, Vec3::Z, vec3(1.0, 2.0, 3.0));
+    let input = partial::Input { gl_object_to_world, cell: ivec2(4, 5), ..Default::default() };
+    assert_eq!(partial::Shader {}.run(input).payload.color, vec3(3.0, 4.0, 5.0));
+}
+
+#[test]
+fn each_entry_point_has_the_defaults_of_its_stage() {
+    assert_eq!(library::intersect::Input::default().gl_ray_tmax, f32::INFINITY);
+    assert_eq!(library::hit::Input::default().gl_ray_tmax, 0.0);
+}

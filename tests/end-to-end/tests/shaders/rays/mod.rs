@@ -26,6 +26,7 @@ shaders! {
     sky: "shaders/rays/sky.rmiss.spv", pedantic, trace;
     narrow: "shaders/rays/narrow.rmiss.spv";
     surface: "shaders/rays/surface.rchit.spv";
+    partial: "shaders/rays/partial.rchit.spv", pedantic;
     mirror: "shaders/rays/mirror.rchit.spv";
     cutout: "shaders/rays/cutout.rahit.spv";
     slabs: "shaders/rays/slabs.rint.spv", pedantic;

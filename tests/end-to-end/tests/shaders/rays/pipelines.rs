@@ -189,6 +189,11 @@ fn pedantic_reports_a_hit_group_that_does_not_fit() {
             with_normal(),
             "normal.rint reports it as `Vec3`, but surface.rchit has `weights` as `Vec2`",
         ),
+        (
+            wall(1.0),
+            HitGroup::new().closest_hit(&partial::Shader {}),
+            "a triangle's attributes are a `Vec2`, but partial.rchit has them as `IVec2`",
+        ),
     ] {
         let camera = pedantic_camera::Shader {
             scene: scene([instance.clone()]),
