@@ -153,7 +153,9 @@ def own_name(function: str) -> str:
 
 def handle_name(rust_type: str) -> str:
     images = {layout.IMAGE: "image", layout.SAMPLED_IMAGE: "image", layout.SAMPLER: "sampler"}
-    return {**images, layout.STRUCTURE: "acceleration structure", layout.RAY_QUERY: "ray query"}.get(rust_type, "handle")
+    return {**images, layout.STRUCTURE: "acceleration structure", layout.RAY_QUERY: "ray query"}.get(
+        rust_type, "handle"
+    )
 
 
 parsed = functools.lru_cache(maxsize=16)(Description)

@@ -18,7 +18,9 @@ from .scope import Globals
 from .session import Session
 from .values import Value
 
-RUNTIME_FUNCTIONS = r"^<?(shader_runtime|corosensei|half|num_traits|core|alloc|std|test)::|" + layout.PLAIN_RUNTIME_FUNCTIONS
+RUNTIME_FUNCTIONS = (
+    r"^<?(shader_runtime|corosensei|half|num_traits|core|alloc|std|test)::|" + layout.PLAIN_RUNTIME_FUNCTIONS
+)
 DEBUGGER = Gdb()
 SESSION = Session(DEBUGGER)
 
