@@ -29,10 +29,6 @@ impl FunctionPrinter<'_> {
             out.locate(Some(end));
         }
         if is_guarded {
-            // Otherwise the way out of the arm would be on the guard's line, which is the function's first.
-            if self.function.result == Type::Void {
-                out.line("return;");
-            }
             out.close("} _ => loop {} }");
         }
     }

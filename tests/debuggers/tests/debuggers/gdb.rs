@@ -208,9 +208,10 @@ fn a_backtrace_has_no_parameter_of_the_checks() {
 #[ignore = "needs gdb"]
 fn step_goes_from_a_trace_into_the_hit_shader_and_back() {
     let commands = "break camera.rgen:12; run; step; print gl_WorldRayOriginEXT; next; next; step; next; print payload.bounces; \
-        print gl_InstanceCustomIndexEXT; bt; up; print gl_InstanceCustomIndexEXT + 0; info locals; print scene; down; next";
+        print gl_InstanceCustomIndexEXT; bt; up; print gl_InstanceCustomIndexEXT + 0; info locals; print scene; down; next; next; next";
     let session = gdb("rays", "1", commands);
-    assert_eq!(lines(&session), [12, 11, 12, 13, 11, 15, 15]);
+    // rustc puts the jump out of an `if` on its line.
+    assert_eq!(lines(&session), [12, 11, 12, 13, 11, 15, 11, 15, 18]);
     session.assert_says("print gl_WorldRayOriginEXT", &["(10.0, 0.0, 0.0)"]);
     session.assert_says("print payload.bounces", &["= 2"]);
     session.assert_says("print gl_InstanceCustomIndexEXT", &["= 2"]);
