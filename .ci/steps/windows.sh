@@ -3,6 +3,12 @@
 set -euo pipefail
 source .ci/lib.sh
 
+# About one start in 10,000 fails, because the kernel has put Wine's heap at 0x7ffe0000, where Windows has a page of
+# its own. So addresses aren't randomised, where that can be turned off.
+if [ -z "${HAS_FIXED_ADDRESSES:-}" ] && setarch -R true; then
+    HAS_FIXED_ADDRESSES=1 exec setarch -R bash "$0"
+fi
+
 apt_install g++-mingw-w64-x86-64-win32 wine64
 target=$(realpath -m "${CARGO_TARGET_DIR:-target}")
 work=$target/windows
