@@ -80,7 +80,7 @@ impl Traversal {
             return Some(candidate);
         }
         let mut walk = scene.bvh.walk(self.ray.line, self.ray.tmin, self.variation, self.top);
-        while self.top != Slot::END {
+        while !self.has_ended() {
             let Some(leaf) = walk.next(self.ray.tmax) else { break };
             self.top = scene.bvh.bookmark_after(leaf);
             self.enter(scene.part(leaf), scene);
@@ -99,6 +99,11 @@ impl Traversal {
         if self.ray.has(flags::TERMINATE_ON_FIRST_HIT) {
             self.terminate();
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_ended(&self) -> bool {
+        self.top == Slot::END
     }
 
     /// There will be no more candidates.

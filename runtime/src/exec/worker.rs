@@ -65,7 +65,7 @@ impl Plan<'_> {
             Grid::Quads(size) => u64::from(size[0].div_ceil(2)) * u64::from(size[1].div_ceil(2)),
             #[cfg(feature = "ray-tracing")]
             Grid::Launch(size) => {
-                let total = size.iter().map(|&count| u128::from(count)).product::<u128>();
+                let total = cell_count(size);
                 assert!(total < 1 << 63, "a launch of {size:?} has too many invocations");
                 total as u64
             }
@@ -73,7 +73,7 @@ impl Plan<'_> {
                 let (base, size) = (self.options.base_workgroup, self.info.local_size);
                 let ids_fit =
                     (0..3).all(|i| (u128::from(base[i]) + u128::from(counts[i])) * u128::from(size[i]) <= 1 << 32);
-                let total = counts.iter().map(|&count| u128::from(count)).product::<u128>();
+                let total = cell_count(counts);
                 assert!(
                     ids_fit && total < 1 << 63,
                     "{counts:?} workgroups of {size:?} from {base:?} on are more than invocation ids can count"
@@ -168,6 +168,10 @@ impl Plan<'_> {
         let _cached = device::HandleCache::enter();
         work(&Worker { plan: self, count, jobs, memory, invocations, subgroup_size, drawn });
     }
+}
+
+fn cell_count(size: [u32; 3]) -> u128 {
+    size.into_iter().map(u128::from).product()
 }
 
 /// The position of the cell with this number in a grid in which x runs fastest.

@@ -157,5 +157,5 @@ impl OneShader<IsAccepted> {
 
 /// Whether the hit that was just reported has ended the search, and with it the intersection shader.
 pub fn ray_has_ended() -> bool {
-    Launch::current().is_some_and(|launch| in_flight(&launch, |flight| flight.has_ended))
+    Launch::current().is_some_and(|launch| in_flight(&launch, |flight| flight.has_ended()))
 }

@@ -46,8 +46,6 @@ pub(super) struct Flight {
     undecided: Option<Candidate>,
     /// The last hit that was accepted from an intersection shader.
     reported: Option<Candidate>,
-    /// Whether the search for hits is over.
-    pub(super) has_ended: bool,
     /// Whether the closest-hit or the miss shader has had its turn.
     is_shaded: bool,
 }
@@ -55,8 +53,8 @@ pub(super) struct Flight {
 impl Flight {
     pub(super) fn new(scene: Arc<Scene>, ray: Ray, indices: Indices, payload: Packed) -> Self {
         let traversal = Traversal::new(ray);
-        let (visited_box, undecided, reported, has_ended, is_shaded) = Default::default();
-        Self { scene, traversal, indices, payload, visited_box, undecided, reported, has_ended, is_shaded }
+        let (visited_box, undecided, reported, is_shaded) = Default::default();
+        Self { scene, traversal, indices, payload, visited_box, undecided, reported, is_shaded }
     }
 
     /// Goes on until a shader has to run. `None` is the end of the ray.
@@ -93,6 +91,11 @@ impl Flight {
         self.offer(candidate, Some(&launch.table.hit_groups[group]), launch, site)
     }
 
+    /// Whether the search for hits is over.
+    pub(super) fn has_ended(&self) -> bool {
+        self.traversal.has_ended()
+    }
+
     /// Takes the outputs of a shader that has run, and says whether it has accepted a hit.
     pub(super) fn finish(&mut self, callee: Callee) -> bool {
         let answer = callee.finish(&mut self.payload);
@@ -121,8 +124,7 @@ impl Flight {
     fn accept(&mut self, candidate: Candidate, is_last: bool) {
         self.traversal.commit(candidate.hit);
         self.reported = Some(candidate).filter(|candidate| !candidate.hit.is_triangle);
-        self.has_ended = is_last || self.traversal.ray.has(flags::TERMINATE_ON_FIRST_HIT);
-        if self.has_ended {
+        if is_last {
             self.traversal.terminate();
         }
     }

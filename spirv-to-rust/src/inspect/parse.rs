@@ -271,10 +271,8 @@ impl<'a> Parser<'a> {
         let token = self.next();
         if let Some(&local) = self.named.get(token) {
             return self.function.local(local);
-        } else if let Some((id, global)) =
-            self.module.globals.iter().find(|it| token == format!("@{}", it.1.source_name))
-        {
-            return Expr::new(Op::Global(id), vec![], global.ty);
+        } else if let Some((id, _)) = self.module.globals.iter().find(|it| token == format!("@{}", it.1.source_name)) {
+            return self.module.place_of(id);
         }
         match (token.parse(), token.strip_suffix('u').map(str::parse), token.parse(), token.parse()) {
             _ if token == "(" => self.list(")", Self::expr).remove(0),

@@ -96,7 +96,7 @@ checks! {
     BindingConflict: "binding_conflict", Pedantic;
     /// Not all invocations reach an operation on a cooperative matrix, or not with the same operands.
     NonUniformMatrix: "non_uniform_matrix", Pedantic;
-    /// A ray isn't finite, has no length or has flags that exclude each other, or a hit kind is above 127.
+    /// A ray isn't finite, has a bad tmin or has flags that exclude each other, or a hit kind is above 127.
     InvalidRay: "invalid_ray", Pedantic;
     /// A ray query is read or changed in the wrong state.
     RayQueryState: "ray_query_state", Pedantic;

@@ -117,7 +117,8 @@ impl Lowering<'_> {
 
     fn apply_modes(&self, entry: &Entry, point: &mut EntryPoint, patch: &mut Patch) -> Result<()> {
         if entry.stage == Stage::Other {
-            let (word, model) = (entry.inst.word(0)?, ExecutionModel::from_u32(entry.inst.word(0)?));
+            let word = entry.inst.word(0)?;
+            let model = ExecutionModel::from_u32(word);
             let stage = format!("the stage {}", model.map_or(word.to_string(), |model| format!("{model:?}")));
             if model.and_then(ray_stage).is_some() {
                 self.extensions.require_rays(&stage)?;

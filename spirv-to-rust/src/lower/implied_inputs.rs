@@ -25,7 +25,7 @@ impl Lowering<'_> {
             global.initial = usual_input(&global, &self.module.types);
             self.module.globals.add(global)
         });
-        Expr::new(Op::Global(id), vec![], ty)
+        self.module.place_of(id)
     }
 }
 

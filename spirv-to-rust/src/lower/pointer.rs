@@ -145,7 +145,7 @@ impl Builder<'_, '_> {
                     ..Bytes::new(memory, global.label(), layout.clone())
                 })
             }
-            _ => Target::Place(Expr::new(ir::Op::Global(id), vec![], global.ty)),
+            _ => Target::Place(self.lowering.module.place_of(id)),
         })
     }
 

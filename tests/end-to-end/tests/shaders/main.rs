@@ -18,3 +18,11 @@ mod specialization;
 mod stages;
 mod together;
 mod trace;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// The message with which `body` panics.
+#[track_caller]
+fn panic_of<T>(body: impl FnOnce() -> T) -> String {
+    *catch_unwind(AssertUnwindSafe(body)).err().expect("it should panic").downcast().unwrap()
+}

@@ -1,6 +1,5 @@
 //! `assert_portable`. Each shader has a twin, and the same test passes for both on the usual device.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::Command;
 
 use shader_runtime::assert_portable;
@@ -24,8 +23,7 @@ macro_rules! shader {
 #[track_caller]
 fn complaint(test: impl Fn()) -> String {
     test();
-    let panic = catch_unwind(AssertUnwindSafe(|| assert_portable(test))).expect_err("a test that isn't portable");
-    *panic.downcast().unwrap()
+    crate::panic_of(|| assert_portable(test))
 }
 
 macro_rules! finds {

@@ -212,9 +212,14 @@ SR_INLINE void sr_begin_lookup(sr_lookup *lookup, sr_sampled_image texture, sr_i
     memset(lookup->values, 0, sizeof lookup->values);
 }
 
+/* Whether the shader goes on after the library has given this status. A helper invocation has no faults. */
+SR_INLINE bool sr_goes_on(sr_status status) {
+    return SR_LIKELY(status == SR_OK) || (sr_thread.frame->is_helper_invocation && status < SR_INVALID);
+}
+
 SR_INLINE void sr_look_up(sr_lookup *lookup) {
     sr_status status = sr_library_lookup(lookup);
-    if (SR_LIKELY(status == SR_OK) || (sr_thread.frame->is_helper_invocation && status < SR_INVALID)) return;
+    if (sr_goes_on(status)) return;
     sr_library_failed_with(status, status == SR_UNBOUND && !lookup->texture.image ? lookup->use->unbound_hint : NULL);
 }
 

@@ -31,7 +31,7 @@ SR_FUNCTION void sr_end(sr_state *state) { state->is_terminated = true; }
 #ifdef SR_USE_LIBRARY
 
 SR_INLINE void sr_check_ray_status(sr_status status) {
-    if (!SR_LIKELY(status == SR_OK) && !(sr_thread.frame->is_helper_invocation && status < SR_INVALID)) sr_library_failed(status);
+    if (!sr_goes_on(status)) sr_library_failed(status);
 }
 
 #endif

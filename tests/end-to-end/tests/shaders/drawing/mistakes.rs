@@ -1,7 +1,5 @@
 //! What doesn't fit is a panic that names both sides, before anything is drawn.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use shader_runtime::draw::{Blend, BlendFactor, BlendOp, DepthOnly, Draw, Stencil, VertexBuffer};
 use shader_runtime::prelude::*;
 
@@ -26,9 +24,9 @@ const SIZE: [u32; 2] = [2, 2];
 #[track_caller]
 fn refusal(draw: impl FnOnce(Draw)) -> String {
     let target = Image::new(SIZE, Format::R8G8B8A8Unorm);
-    let panic = catch_unwind(AssertUnwindSafe(|| draw(Draw::new().color(0, &target)))).expect_err("it was drawn");
+    let message = crate::panic_of(|| draw(Draw::new().color(0, &target)));
     assert_eq!(target.to_bytes(), [0; 16]);
-    *panic.downcast().unwrap()
+    message
 }
 
 #[track_caller]

@@ -1,7 +1,5 @@
 //! Checks, printf, coverage, traces and `assert_portable` inside a draw.
 
-use std::panic::catch_unwind;
-
 use shader_runtime::draw::{DepthOnly, Draw};
 use shader_runtime::prelude::*;
 use shader_runtime::{assert_portable, collect_faults, coverage_lcov, trace};
@@ -71,8 +69,8 @@ fn a_fault_names_its_primitive_and_pixel_or_its_vertex() {
 fn an_allowed_place_need_be_in_only_one_shader() {
     let allowing = |place| row().options(&Options::new().allow(Check::Bounds, place));
     draw_table(allowing("entries"), 1, 6);
-    let panic = catch_unwind(|| draw_table(allowing("entry"), 4, 6)).unwrap_err();
-    assert!(panic.downcast::<String>().unwrap().contains("names nothing in the shaders that ran"));
+    let message = crate::panic_of(|| draw_table(allowing("entry"), 4, 6));
+    assert!(message.contains("names nothing in the shaders that ran"));
 }
 
 #[test]
@@ -140,6 +138,6 @@ fn assert_portable_varies_a_draw() {
         target.get::<f32>([1, 1])
     };
     assert_portable(|| assert_eq!(cell_of(24.0), 3.0));
-    let panic = catch_unwind(|| assert_portable(|| assert_eq!(cell_of(21.0), 3.0))).unwrap_err();
-    assert!(panic.downcast::<String>().unwrap().contains("at cells.frag:7"));
+    let message = crate::panic_of(|| assert_portable(|| assert_eq!(cell_of(21.0), 3.0)));
+    assert!(message.contains("at cells.frag:7"));
 }

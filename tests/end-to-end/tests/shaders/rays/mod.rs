@@ -9,6 +9,8 @@ mod scenes;
 use shader_runtime::prelude::*;
 use shader_runtime::rays::{AccelerationStructure, Geometry, Instance};
 
+use crate::panic_of;
+
 macro_rules! shaders {
     ($($name:ident: $file:literal $(, $option:ident)*;)+) => {$(
         mod $name {
@@ -58,12 +60,4 @@ fn wall(z: f32) -> Instance {
 
 fn scene<const N: usize>(instances: [Instance; N]) -> AccelerationStructure {
     AccelerationStructure::new(instances)
-}
-
-fn panic_of<T>(body: impl FnOnce() -> T) -> String {
-    let payload = std::panic::catch_unwind(std::panic::AssertUnwindSafe(body)).err().expect("it panics");
-    payload
-        .downcast::<String>()
-        .map(|text| *text)
-        .unwrap_or_else(|payload| payload.downcast::<&str>().unwrap().to_string())
 }
