@@ -6,15 +6,15 @@ use std::path::{MAIN_SEPARATOR, Path};
 
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::quote_spanned;
-use spirv_to_rust::{ErrorKind, Translation};
+use spirv_to_rust::{Cache, ErrorKind, Translation, Translator};
 use syn::parse::{Parse, ParseStream};
 use syn::{Error, LitStr, Result};
 
 use crate::arguments::{Arguments, package_folder};
-use crate::debug_info::DebugInfo;
 use crate::spans::{self, RUNTIME};
 use crate::stand_in::{self, StandIn};
-use crate::{CALLED_DIRECTLY, files};
+use crate::translated::Translated;
+use crate::{CALLED_DIRECTLY, files, library};
 
 /// What `include_shader!` passes on: `$crate hygiene ARGUMENTS`.
 pub struct Input {
@@ -37,25 +37,25 @@ impl Parse for Input {
 pub fn expand(Input { runtime, hygiene, arguments }: Input) -> Result<TokenStream> {
     let span = hygiene.located_at(arguments.path_span);
     let path = files::resolve(&package_folder(), &arguments.path);
-    let translation = translate(&path, &arguments)?;
+    let translation = translated(&path, &arguments)?;
 
-    let debug_info = DebugInfo::new(&translation, &path, arguments.steps_through_rust);
-    let code = spans::with_markers(&debug_info.lines).map_err(|error| internal_error(&arguments, &error))?;
+    // proc-macro2 would lex the text twice.
+    let code =
+        translation.code.parse::<proc_macro::TokenStream>().map_err(|error| internal_error(&arguments, &error))?;
     let code = TokenStream::from(code);
     // Under rust-analyzer a span has no file. It can't follow the includes of stand-ins, so it gets none.
-    let stand_ins = arguments.path_span.unwrap().local_file().and_then(|_| stand_in::write(&debug_info.files).ok());
+    let stand_ins = arguments.path_span.unwrap().local_file().and_then(|_| stand_in::write(&translation.files).ok());
     let items = match stand_ins {
         Some(stand_ins) => through_stand_ins(code, &stand_ins, &runtime, span),
         None => spans::respan(quote_spanned!(span=> #runtime { #code }).into())?.into(),
     };
 
     // Naming the files and the variables makes cargo rebuild when one of them changes.
-    let tracked_paths =
-        translation.dependencies().into_iter().filter_map(|path| Some(LitStr::new(path.to_str()?, span)));
-    let variables = arguments.variables.iter().map(String::as_str).chain(translation.variables().iter().copied());
+    let tracked_paths = translation.dependencies.iter().map(|path| LitStr::new(path, span));
+    let variables = arguments.variables.iter().chain(&translation.variables);
     let tracked_variables = variables.map(|variable| LitStr::new(variable, span));
-    let warnings = translation.warnings().into_iter().map(|text| warning(&text, arguments.path_span));
-    let description = LitStr::new(&translation.debugger_description(), span);
+    let warnings = translation.warnings.iter().map(|text| warning(text, arguments.path_span));
+    let description = LitStr::new(&translation.description, span);
     // The inner module keeps the stand-in macros of two shaders apart. Its path has no `self`,
     // because inside a function `self` means the module around that function.
     let module = Ident::new(&module_name(&path), span);
@@ -76,7 +76,24 @@ pub fn expand(Input { runtime, hygiene, arguments }: Input) -> Result<TokenStrea
     })
 }
 
-fn translate(path: &Path, arguments: &Arguments) -> Result<Translation> {
+/// The translation from the cache, or else a new one.
+fn translated(path: &Path, arguments: &Arguments) -> Result<Translated> {
+    let cache = Cache::new(Path::new(env!("OUT_DIR")).join("cache"), library::path());
+    let translator = |specializations| {
+        let translator = arguments.translator(specializations).runtime_path(RUNTIME).cache(cache.clone());
+        translator.step_through_source(!arguments.steps_through_rust)
+    };
+    // A derived `Debug` can't forget an option. Two packages may find different sources for one module.
+    let request = format!("{path:?} for {:?}: {:?}", package_folder(), translator(arguments.specializations.len()));
+    let lists = cache.translation(&request, || {
+        let translation = translate(path, arguments, &translator)?;
+        Ok::<_, Error>(Translated::new(&translation, path, arguments.steps_through_rust).into_lists())
+    })?;
+    Translated::from_lists(lists).ok_or_else(|| internal_error(arguments, &"the cache gave something else"))
+}
+
+/// `translator` gives one with the first so many specialization constants.
+fn translate(path: &Path, arguments: &Arguments, translator: &dyn Fn(usize) -> Translator) -> Result<Translation> {
     std::fs::metadata(path).map_err(|error| {
         let hint = if Path::new(&arguments.path).is_relative() {
             " (paths are relative to the package's Cargo.toml)"
@@ -91,10 +108,7 @@ fn translate(path: &Path, arguments: &Arguments) -> Result<Translation> {
         Error::new(arguments.path_span, format!("can't read `{}`: {cause}", arguments.path))
     })?;
     let attempt = |specializations| {
-        let translator = arguments.translator(specializations).runtime_path(RUNTIME);
-        let translator = translator.cache_folder(Path::new(env!("OUT_DIR")).join("compiled"));
-        let translator = translator.step_through_source(!arguments.steps_through_rust);
-        catch_unwind(AssertUnwindSafe(|| translator.translate_file(path))).map_err(|payload| {
+        catch_unwind(AssertUnwindSafe(|| translator(specializations).translate_file(path))).map_err(|payload| {
             let message =
                 payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
             internal_error(arguments, &message.unwrap_or("a panic"))

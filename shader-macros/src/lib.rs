@@ -6,10 +6,12 @@ mod arguments;
 mod debug_info;
 mod expand;
 mod files;
+mod library;
 mod spans;
 mod stand_in;
 mod strings;
 mod syntax;
+mod translated;
 
 use proc_macro::TokenStream;
 use quote::quote_spanned;

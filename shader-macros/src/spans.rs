@@ -3,11 +3,11 @@
 //! Tokens that are parsed from text don't know their line, so marker identifiers among them say it.
 //!
 //! This module uses the compiler's own tokens. It visits each token of a shader in an unoptimised
-//! build, where proc-macro2 would wrap every one of them, and would lex the text twice.
+//! build, where proc-macro2 would wrap every one of them.
 
 use std::fmt::Write;
 
-use proc_macro::{Delimiter, Group, LexError, Span, TokenStream, TokenTree};
+use proc_macro::{Delimiter, Group, Span, TokenStream, TokenTree};
 use spirv_to_rust::Line;
 
 use crate::CALLED_DIRECTLY;
@@ -18,7 +18,7 @@ pub const RUNTIME: &str = "__shader_runtime";
 const MARKER: &str = "__shader_line_";
 
 /// The code, with a marker wherever the position changes.
-pub fn with_markers(lines: &[Line]) -> Result<TokenStream, LexError> {
+pub fn with_markers(lines: &[Line]) -> String {
     let mut text = String::new();
     let mut position = None;
     for line in lines.iter().filter(|line| !line.text.is_empty()) {
@@ -31,7 +31,7 @@ pub fn with_markers(lines: &[Line]) -> Result<TokenStream, LexError> {
         }
         let _ = writeln!(text, " {}", line.text);
     }
-    text.parse()
+    text
 }
 
 /// Takes `$crate { code } [ _ _ … ] …`, with a token for each line of each file, and gives the code

@@ -51,7 +51,13 @@ fn rules(file: &DebugFile) -> String {
     for line in file.text.lines().chain(missing) {
         // rustc refuses characters that change the direction of text, even in comments.
         let is_plain = |c: &char| !matches!(c, '\r' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        text.extend("_ // ".chars().chain(line.chars().filter(is_plain)).chain(['\n']));
+        text += "_ // ";
+        if line.is_ascii() && !line.contains('\r') {
+            text += line;
+        } else {
+            text.extend(line.chars().filter(is_plain));
+        }
+        text.push('\n');
     }
     text + "] } } }\n"
 }

@@ -3,6 +3,8 @@
 
 #[path = "../src/files.rs"]
 mod files;
+#[path = "../src/library.rs"]
+mod library;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -80,4 +82,10 @@ fn a_written_file_is_old_and_replaces_other_text() {
     let modified = |path: &Path| path.metadata().unwrap().modified().unwrap();
     assert!(modified(&folder).duration_since(modified(&path)).unwrap().as_secs() > 3600);
     assert_eq!(folder.read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn the_loader_names_the_file_that_holds_this_code() {
+    let [named, running] = [library::path(), std::env::current_exe().ok()].map(|path| path.unwrap().canonicalize());
+    assert_eq!(named.unwrap(), running.unwrap());
 }

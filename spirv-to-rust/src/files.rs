@@ -2,7 +2,6 @@
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::Limit;
-use std::io::Read;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::{fs, io};
@@ -22,9 +21,8 @@ impl Drop for Staged {
 
 /// Reads one byte past the limit, which is enough to refuse the file.
 pub fn read_at_most(path: &Path, limit: Limit) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let read = fs::File::open(path).and_then(|file| file.take(limit.most + 1).read_to_end(&mut bytes));
-    read.map(|_| bytes).map_err(|error| Error::new(ErrorKind::Io, format!("can't read {}: {error}", path.display())))
+    crate::host::read(path, limit.most + 1)
+        .map_err(|error| Error::new(ErrorKind::Io, format!("can't read {}: {error}", path.display())))
 }
 
 pub fn cant_write(path: &Path, error: io::Error) -> Error {

@@ -21,11 +21,13 @@
 //! With the feature `c`, `Translation::c` gives the same module as C11.
 
 mod blocks;
+mod cache;
 mod compile;
 mod emit;
 mod error;
 mod extension;
 mod files;
+mod host;
 #[cfg(feature = "validate-ir")]
 mod inspect;
 mod ir;
@@ -53,4 +55,4 @@ pub use ir::Check;
 pub use translation::Translation;
 pub use translator::Translator;
 #[doc(hidden)]
-pub use {emit::code::Line, reflect::EntryPoint, sources::SourceFile};
+pub use {cache::Cache, emit::code::Line, reflect::EntryPoint, sources::SourceFile};

@@ -1,7 +1,7 @@
 //! The files of a shader's source: what messages call them, and where they are on disk.
 
-use crate::limits;
 use crate::text::printable;
+use crate::{host, limits};
 use std::collections::{HashMap, HashSet};
 use std::path::{Component, MAIN_SEPARATOR_STR, Path, PathBuf, Prefix};
 
@@ -78,7 +78,7 @@ impl SourceFile {
 
     fn candidate_paths(&self, folder: &Path) -> Vec<PathBuf> {
         let (recorded, parts) = (self.name.replace(['/', '\\'], MAIN_SEPARATOR_STR), parts(&self.name));
-        let package = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
+        let package = host::variable("CARGO_MANIFEST_DIR").map(PathBuf::from);
         let bases =
             folder.ancestors().take(FOLDERS_UP).map(PathBuf::from).chain(package).chain(std::env::current_dir());
         let mut paths: Vec<PathBuf> = bases.map(|base| base.join(&recorded)).collect();
@@ -120,12 +120,11 @@ fn is_safe_to_open(path: &Path, folder: &Path) -> bool {
 
 /// The path keeps its file name, even if that is a link's.
 fn read(path: &Path) -> Option<(PathBuf, String)> {
-    std::fs::metadata(path)
-        .ok()
-        .filter(|metadata| metadata.is_file() && metadata.len() <= limits::SOURCE_BYTES.most)?;
-    let text = plain_text(&std::fs::read(path).ok()?);
+    let most = limits::SOURCE_BYTES.most;
+    let bytes = host::is_file(path).then(|| host::read(path, most + 1))?.ok()?;
+    let text = (bytes.len() as u64 <= most).then(|| plain_text(&bytes))?;
     // On Windows a canonical path starts with `\\?\`, which is not what editors and debuggers call the file.
-    let folder = if cfg!(windows) { std::path::absolute(path.parent()?) } else { path.parent()?.canonicalize() };
+    let folder = if cfg!(windows) { std::path::absolute(path.parent()?) } else { host::canonical(path.parent()?) };
     Some((folder.ok()?.join(path.file_name()?), text))
 }
 

@@ -138,7 +138,7 @@ impl Translation {
 
 /// Runs the recursive parts of the work on a stack whose size doesn't depend on the caller's.
 pub(crate) fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    let mut work = Some(work);
+    let mut work = Some(crate::host::on_behalf(work));
     let mut run = || work.take().map(|work| work());
     let spawned = std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, &mut run).ok()?;

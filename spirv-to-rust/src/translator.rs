@@ -1,5 +1,6 @@
 //! The options of a translation, and the pipeline that they steer.
 
+use crate::cache::Cache;
 use crate::compile::{self, Compiled, Language, Request, SourceOptions, Stage};
 use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::ir::{Check, Level};
@@ -19,7 +20,7 @@ const STRICT_LOOP_LIMIT: u64 = 10_000_000;
 pub struct Translator {
     specializations: Vec<Specialization>,
     source: SourceOptions,
-    cache: Option<PathBuf>,
+    cache: Option<Cache>,
     extensions: BTreeSet<Extension>,
     instruments: passes::Instruments,
     pub(crate) lanes: bool,
@@ -105,8 +106,14 @@ impl Translator {
     }
 
     /// Keeps what compilers give in a folder, so that the same source isn't compiled twice.
-    pub fn cache_folder(mut self, folder: impl Into<PathBuf>) -> Translator {
-        self.cache = Some(folder.into());
+    pub fn cache_folder(self, folder: impl Into<PathBuf>) -> Translator {
+        self.cache(Cache::new(folder.into(), std::env::current_exe().ok()))
+    }
+
+    /// For the macro, whose code is not in the running program but in a library.
+    #[doc(hidden)]
+    pub fn cache(mut self, cache: Cache) -> Translator {
+        self.cache = Some(cache);
         self
     }
 
@@ -229,7 +236,7 @@ impl Translator {
     }
 
     fn request(&self) -> Request<'_> {
-        Request { options: &self.source, specializations: &self.specializations, cache: self.cache.as_deref() }
+        Request { options: &self.source, specializations: &self.specializations, cache: self.cache.as_ref() }
     }
 
     /// A module that needs no compiler.

@@ -2,7 +2,6 @@
 //!
 //! WGSL and WESL are compiled in process, and the other languages by the user's own compiler.
 
-mod cache;
 mod external;
 mod language;
 #[cfg(feature = "wesl")]
@@ -12,11 +11,12 @@ pub mod wgsl;
 
 pub use language::{Language, Stage};
 
+use crate::cache::Cache;
 use crate::error::{Error, ErrorKind, Result};
 use crate::read::Spirv;
 use crate::specialization::Specialization;
 use crate::tokens::{Comments, tokens};
-use crate::{limits, sources};
+use crate::{host, limits, sources};
 use std::path::{Path, PathBuf};
 
 /// The options of a translation that only source has.
@@ -34,7 +34,7 @@ pub struct SourceOptions {
 pub struct Request<'a> {
     pub options: &'a SourceOptions,
     pub specializations: &'a [Specialization],
-    pub cache: Option<&'a Path>,
+    pub cache: Option<&'a Cache>,
 }
 
 #[derive(Default)]
@@ -112,7 +112,12 @@ impl SourceOptions {
                 return refuse(format!("the value of `{name}` is not one line of text"));
             }
         }
-        match self.includes.iter().chain(self.packages.iter().map(|(_, folder)| folder)).find(|path| !path.is_dir()) {
+        match self
+            .includes
+            .iter()
+            .chain(self.packages.iter().map(|(_, folder)| folder))
+            .find(|path| !host::is_folder(path))
+        {
             Some(folder) => refuse(format!("there is no folder {}", folder.display())),
             None => Ok(()),
         }

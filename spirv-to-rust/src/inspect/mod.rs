@@ -31,7 +31,9 @@ pub fn function_checkpoint(function: &Function, module: &Module, pass: &str) {
 }
 
 fn print_if_wanted(pass: &str, module: &Module, text: impl FnOnce() -> String) {
-    if std::env::var(DUMP_AFTER).is_ok_and(|wanted| wanted.split(',').any(|name| name == pass || name == "all")) {
+    if crate::host::variable(DUMP_AFTER)
+        .is_some_and(|wanted| wanted.to_string_lossy().split(',').any(|name| name == pass || name == "all"))
+    {
         eprintln!("// After {pass}, in phase {:?}:\n{}", module.phase, text());
     }
 }

@@ -1,5 +1,6 @@
 //! The translator from outside: the tool, the library, and what they make of bad input.
 
+mod cache;
 mod compilers;
 mod dump;
 mod files;

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::SystemTime;
 
 #[test]
 fn mistakes_get_messages_that_say_what_to_do() {
@@ -67,6 +68,15 @@ impl User {
         fs::write(self.0.join("shader.spv"), fs::read(in_package(path)).unwrap()).unwrap();
     }
 
+    /// The files of the macro's cache that name this package, and when they were written.
+    fn cache_entries(&self) -> Vec<(PathBuf, SystemTime)> {
+        let inside = |folder: PathBuf| folder.read_dir().into_iter().flatten().flatten().map(|file| file.path());
+        let all = inside(target_folder().join("debug/build")).flat_map(|build| inside(build.join("out/cache")));
+        let name = format!("{:?}", self.0);
+        let own = all.filter(|path| fs::read(path).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(&name)));
+        own.map(|path| (path.clone(), path.metadata().unwrap().modified().unwrap())).collect()
+    }
+
     /// Whether cargo succeeded, what the program printed, and the log.
     fn cargo(&self, arguments: &[&str]) -> (bool, String, String) {
         let mut cargo = Command::new(env!("CARGO"));
@@ -97,6 +107,28 @@ fn only_a_changed_module_causes_a_rebuild() {
             assert_eq!((log.contains("Compiling"), &*printed), (is_changed, answer), "{log}");
         }
     }
+}
+
+/// A translation would replace the entry. So while the entry keeps its time, there has been none.
+#[test]
+fn an_edit_beside_a_shader_does_not_translate_it_again() {
+    let code = |options: &str| {
+        format!(r#"shader_runtime::include_shader!("shader.spv", {options}); fn main() {{ print!("{{}}", answer()) }}"#)
+    };
+    let user = User::new("cached", "");
+    user.use_module("shaders/one.comp.spv");
+    fs::write(user.0.join("one.comp"), "edited since").unwrap();
+    let build = |options| {
+        fs::write(user.0.join("main.rs"), code(options)).unwrap();
+        let (_, printed, log) = user.cargo(&["run"]);
+        assert!(log.contains("Compiling") && log.contains("shader.spv is out of date: one.comp differs"), "{log}");
+        assert_eq!(printed, "1");
+        user.cache_entries()
+    };
+    user.cache_entries().iter().for_each(|(path, _)| fs::remove_file(path).unwrap());
+    let first = build("");
+    assert_eq!((first.len(), &build("")), (1, &first));
+    assert_eq!(build("strict").len(), 2);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use super::staging::Staging;
 use crate::compile::{Language, Stage};
 use crate::error::{Error, ErrorKind, Result};
+use crate::host;
 use std::env;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
@@ -71,7 +72,7 @@ impl Compiler {
         let missing = |problem: String| Error::new(ErrorKind::Compiler, problem);
         for &kind in kinds {
             let variable = kind.names().0;
-            if let Some(named) = env::var_os(variable).filter(|named| !named.is_empty()).map(PathBuf::from) {
+            if let Some(named) = host::variable(variable).filter(|named| !named.is_empty()).map(PathBuf::from) {
                 let problem = || missing(format!("{variable} is {}, but there is no such program", named.display()));
                 return locate(&named).map(|program| Compiler { kind, program }).ok_or_else(problem);
             }
@@ -91,7 +92,7 @@ impl Compiler {
 
     /// What changes when the compiler is upgraded. Asking for its version would cost a process on each build.
     pub fn identity(&self) -> impl Hash {
-        (&self.program, self.program.metadata().ok().map(|file| (file.len(), file.modified().ok())))
+        (&self.program, host::stamp(&self.program))
     }
 
     /// No text of the user's starts an argument, so none can become a flag.
@@ -137,13 +138,13 @@ impl Compiler {
 
 /// A path is taken as it is, and a bare name is searched for.
 fn locate(program: &Path) -> Option<PathBuf> {
-    let path = env::var_os("PATH").unwrap_or_default();
-    let sdk = env::var_os("VULKAN_SDK").map(|sdk| Path::new(&sdk).join("bin"));
+    let path = host::variable("PATH").unwrap_or_default();
+    let sdk = host::variable("VULKAN_SDK").map(|sdk| Path::new(&sdk).join("bin"));
     let candidates: Vec<PathBuf> = match program.components().count() {
         1 => env::split_paths(&path).chain(sdk).map(|folder| folder.join(program)).collect(),
         _ => vec![program.into()],
     };
     let mut files =
         candidates.into_iter().flat_map(|file| [file.with_added_extension(env::consts::EXE_EXTENSION), file]);
-    std::path::absolute(files.find(|file| file.is_file())?).ok()
+    std::path::absolute(files.find(|file| host::is_file(file))?).ok()
 }

@@ -5,9 +5,9 @@
 
 use crate::compile::{Language, SourceOptions, read_source};
 use crate::error::Result;
-use crate::limits;
 use crate::sources::normalized;
 use crate::tokens::{Comments, declarations, tokens};
+use crate::{host, limits};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -33,7 +33,7 @@ pub fn with_all_included(root: &Path, text: String, language: Language, options:
         }
         let chain = chains[next].clone();
         let first_in =
-            |folders: &[PathBuf], name| folders.iter().map(|folder| folder.join(name)).find(|path| path.is_file());
+            |folders: &[PathBuf], name| folders.iter().map(|folder| folder.join(name)).find(|path| host::is_file(path));
         for path in names.iter().flat_map(|name| [first_in(&chain, name), first_in(&includes, name)]).flatten() {
             if seen.insert(normalized(&path)) {
                 limits::SOURCE_FILES.check(seen.len() as u64)?;

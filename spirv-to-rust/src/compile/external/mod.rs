@@ -10,8 +10,8 @@ mod includes;
 mod process;
 mod staging;
 
-use super::cache::cached;
 use super::{Compiled, Language, Request, SourceOptions, Stage};
+use crate::cache;
 use crate::error::{Error, ErrorKind, Result};
 use crate::read::{Generator, Spirv};
 use crate::tokens::{Comments, Token, tokens};
@@ -45,7 +45,7 @@ pub fn compile(path: &Path, text: String, language: Language, request: &Request)
     }
 
     let arguments = compiler.arguments(&job, &staging);
-    let bytes = cached(request.cache, (compiler.identity(), &arguments, staging.names(), &attempts), || {
+    let bytes = cache::compiled(request.cache, (compiler.identity(), &arguments, staging.names(), &attempts), || {
         let run = |texts: &Vec<String>| process::run(&compiler, &arguments, &staging, texts);
         attempts[1..].iter().fold(run(&attempts[0]), |result, texts| result.or_else(|_| run(texts)))
     })?;

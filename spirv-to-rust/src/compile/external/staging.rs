@@ -2,6 +2,7 @@
 
 use super::includes::File;
 use crate::compile::Language;
+use crate::host;
 use crate::read::Spirv;
 use crate::sources::{SourceFile, normalized, parts};
 use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
@@ -64,7 +65,7 @@ impl Staging {
     /// glslang finds no `#include <name>`, so that gets the file's path in quotes.
     fn in_quotes(&self, directive: &str, file: &File) -> Option<String> {
         let (name, end) = directive.split_once('<').filter(|(start, _)| !start.contains('"'))?.1.split_once('>')?;
-        let found = self.includes.iter().map(|folder| folder.join(name)).find(|path| path.is_file())?;
+        let found = self.includes.iter().map(|folder| folder.join(name)).find(|path| host::is_file(path))?;
         let up = "../".repeat(self.name(&file.path).matches('/').count());
         Some(format!("#include \"{up}{}\"{end}", self.name(&found)))
     }

@@ -3,6 +3,7 @@
 use super::{conditions, lines, unused_imports};
 use crate::compile::{SourceOptions, read_source};
 use crate::error::Result;
+use crate::host;
 use crate::sources::normalized;
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
@@ -82,7 +83,7 @@ impl<'a> Modules<'a> {
         let inside = if path.components.is_empty() { "package".into() } else { path.components.join("/") };
         let in_folder =
             |folder: &&PathBuf| ["wesl", "wgsl"].map(|extension| folder.join(format!("{inside}.{extension}")));
-        let file = folders.iter().flat_map(in_folder).find(|file| file.is_file()).ok_or_else(|| {
+        let file = folders.iter().flat_map(in_folder).find(|file| host::is_file(file)).ok_or_else(|| {
             let folders: Vec<_> = folders.iter().map(|folder| normalized(folder).display().to_string()).collect();
             format!("there is no {inside}.wesl or .wgsl in {}", folders.join(" or "))
         })?;

@@ -6,11 +6,11 @@ mod untyped;
 
 pub use source_map::SourceMap;
 
-use super::cache::cached;
 use super::{Compiled, Request, SourceOptions, Stage, read_source, refusal};
 use crate::error::{Error, ErrorKind, Result};
 use crate::read::Spirv;
 use crate::tokens::{Comments, tokens};
+use crate::{cache, host};
 use naga::back::spv;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use std::collections::HashSet;
@@ -24,12 +24,16 @@ pub const MANGLED: &str = "_linked_as_";
 pub fn compile(path: &Path, text: String, map: &SourceMap, request: &Request) -> Result<Compiled> {
     let linked = Linked { text, map: map.completed(path) };
     let options = request.options;
-    let bytes = cached(request.cache, (&linked.text, request.specializations, &options.entry, options.stage), || {
-        catch_unwind(AssertUnwindSafe(|| linked.to_spirv(request))).unwrap_or_else(|_| {
-            Err(refusal("naga", "It panicked, so the shader has something that it can't write as SPIR-V."))
-        })
-    })?;
-    let dependencies = linked.map.files().iter().filter(|file| file.is_file()).cloned().collect();
+    let bytes = cache::compiled_in_process(
+        request.cache,
+        (&linked.text, request.specializations, &options.entry, options.stage),
+        || {
+            catch_unwind(AssertUnwindSafe(|| linked.to_spirv(request))).unwrap_or_else(|_| {
+                Err(refusal("naga", "It panicked, so the shader has something that it can't write as SPIR-V."))
+            })
+        },
+    )?;
+    let dependencies = linked.map.files().iter().filter(|file| host::is_file(file)).cloned().collect();
     let restore = Box::new(move |module: &mut Spirv| linked.restore(module));
     Ok(Compiled { bytes, dependencies, restore: Some(restore), ..Compiled::default() })
 }
