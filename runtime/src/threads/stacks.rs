@@ -11,10 +11,53 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use corosensei::stack::{DefaultStack, Stack, StackPointer};
 
 pub(super) const MAX_STACKS: usize = 8192;
+/// A stack up to this size is always kept. It is the least that a gang asks for, and most of that is never touched.
+const SMALL_BYTES: usize = 2 << 20;
+/// A stack in the pool keeps every page that it has touched. So the larger ones may have only this size together.
+const MAX_LARGE_BYTES: usize = 256 << 20;
 
 struct Pool {
+    /// The most recently used are near the end.
     free: Vec<StaggeredStack>,
     in_use: usize,
+}
+
+impl Pool {
+    /// Up to `count` free stacks of this size.
+    fn lend(&mut self, count: usize, bytes: usize) -> Vec<StaggeredStack> {
+        self.in_use += count;
+        let mut stacks = Vec::with_capacity(count);
+        for i in (0..self.free.len()).rev() {
+            if stacks.len() == count {
+                break;
+            }
+            if self.free[i].bytes == bytes {
+                stacks.push(self.free.swap_remove(i));
+            }
+        }
+        self.free.truncate(MAX_STACKS.saturating_sub(self.in_use));
+        stacks
+    }
+
+    /// Ends a loan of `count` stacks. Gives those that there is no room for, to be freed once the lock is released.
+    fn put_back(&mut self, count: usize, mut stacks: Vec<StaggeredStack>) -> Vec<StaggeredStack> {
+        self.in_use -= count;
+        let bytes = stacks.first().map_or(0, |stack| stack.bytes);
+        if bytes <= SMALL_BYTES {
+            self.free.append(&mut stacks);
+            return stacks;
+        }
+        let mut surplus = stacks.split_off(stacks.len().min(MAX_LARGE_BYTES / bytes));
+        self.free.append(&mut stacks);
+        let is_large = |stack: &StaggeredStack| stack.bytes > SMALL_BYTES;
+        let mut total: usize = self.free.iter().filter(|stack| is_large(stack)).map(|stack| stack.bytes).sum();
+        surplus.extend(self.free.extract_if(.., |stack| {
+            let is_surplus = is_large(stack) && total > MAX_LARGE_BYTES;
+            total -= if is_surplus { stack.bytes } else { 0 };
+            is_surplus
+        }));
+        surplus
+    }
 }
 
 static POOL: Mutex<Pool> = Mutex::new(Pool { free: Vec::new(), in_use: 0 });
@@ -72,19 +115,7 @@ impl PooledStacks {
         let is_nested = NESTED_RUNS.replace(NESTED_RUNS.get() + 1) > 0;
         let must_wait = |pool: &mut Pool| !is_nested && pool.in_use > 0 && pool.in_use + count > MAX_STACKS;
         let mut pool = RETURNED.wait_while(pool(), must_wait).unwrap_or_else(PoisonError::into_inner);
-        pool.in_use += count;
-        let mut pooled = Self { stacks: Vec::with_capacity(count), count };
-        // The search starts at the end, where the most recently used stacks are.
-        for i in (0..pool.free.len()).rev() {
-            if pooled.stacks.len() == count {
-                break;
-            }
-            if pool.free[i].bytes == bytes {
-                pooled.stacks.push(pool.free.swap_remove(i));
-            }
-        }
-        let room = MAX_STACKS.saturating_sub(pool.in_use);
-        pool.free.truncate(room);
+        let mut pooled = Self { stacks: pool.lend(count, bytes), count };
         drop(pool);
 
         while pooled.stacks.len() < count {
@@ -100,11 +131,42 @@ impl PooledStacks {
 impl Drop for PooledStacks {
     fn drop(&mut self) {
         NESTED_RUNS.set(NESTED_RUNS.get() - 1);
-        // Large stacks are freed, since in the pool they would keep every page that they have touched.
-        self.stacks.retain(|stack| stack.bytes <= 1 << 20);
-        let mut pool = pool();
-        pool.in_use -= self.count;
-        pool.free.append(&mut self.stacks);
+        let surplus = pool().put_back(self.count, std::mem::take(&mut self.stacks));
+        drop(surplus);
         RETURNED.notify_all();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{DefaultStack, Pool, StaggeredStack};
+
+    /// How many stacks a run has to allocate.
+    fn run(pool: &mut Pool, count: usize, megabytes: usize) -> usize {
+        let bytes = megabytes << 20;
+        let mut stacks = pool.lend(count, bytes);
+        let missing = count - stacks.len();
+        // Nothing runs on them, so they needn't have the size that they claim.
+        stacks.resize_with(count, || StaggeredStack { stack: DefaultStack::new(4096).unwrap(), bytes, top_offset: 0 });
+        pool.put_back(count, stacks);
+        missing
+    }
+
+    #[test]
+    fn the_stacks_of_gangs_are_reused() {
+        let mut pool = Pool { free: Vec::new(), in_use: 0 };
+        let runs = [(200, 2), (16, 8), (1, 64)];
+        assert_eq!(runs.map(|(count, megabytes)| run(&mut pool, count, megabytes)), [200, 16, 1]);
+        assert_eq!(runs.map(|(count, megabytes)| run(&mut pool, count, megabytes)), [0, 0, 0]);
+    }
+
+    #[test]
+    fn large_stacks_make_room_for_later_ones() {
+        let mut pool = Pool { free: Vec::new(), in_use: 0 };
+        let kept = [(1, 1), (6, 64), (1, 512), (3, 32)].map(|(count, megabytes)| {
+            run(&mut pool, count, megabytes);
+            pool.free.iter().map(|stack| stack.bytes >> 20).collect::<Vec<_>>()
+        });
+        assert_eq!(kept, [&[1][..], &[1, 64, 64, 64, 64], &[1, 64, 64, 64, 64], &[1, 64, 64, 32, 32, 32]]);
     }
 }
