@@ -144,6 +144,8 @@ impl Builder<'_, '_> {
     pub(super) fn part_at(&self, whole: Expr, index: Expr) -> Result<Expr> {
         match index.as_literal() {
             Some(index) => whole.part(index as u32, self.types()).ok_or_else(mismatch),
+            // Indexing would build the whole array again for each of its elements.
+            None if whole.op == ir::Op::Zero => self.types().part(whole.ty, 0).map(Expr::zero).ok_or_else(mismatch),
             None => self.element(whole, index),
         }
     }
