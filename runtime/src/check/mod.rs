@@ -10,6 +10,7 @@ pub(crate) mod fault;
 mod format;
 pub(crate) mod index;
 mod kind;
+mod numbers;
 #[doc(hidden)]
 mod operation;
 pub(crate) mod options;
@@ -43,6 +44,7 @@ pub(crate) mod support {
     pub use super::coverage::{Coverage, Origin};
     pub use super::fault::{raise, report};
     pub use super::index::{ArrayIndex, boxed, boxed_from, element, index, repeat};
+    pub use super::numbers::Numbers;
     pub use super::operation::{Approximation, Operation, device_fuses, flushed};
     pub use super::options::{loop_limit, require_checks};
     pub use super::printf::{Printed, debug_printf};

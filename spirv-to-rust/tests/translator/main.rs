@@ -4,6 +4,8 @@ mod cache;
 mod compilers;
 mod dump;
 mod files;
+#[cfg(feature = "wgsl")]
+mod growth;
 mod limits;
 mod looks;
 mod options;

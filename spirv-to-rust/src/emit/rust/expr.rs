@@ -218,6 +218,9 @@ impl FunctionPrinter<'_> {
     }
 
     fn construct(&self, expr: &Expr, is_inferred: bool) -> Printed {
+        if let Some(table) = self.printer.large_table(expr) {
+            return Printed::new(table, Postfix);
+        }
         // Only an array's type doesn't say that of its parts.
         let is_array = matches!(expr.ty, Type::Array(_));
         let parts = expr

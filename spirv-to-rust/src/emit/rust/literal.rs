@@ -34,12 +34,11 @@ impl Printer<'_> {
     /// A value of all zeros. If the type is `Copy`, it may stand in a constant.
     pub fn zero(&self, ty: Type, in_constant: bool) -> Code {
         let types = &self.module.types;
-        let parts = || (0..types.part_count(ty).unwrap_or(0)).filter_map(|index| types.part(ty, index));
         match (ty, types.elements(ty)) {
             (Type::Scalar(scalar), _) => self.literal(scalar, 0, true).into(),
             (Type::Vector(scalar, _), _) => format!("{}::splat({})", self.ty(ty), self.literal(scalar, 0, true)).into(),
             (Type::Matrix { .. } | Type::Struct(_), _) if in_constant => {
-                self.construct(ty, parts().map(|part| self.zero(part, true)).collect())
+                self.construct(ty, self.parts(ty).map(|part| self.zero(part, true)).collect())
             }
             (Type::Array(_), Some((_, None))) => format!("{}::new()", self.rt("Vec")).into(),
             (Type::Array(_), Some((element, Some(length)))) => {
@@ -56,6 +55,12 @@ impl Printer<'_> {
             (Type::Buffer(_), _) => format!("{}::default()", self.rt("Buffer")).into(),
             _ => format!("{}()", self.function_of(ty, "default")).into(),
         }
+    }
+
+    /// The types of a composite's fields, elements, columns or components.
+    pub(super) fn parts(&self, ty: Type) -> impl Iterator<Item = Type> {
+        let types = &self.module.types;
+        (0..types.part_count(ty).unwrap_or(0)).filter_map(move |index| types.part(ty, index))
     }
 
     /// The name of the function that makes a vector or a matrix from its parts.
@@ -84,6 +89,9 @@ impl Printer<'_> {
 
     /// A constant expression, where the code around it says its type.
     pub fn constant_value(&self, value: &Expr) -> Code {
+        if let Some(table) = self.large_table(value) {
+            return table;
+        }
         match (&value.op, value.ty) {
             (&Op::Literal(bits), Type::Scalar(scalar)) => self.literal(scalar, bits, true).into(),
             (Op::Constant(id), _) if self.module.types.is_copy(value.ty) => self.constant(*id).into(),

@@ -9,6 +9,7 @@ mod function;
 mod gang;
 mod interface;
 mod lanes;
+mod large_tables;
 mod left_out;
 mod literal;
 mod rays;

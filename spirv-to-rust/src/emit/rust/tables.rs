@@ -4,8 +4,8 @@ use super::rays::structure;
 use super::{Printer, call, string};
 use crate::emit::code::{Code, Writer, code};
 use crate::ir::{
-    Constant, Function, Global, Id, ImageUse, Location, Module, Op, Operation, Path, RayRole, Scalar, Semantics,
-    SiteFacts, Step, Type,
+    Constant, Function, Global, Id, ImageUse, Location, Module, Operation, Path, RayRole, Scalar, Semantics, SiteFacts,
+    Step, Type,
 };
 use crate::names::{Scope, upper_case};
 use crate::text::code_span;
@@ -287,17 +287,15 @@ impl Printer<'_> {
 
     /// Prints the specialization constants, and the shader's other constants that have been used.
     pub(super) fn constants(&self, out: &mut Writer) {
-        let mut used = std::mem::take(&mut self.tables.borrow_mut().constants);
+        // A value names only earlier constants, and printing it marks those as used.
+        let mut used = Vec::new();
         for (id, constant) in self.module.constants.iter().rev() {
-            if constant.is_public() || used.contains(&id) {
-                used.insert(id);
-                constant
-                    .value
-                    .walk(&mut |part| used.extend(if let Op::Constant(id) = part.op { Some(id) } else { None }));
+            if constant.is_public() || self.tables.borrow().constants.contains(&id) {
+                used.push((constant, self.constant_value(&constant.value)));
             }
         }
-        for constant in used.into_iter().map(|id| &self.module.constants[id]) {
-            let (name, ty, value) = (&constant.name, self.ty(constant.value.ty), self.constant_value(&constant.value));
+        for (constant, value) in used.into_iter().rev() {
+            let (name, ty) = (&constant.name, self.ty(constant.value.ty));
             out.blank();
             let source = if constant.source_name.is_empty() { String::new() } else { code_span(&constant.source_name) };
             match constant.spec_id {
