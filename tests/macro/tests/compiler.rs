@@ -1,6 +1,7 @@
 //! What `include_shader!` says to the compiler and to cargo.
 
 use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
@@ -72,8 +73,13 @@ impl User {
     fn cache_entries(&self) -> Vec<(PathBuf, SystemTime)> {
         let inside = |folder: PathBuf| folder.read_dir().into_iter().flatten().flatten().map(|file| file.path());
         let all = inside(target_folder().join("debug/build")).flat_map(|build| inside(build.join("out/cache")));
-        let name = format!("{:?}", self.0);
-        let own = all.filter(|path| fs::read(path).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(&name)));
+        let name = format!("{:?}", self.0.canonicalize().unwrap());
+        let start = |path: &PathBuf| {
+            let mut bytes = Vec::new();
+            let _ = fs::File::open(path).and_then(|file| file.take(4096).read_to_end(&mut bytes));
+            String::from_utf8_lossy(&bytes).into_owned()
+        };
+        let own = all.filter(|path| start(path).contains(&name));
         own.map(|path| (path.clone(), path.metadata().unwrap().modified().unwrap())).collect()
     }
 
