@@ -69,6 +69,35 @@ fn compare_edits(user: &UserCrate, file: &str, edit_shader: impl Fn(usize)) {
     println!("after an edit to {file}: {shader:.2} s, to the test {test:.2} s, ratio {:.2}", shader / test);
 }
 
+/// An edit to a test beside 16 kernels of 500 lines, with the macro's cache and after it has been emptied.
+fn compare_with_empty_cache(user: &UserCrate) {
+    const KERNELS: usize = 16;
+    let mut modules = String::new();
+    for n in 0..KERNELS {
+        std::fs::rename(compile(&shader(10, 10, n), user.path()), user.path().join(format!("{n}.spv"))).unwrap();
+        std::fs::remove_file(user.path().join("shader.comp")).unwrap();
+        modules += &format!("#[cfg(test)] mod kernel{n} {{ shader_runtime::include_shader!(\"{n}.spv\"); }}\n");
+    }
+    let edit = |groups: usize| {
+        let dispatch = |n| format!("kernel{n}::Shader {{ points: points.clone() }}.dispatch([{groups}, 1, 1]);\n");
+        let dispatches: String = (0..KERNELS).map(dispatch).collect();
+        user.write(&format!(
+            "{modules}#[test] fn runs() {{\nlet points = shader_runtime::Buffer::zeroed(4096);\n{dispatches}}}"
+        ));
+        user.cargo("test")
+    };
+    let round = |round: usize| {
+        user.empty_cache();
+        [edit(2 * round + 1), edit(2 * round + 2)]
+    };
+    let rounds: Vec<_> = (0..5).map(round).collect();
+    let [emptied, kept] = [0, 1].map(|index| least(rounds.iter().map(|pair| pair[index])));
+    println!(
+        "after an edit beside {KERNELS} large kernels: {kept:.2} s, with the cache emptied {emptied:.2} s, ratio {:.2}",
+        kept / emptied
+    );
+}
+
 fn compare_with_checkout(checkout: &Path, glsl: &str) {
     let users = [UserCrate::with_runtime(), UserCrate::with_runtime_at(&checkout.join("runtime"), &[])];
     for user in &users {
@@ -95,6 +124,7 @@ fn main() {
     println!("clean build: {ours:.1} s, with naga-rust-embed {theirs:.1} s, ratio {:.2}", ours / theirs);
     compare_edits(&user, "shader.comp", |round| write(&user, "shader.comp", edited(&glsl, round)));
     println!("glslang alone: {:.2} s", least((0..9).map(|_| seconds(&mut glslang(user.path())))));
+    compare_with_empty_cache(&user);
 
     let imports = "import package::helpers::{points, step0, step1, step2, step3};";
     for feature in ["wgsl", "wesl"] {

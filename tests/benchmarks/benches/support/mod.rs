@@ -114,12 +114,20 @@ impl UserCrate {
         )
     }
 
-    /// The seconds for `cargo test` of the module's `main`, with none of rustc's cache for this crate.
+    /// The seconds for `cargo test` of the module's `main`, with neither the macro's cache nor rustc's for this crate.
     pub fn build_afresh(&self, module: &Path) -> f64 {
         let test = "#[test] fn links() { std::hint::black_box(shader::Invocation::main as fn(_)); }";
         self.write(&format!("#[cfg(test)] mod shader {{ shader_runtime::include_shader!({module:?}); }}\n{test}"));
         let _ = std::fs::remove_dir_all(self.path().join("target/debug/incremental"));
+        self.empty_cache();
         self.cargo("test")
+    }
+
+    /// Makes the macro translate each shader again, the next time that the crate is built.
+    pub fn empty_cache(&self) {
+        for build in self.path().join("target/debug/build").read_dir().into_iter().flatten() {
+            let _ = std::fs::remove_dir_all(build.unwrap().path().join("out/cache"));
+        }
     }
 }
 
