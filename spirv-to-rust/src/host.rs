@@ -15,6 +15,7 @@ use std::{env, fs};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Question {
     Variable,
+    Program,
     IsFolder,
     IsFile,
     Stamp,
@@ -23,13 +24,14 @@ pub enum Question {
 }
 
 impl Question {
-    pub const ALL: [Question; 6] =
-        [Self::Variable, Self::IsFolder, Self::IsFile, Self::Stamp, Self::Canonical, Self::Contents];
+    pub const ALL: [Question; 7] =
+        [Self::Variable, Self::Program, Self::IsFolder, Self::IsFile, Self::Stamp, Self::Canonical, Self::Contents];
 
     /// `None` is a no, or a failure.
     pub fn answer(self, subject: &Path) -> Option<Vec<u8>> {
         match self {
             Question::Variable => env::var_os(subject).map(OsString::into_encoded_bytes),
+            Question::Program => Some(locate(subject)?.into_os_string().into_encoded_bytes()),
             Question::IsFolder => subject.is_dir().then(Vec::new),
             Question::IsFile => subject.is_file().then(Vec::new),
             Question::Stamp => {
@@ -91,6 +93,13 @@ pub fn variable(name: &str) -> Option<OsString> {
     value
 }
 
+/// The absolute path of a program. Only that is recorded, since an editor and a shell seldom have the same `PATH`.
+pub fn program(name: &Path) -> Option<PathBuf> {
+    let found = locate(name);
+    record(Question::Program, name, found.as_ref().map(|path| path.as_os_str().as_encoded_bytes()));
+    found
+}
+
 pub fn is_folder(path: &Path) -> bool {
     ask(Question::IsFolder, path).is_some()
 }
@@ -120,4 +129,17 @@ pub fn read(path: &Path, most: u64) -> io::Result<Vec<u8>> {
 fn read_unrecorded(path: &Path, most: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     fs::File::open(path)?.take(most).read_to_end(&mut bytes).map(|_| bytes)
+}
+
+/// A path is taken as it is, and a bare name is searched for.
+fn locate(program: &Path) -> Option<PathBuf> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    let sdk = env::var_os("VULKAN_SDK").map(|sdk| Path::new(&sdk).join("bin"));
+    let candidates: Vec<PathBuf> = match program.components().count() {
+        1 => env::split_paths(&path).chain(sdk).map(|folder| folder.join(program)).collect(),
+        _ => vec![program.into()],
+    };
+    let mut files =
+        candidates.into_iter().flat_map(|file| [file.with_added_extension(env::consts::EXE_EXTENSION), file]);
+    std::path::absolute(files.find(|file| file.is_file())?).ok()
 }

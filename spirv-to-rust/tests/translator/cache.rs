@@ -101,7 +101,7 @@ fn another_compiler_or_include_is_noticed() {
     }
     let folder = project(&[("a.comp", "#include \"b.h\"\nvoid main() {}"), ("lib/b.h", "")]);
     let script = "#!/bin/sh\n/bin/cat \"$PROJECT/out/a.spv\" >module.spv\n";
-    for compiler in ["old", "new"] {
+    for compiler in ["old", "new", "first/found", "second/found"] {
         folder.write(compiler, script);
         fs::set_permissions(folder.path(compiler), fs::Permissions::from_mode(0o755)).unwrap();
     }
@@ -114,11 +114,21 @@ fn another_compiler_or_include_is_noticed() {
         ("new", "lib/b.h", "// edited", true),
         ("new", "b.h", "// nearer", true),
         ("new", "b.h", "// nearer", false),
+        ("first:second", "other.h", "", true),
+        ("none:first", "other.h", "", false),
+        ("second:first", "other.h", "", true),
     ] {
         folder.write(file, text);
         let mut again = std::process::Command::new(std::env::current_exe().unwrap());
         again.args(["--exact", "cache::another_compiler_or_include_is_noticed"]).env("PROJECT", folder.path(""));
-        let output = again.env("GLSLANG", folder.path(compiler)).env("IS_TRANSLATED", expected.to_string()).output();
+        // A list of folders stands for the `PATH` on which the compiler is looked for.
+        match compiler.split_once(':') {
+            Some((a, b)) => again
+                .env("GLSLANG", "found")
+                .env("PATH", std::env::join_paths([a, b].map(|it| folder.path(it))).unwrap()),
+            None => again.env("GLSLANG", folder.path(compiler)),
+        };
+        let output = again.env("IS_TRANSLATED", expected.to_string()).output();
         let printed = String::from_utf8(output.unwrap().stdout).unwrap();
         assert!(printed.contains("1 passed"), "{compiler}, {file}: {printed}");
     }

@@ -4,9 +4,8 @@ use super::staging::Staging;
 use crate::compile::{Language, Stage};
 use crate::error::{Error, ErrorKind, Result};
 use crate::host;
-use std::env;
 use std::hash::Hash;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// The file that a compiler is told to write.
 pub const OUTPUT: &str = "module.spv";
@@ -74,16 +73,18 @@ impl Compiler {
             let variable = kind.names().0;
             if let Some(named) = host::variable(variable).filter(|named| !named.is_empty()).map(PathBuf::from) {
                 let problem = || missing(format!("{variable} is {}, but there is no such program", named.display()));
-                return locate(&named).map(|program| Compiler { kind, program }).ok_or_else(problem);
+                return host::program(&named).map(|program| Compiler { kind, program }).ok_or_else(problem);
             }
         }
         let mut usual = kinds.iter().flat_map(|&kind| kind.names().1.iter().map(move |name| (kind, name)));
-        usual.find_map(|(kind, name)| Some(Compiler { kind, program: locate(name.as_ref())? })).ok_or_else(|| {
-            missing(format!(
-                "{remedy}, and put it on the PATH, or set {} to its path",
-                variables(language).join(" or ")
-            ))
-        })
+        usual.find_map(|(kind, name)| Some(Compiler { kind, program: host::program(name.as_ref())? })).ok_or_else(
+            || {
+                missing(format!(
+                    "{remedy}, and put it on the PATH, or set {} to its path",
+                    variables(language).join(" or ")
+                ))
+            },
+        )
     }
 
     pub fn name(&self) -> &'static str {
@@ -134,17 +135,4 @@ impl Compiler {
         }
         arguments
     }
-}
-
-/// A path is taken as it is, and a bare name is searched for.
-fn locate(program: &Path) -> Option<PathBuf> {
-    let path = host::variable("PATH").unwrap_or_default();
-    let sdk = host::variable("VULKAN_SDK").map(|sdk| Path::new(&sdk).join("bin"));
-    let candidates: Vec<PathBuf> = match program.components().count() {
-        1 => env::split_paths(&path).chain(sdk).map(|folder| folder.join(program)).collect(),
-        _ => vec![program.into()],
-    };
-    let mut files =
-        candidates.into_iter().flat_map(|file| [file.with_added_extension(env::consts::EXE_EXTENSION), file]);
-    std::path::absolute(files.find(|file| host::is_file(file))?).ok()
 }
