@@ -79,11 +79,10 @@ fn compare_with_empty_cache(user: &UserCrate) {
         modules += &format!("#[cfg(test)] mod kernel{n} {{ shader_runtime::include_shader!(\"{n}.spv\"); }}\n");
     }
     let edit = |groups: usize| {
-        let dispatch = |n| format!("kernel{n}::Shader {{ points: points.clone() }}.dispatch([{groups}, 1, 1]);\n");
+        let dispatch =
+            |n| format!("kernel{n}::Shader {{ points: Buffer::zeroed(4096) }}.dispatch([{groups}, 1, 1]);\n");
         let dispatches: String = (0..KERNELS).map(dispatch).collect();
-        user.write(&format!(
-            "{modules}#[test] fn runs() {{\nlet points = shader_runtime::Buffer::zeroed(4096);\n{dispatches}}}"
-        ));
+        user.write(&format!("{modules}#[test] fn runs() {{\nuse shader_runtime::Buffer;\n{dispatches}}}"));
         user.cargo("test")
     };
     let round = |round: usize| {
