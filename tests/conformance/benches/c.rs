@@ -41,7 +41,7 @@ fn main() -> Result {
     let mut head = vec!["Shader".into(), "Rust, ms".into()];
     head.extend(COMPILERS.map(|compiler| format!("{compiler} / Rust")));
     let (mut rows, mut ratios) = (vec![head], COMPILERS.map(|_| Vec::new()));
-    for benchmark in bench::chosen()? {
+    for benchmark in bench::chosen("main")? {
         let folders = COMPILERS.map(|compiler| Scratch(scratch.0.join(compiler)));
         let program = rust.build(&benchmark, Translator::new(), &[("scalar", "options.threads(1)")])?;
         let (mut contestants, mut outputs) = (vec![program.contestant("scalar")], Vec::new());

@@ -20,7 +20,7 @@ fn main() -> Result {
     let is_debug = std::env::var_os("BENCH_PROFILE").is_some_and(|profile| profile == "debug");
     let rust = RustBuilder::new("", if is_debug { Profile::Debug } else { Profile::Release }, &scratch)?;
     let mut rows = vec![["Shader", "unchecked, ms", "default, ms", "ratio", "checksum"].map(String::from).into()];
-    for benchmark in bench::chosen()? {
+    for benchmark in bench::chosen("main")? {
         let program = rust.build(&benchmark, Translator::new(), &VARIANTS)?;
         let contestants = VARIANTS.map(|(name, _)| program.contestant(name)).into();
         let timings =

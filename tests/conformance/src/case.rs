@@ -226,6 +226,8 @@ pub enum Fill {
     Bits,
     /// Floats from 0 up to 1.
     Unit,
+    /// Pairs of half floats from ½ up to 1.
+    Halves,
 }
 
 impl Bytes {
@@ -253,6 +255,7 @@ impl Fill {
             Self::Zero => 0,
             Self::Bits => hash,
             Self::Unit => ((hash >> 8) as f32 / 16_777_216.0).to_bits(),
+            Self::Halves => hash & 0x03ff_03ff | 0x3800_3800,
         }
     }
 }

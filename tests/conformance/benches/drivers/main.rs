@@ -26,19 +26,22 @@ const VARIANTS: [(&str, &str); 4] = [
     (OURS[1][0], "options.lanes(false).threads(0)"),
     (OURS[1][1], "options.lanes(true).threads(0)"),
 ];
+/// The contestants before the drivers.
+const COLUMNS: [&str; 3] = ["scalar", "lanes", "no AVX-512"];
 
 /// The seconds of one benchmark on so many threads.
 struct Times {
     scalar: f64,
-    lanes: f64,
+    /// As they are by default, and kept from AVX-512.
+    lanes: [f64; 2],
     /// `None` where a driver can't run it.
     drivers: Vec<Option<f64>>,
 }
 
 impl Times {
     /// How many times as fast lanes are as the fastest driver.
-    fn ratio(&self) -> Option<f64> {
-        self.drivers.iter().flatten().copied().reduce(f64::min).map(|fastest| fastest / self.lanes)
+    fn ratios(&self) -> Option<[f64; 2]> {
+        self.drivers.iter().flatten().copied().reduce(f64::min).map(|fastest| self.lanes.map(|lanes| fastest / lanes))
     }
 }
 
@@ -66,7 +69,7 @@ fn serve_driver(case: &Case) -> std::result::Result<(), vulkan_driver::Error> {
 }
 
 fn run() -> Result {
-    let benchmarks = bench::chosen()?;
+    let benchmarks = bench::chosen("main")?;
     let (drivers, scratch) = (search::drivers(), Scratch::new()?);
     if drivers.is_empty() {
         return Err("there is no CPU Vulkan driver: install lavapipe, or name its manifest in VK_DRIVER_FILES".into());
@@ -91,8 +94,12 @@ fn run() -> Result {
     if results.len() < benchmarks.len() {
         return Err(format!("{} of {} shaders failed", benchmarks.len() - results.len(), benchmarks.len()));
     }
-    let ratios: Vec<_> = results.iter().filter_map(|(_, [one, _])| one.ratio()).collect();
-    println!("geometric mean {:.2}", bench::geometric_mean(&ratios).ok_or("no driver ran any shader")?);
+    let mean = |column: usize| {
+        let ratios: Vec<_> = results.iter().filter_map(|(_, [one, _])| Some(one.ratios()?[column])).collect();
+        bench::geometric_mean(&ratios).ok_or("no driver ran any shader")
+    };
+    println!("geometric mean without AVX-512 {:.2}", mean(1)?);
+    println!("geometric mean {:.2}", mean(0)?);
     Ok(())
 }
 
@@ -105,7 +112,9 @@ fn measure(
 ) -> Result<[Times; 2]> {
     let mut contestants = Vec::new();
     for (ours, threads) in OURS.into_iter().zip([1, process::cores()]) {
-        contestants.extend(ours.map(|variant| program.contestant(variant)));
+        let mut narrow = program.contestant(ours[1]);
+        narrow.env("SHADER_AVX512", "0");
+        contestants.extend(ours.map(|variant| program.contestant(variant)).into_iter().chain([narrow]));
         for driver in drivers {
             contestants.push(driver.contestant(threads, scratch)?);
         }
@@ -113,14 +122,14 @@ fn measure(
     let timings = bench::time_in_turns(benchmark, contestants, ROUNDS, scratch);
     let reference = &timings[0].as_ref().map_err(|problem| format!("scalar: {problem}"))?.output;
 
-    let times = |timings: &[Result<Timing>], names: [&str; 2]| -> Result<Times> {
+    let times = |timings: &[Result<Timing>]| -> Result<Times> {
         let ours = |index: usize| {
             let checked = |timing: &Timing| outputs::same(&timing.output, reference).map(|()| timing.seconds);
             let seconds = timings[index].as_ref().map_err(String::clone).and_then(checked);
-            seconds.map_err(|problem| format!("{}: {problem}", names[index]))
+            seconds.map_err(|problem| format!("{}: {problem}", COLUMNS[index]))
         };
-        let mut times = Times { scalar: ours(0)?, lanes: ours(1)?, drivers: Vec::new() };
-        for (driver, timing) in drivers.iter().zip(&timings[2..]) {
+        let mut times = Times { scalar: ours(0)?, lanes: [ours(1)?, ours(2)?], drivers: Vec::new() };
+        for (driver, timing) in drivers.iter().zip(&timings[COLUMNS.len()..]) {
             match timing {
                 Ok(timing) => {
                     outputs::close(&timing.output, reference).map_err(|how| format!("{}: {how}", driver.name))?
@@ -132,23 +141,28 @@ fn measure(
         Ok(times)
     };
     let (one, all) = timings.split_at(timings.len() / 2);
-    Ok([times(one, OURS[0])?, times(all, OURS[1])?])
+    Ok([times(one)?, times(all)?])
 }
 
 fn print_tables(results: &[(&str, [Times; 2])], drivers: &[Installed]) {
     let cell =
         |number: Option<f64>, decimals: usize| number.map_or("n/a".into(), |number| format!("{number:.decimals$}"));
     for (index, threads) in [(1, process::cores()), (0, 1)] {
-        let names = ["shader", "scalar", "lanes"].into_iter().chain(drivers.iter().map(|driver| &*driver.name));
-        let names = names.chain(["fastest driver / lanes"]).chain((index == 1).then_some("lanes, 1 thread / all"));
+        let names = ["shader"].into_iter().chain(COLUMNS).chain(drivers.iter().map(|driver| &*driver.name));
+        let names = names
+            .chain(["fastest driver / lanes", "no AVX-512"])
+            .chain((index == 1).then_some("lanes, 1 thread / all"));
         let mut rows = vec![names.map(String::from).collect::<Vec<_>>()];
         for (name, both) in results {
             let times = &both[index];
-            let seconds = [Some(times.scalar), Some(times.lanes)].into_iter().chain(times.drivers.iter().copied());
+            let seconds = [times.scalar, times.lanes[0], times.lanes[1]]
+                .map(Some)
+                .into_iter()
+                .chain(times.drivers.iter().copied());
             let mut row = vec![name.to_string()];
             row.extend(seconds.map(|seconds| cell(seconds.map(|seconds| seconds * 1e3), 1)));
-            row.push(cell(times.ratio(), 2));
-            row.extend((index == 1).then(|| cell(Some(both[0].lanes / times.lanes), 2)));
+            row.extend([0, 1].map(|column| cell(times.ratios().map(|ratios| ratios[column]), 2)));
+            row.extend((index == 1).then(|| cell(Some(both[0].lanes[0] / times.lanes[0]), 2)));
             rows.push(row);
         }
         println!("Milliseconds on {threads} thread{}:\n", if threads == 1 { "" } else { "s" });

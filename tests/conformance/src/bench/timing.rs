@@ -31,11 +31,11 @@ pub struct Timing {
     pub output: Vec<u8>,
 }
 
-/// The cases under the paths on the command line, or without any those of `benches/cases/main`.
-pub fn chosen() -> Result<Vec<Benchmark>> {
+/// The cases under the paths on the command line, or without any those of the folder `default` in `benches/cases`.
+pub fn chosen(default: &str) -> Result<Vec<Benchmark>> {
     let mut paths = arguments();
     if paths.is_empty() {
-        paths.push(Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/cases/main"));
+        paths.push(Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/cases").join(default));
     }
     let folders: Vec<_> = paths.iter().map(|path| load(path)).collect::<Result<_>>()?;
     Ok(folders.into_iter().flatten().collect())
