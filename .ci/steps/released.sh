@@ -80,6 +80,8 @@ for name in "${!CORRECTED[@]}"; do
     echo "skipped $name: ${CORRECTED[$name]}"
     skips+=(--skip "$name")
 done
+# Random programs take long to build, and all use the same API.
+export LANES_SEEDS=0..1 CARGO_PROFILE_DEV_DEBUG=false
 (cd "$work/now" && CARGO_TARGET_DIR=$work/now-target cargo test --workspace -- --exact "${skips[@]}")
 
 echo "--- the released C and C++ programs, on the working tree"

@@ -44,7 +44,8 @@ C
 # Most other packages' tests start cargo, a compiler, a debugger or a driver, which Wine doesn't have.
 packages=(shader-runtime shader-macros spirv-to-rust end-to-end lanes-tests bugs pbr prefix-sum scene)
 # insta would ask cargo for the root, and there is no cargo for Windows.
-INSTA_WORKSPACE_ROOT=$PWD windows_cargo test --tests --no-fail-fast "${packages[@]/#/--package=}"
+# Random programs take long to build, and have nothing that depends on the system.
+LANES_SEEDS=0..1 INSTA_WORKSPACE_ROOT=$PWD windows_cargo test --tests --no-fail-fast "${packages[@]/#/--package=}"
 
 # The tests of the C target and the conformance runner stay Linux programs, which start MinGW and Wine.
 windows_cargo build --package shader-runtime-c

@@ -5,6 +5,8 @@
 // The modules, from the lowest layer to the highest. Each uses only those that come before it here, and by
 // their own paths, not through the re-exports below. tests/layers.rs enforces that.
 
+mod direct;
+
 pub mod math;
 
 pub mod bits;

@@ -6,17 +6,21 @@ use std::path::Path;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 /// A folder, and all its modules from the lowest to the highest.
-const LAYERS: [(&str, &str); 3] = [
+const LAYERS: [(&str, &str); 4] = [
     (
         "src",
-        "math bits scramble check threads race memory image acceleration bind exec cooperative draw rays lanes foreign portable debugger include repeat test_stack version",
+        "direct math bits scramble check threads race memory image acceleration bind exec cooperative draw rays lanes foreign portable debugger include repeat test_stack version",
     ),
+    ("src/lanes", "random simd lookup macros launch gang"),
     (
-        "src/lanes",
-        "simd value operators integers floats convert packing outline memory image scheduler state group_ops ids run tile render draw",
+        "src/lanes/gang",
+        "simd value operators integers bits floats convert packing outline folds elements memory image scheduler state group_ops ids run tile render draw",
     ),
     ("c/src", "abi statics status handles lookup exchange matrices scenes queries races run"),
 ];
+
+/// In `gang`, `simd` is no file but stands for one instruction set.
+const ALIAS: &str = "simd";
 
 /// A module or an item, from its crate's folder down: `src`, `exec`, `ids`, `Ids`.
 type Names = Vec<String>;
@@ -55,6 +59,9 @@ impl Sources {
             let inside = |name| [module, &[name]].concat();
             match (before(at, 2).as_str(), before(at, 1).as_str(), token) {
                 ("mod", "tests", _) | (_, "pub", TokenTree::Group(_)) => {}
+                // A module that a macro is given, or writes, lies where that is called.
+                (_, _, TokenTree::Group(_))
+                    if (3..=5).any(|back| before(at, back) == "mod" && before(at, back - 1) == "$") => {}
                 ("mod", name, TokenTree::Group(body)) => self.scan(body.stream(), &inside(name.into())),
                 (.., TokenTree::Group(group)) => self.scan(group.stream(), module),
                 ("macro_rules", "!", name) => self.macros.push(inside(word(name))),
@@ -99,7 +106,7 @@ impl Sources {
         found.extend(
             present.iter().filter(|name| rank(name).is_none()).map(|name| format!("`{name}` is not in LAYERS")),
         );
-        let missing = order.split(' ').filter(|&name| !present.iter().any(|present| present == name));
+        let missing = order.split(' ').filter(|&name| name != ALIAS && !present.iter().any(|present| present == name));
         found.extend(missing.map(|name| format!("`{name}` is in LAYERS, but doesn't exist")));
         for (user, path) in &self.uses {
             // An exported macro's path is at the crate's root, wherever it is defined.

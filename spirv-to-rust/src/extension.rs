@@ -25,6 +25,7 @@ pub enum Extension {
 
 impl Extension {
     /// Every extension, as `enable(all)` has them.
+    #[doc(hidden)]
     pub const ALL: &[Extension] = &[
         Extension::RayTracing,
         Extension::CooperativeMatrix,

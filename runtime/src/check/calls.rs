@@ -6,6 +6,7 @@ use std::cell::{Cell, RefCell};
 use std::fmt;
 
 use super::Site;
+use crate::direct::DirectCell;
 
 /// A call on the way to a fault, as [`Fault::callers`](super::Fault::callers) lists it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,7 +47,7 @@ impl fmt::Debug for Caller {
 /// A fault below more calls than this lists none.
 const CAPACITY: usize = 128;
 
-struct Stack {
+pub(crate) struct Stack {
     depth: Cell<usize>,
     sites: [Cell<Option<&'static Site>>; CAPACITY],
 }
@@ -57,6 +58,11 @@ thread_local! {
     static IN_OUTER_SHADERS: RefCell<Vec<Caller>> = const { RefCell::new(Vec::new()) };
 }
 
+/// Lends the thread's calls to a scheduler.
+pub(crate) fn with_stack<T>(then: impl FnOnce(&Stack) -> T) -> T {
+    STACK.with(then)
+}
+
 /// A call that is under way, and how many were before it.
 pub struct Call(usize);
 
@@ -64,11 +70,11 @@ pub struct Call(usize);
 #[inline]
 pub fn called_at(site: &'static Site) -> Call {
     STACK.with(|stack| {
-        let depth = stack.depth.get();
+        let depth = stack.depth.read();
         if depth < CAPACITY {
-            stack.sites[depth].set(Some(site));
+            stack.sites[depth].write(Some(site));
         }
-        stack.depth.set(depth + 1);
+        stack.depth.write(depth + 1);
         Call(depth)
     })
 }
@@ -83,7 +89,7 @@ impl Call {
 
 #[inline]
 fn set_depth(depth: usize) {
-    STACK.with(|stack| stack.depth.set(depth));
+    STACK.with(|stack| stack.depth.write(depth));
 }
 
 /// Forgets the calls that a fault is about to unwind.
@@ -125,7 +131,7 @@ impl Waiting {
         let mut waiting = Self { own: Parked::default(), outer_count: IN_OUTER_SHADERS.with_borrow(Vec::len) };
         IN_OUTER_SHADERS
             .with_borrow_mut(|outer| outer.extend(within_shader(site).into_iter().rev().chain([Caller(site)])));
-        waiting.own.park();
+        with_stack(|stack| waiting.own.park(stack));
         waiting
     }
 }
@@ -135,7 +141,7 @@ impl Drop for Waiting {
     fn drop(&mut self) {
         IN_OUTER_SHADERS.with_borrow_mut(|outer| outer.truncate(self.outer_count));
         if !std::thread::panicking() {
-            self.own.resume();
+            with_stack(|stack| self.own.resume(stack));
         }
     }
 }
@@ -150,31 +156,31 @@ pub(crate) struct Parked {
 impl Parked {
     /// Takes the thread's calls.
     #[inline(always)]
-    pub(crate) fn park(&mut self) {
-        self.depth = STACK.with(|stack| stack.depth.get());
+    pub(crate) fn park(&mut self, stack: &Stack) {
+        self.depth = stack.depth.read();
         if self.depth != 0 {
-            self.copy_from_thread();
+            self.copy_from(stack);
         }
     }
 
     /// Gives them back.
     #[inline(always)]
-    pub(crate) fn resume(&self) {
+    pub(crate) fn resume(&self, stack: &Stack) {
         if self.depth != 0 {
-            self.copy_to_thread();
+            self.copy_to(stack);
         }
     }
 
     #[inline(never)]
-    fn copy_from_thread(&mut self) {
+    fn copy_from(&mut self, stack: &Stack) {
         self.sites.clear();
-        STACK.with(|stack| self.sites.extend(stack.sites.iter().take(self.depth).map(Cell::get)));
-        clear();
+        self.sites.extend(stack.sites.iter().take(self.depth).map(Cell::get));
+        stack.depth.set(0);
     }
 
     #[inline(never)]
-    fn copy_to_thread(&self) {
-        STACK.with(|stack| stack.sites.iter().zip(&self.sites).for_each(|(slot, &site)| slot.set(site)));
-        set_depth(self.depth);
+    fn copy_to(&self, stack: &Stack) {
+        stack.sites.iter().zip(&self.sites).for_each(|(slot, &site)| slot.set(site));
+        stack.depth.set(self.depth);
     }
 }

@@ -294,6 +294,11 @@ pub(crate) fn index() -> u32 {
     INDEX.get()
 }
 
+/// The place of [`index`], for code that uses it too often to look it up each time.
+pub(crate) fn index_cell() -> crate::direct::Local<Cell<u32>> {
+    crate::direct::Local::of(&INDEX)
+}
+
 /// The running invocation's lane and the size of its subgroup, where the options ask for subgroups of `size`.
 pub(crate) fn lane_and_subgroup_size(size: u32) -> (u32, u32) {
     match group() {

@@ -1,7 +1,7 @@
 //! How a shader is run, and which checks are on.
 
 use std::cell::{Cell, RefCell};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::allow::Allowance;
 use super::device::{self, Setting};
@@ -73,7 +73,7 @@ const EVERY_HELPER: u64 = 1 << 63;
 
 /// How many scopes and runs, on all threads, ask for an [`INSTRUMENTED`] check. It is usually zero, and
 /// then [`require_checks`] skips the thread-local, whose access takes several calls in a debug build.
-static ASKING: AtomicUsize = AtomicUsize::new(0);
+static ASKING: AtomicU32 = AtomicU32::new(0);
 
 impl Default for Options {
     fn default() -> Self {
@@ -365,7 +365,7 @@ impl Drop for Restore {
 /// It isn't `inline(always)`: inlined in a debug build, it makes gdb stop twice on the function's first line.
 #[inline]
 pub fn require_checks(source: &Source) {
-    if ASKING.load(Relaxed) == 0 {
+    if crate::direct::load(&ASKING) == 0 {
         return;
     }
     if ASKED.get() & !source.checks != 0 {

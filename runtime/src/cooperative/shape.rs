@@ -60,7 +60,7 @@ impl Shape {
 
     /// Waits for the other invocations of its scope.
     pub fn meet(self, step: &Step) {
-        scheduler::take_part(self.scope, step, Collective::Exchange, Bits::default(), &|lanes| {
+        scheduler::take_part(self.scope, step, Collective::Exchange, Bits::default(), |lanes| {
             self.require_everyone(lanes, step);
             Bits::default()
         });
@@ -69,7 +69,7 @@ impl Shape {
     /// SPV_KHR_cooperative_matrix: "all the invocations in the Scope instance are active or none of them are".
     pub(super) fn require_everyone(self, lanes: &LaneValues, step: &Step) {
         if is_checked(step)
-            && let Some(missing) = lanes.values.iter().position(Option::is_none)
+            && let Some(missing) = lanes.first_inactive()
         {
             let name = current::name_of(current::index() - lanes.lane as u32 + missing as u32);
             let scope = if self.scope == Scope::Subgroup { "subgroup" } else { "workgroup" };

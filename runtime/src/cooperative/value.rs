@@ -137,11 +137,11 @@ impl<T: Component> Value<T> {
             offers.resize_with(length, || None);
             offers[own] = Some(Offer { value: self.clone(), is_gathered: false });
         });
-        scheduler::take_part(shape.scope, step, Collective::Exchange, Bits::default(), &|lanes| {
+        scheduler::take_part(shape.scope, step, Collective::Exchange, Bits::default(), |lanes| {
             if needs_everyone {
                 shape.require_everyone(lanes, step);
             }
-            if needs_everyone || lanes.values.iter().all(Option::is_some) {
+            if needs_everyone || lanes.first_inactive().is_none() {
                 T::with_shared(|shared| self.merge(shape, lanes, &mut shared.offers.borrow_mut()[own - lanes.lane..]));
             }
             Bits::default()
@@ -156,8 +156,8 @@ impl<T: Component> Value<T> {
         }
         // After divergent barriers, which a test may allow, an active invocation may have offered another matrix.
         let fits = |value: &Self| value.elements.as_ref().is_none_or(|it| it.numbers.len() == shape.elements());
-        let holders = lanes.values.len();
-        let offered = offers.iter_mut().take(holders).enumerate().filter(|(lane, _)| lanes.get(*lane).is_some());
+        let holders = lanes.count();
+        let offered = offers.iter_mut().take(holders).enumerate().filter(|(lane, _)| lanes.is_active(*lane));
         let offered = offered.filter_map(|(lane, offer)| Some((lane, offer.as_mut().filter(|it| fits(&it.value))?)));
         let offered: Vec<_> = offered.collect();
         let mut merged = self.clone();

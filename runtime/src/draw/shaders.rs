@@ -106,7 +106,8 @@ macro_rules! __vertex_shader {
     };
 }
 
-/// Likewise for [`FragmentShader`]. A last argument starts the shader's lanes code.
+/// Likewise for [`FragmentShader`]. A last argument starts the shader's lanes code, or is its module if that is
+/// compiled for each instruction set.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __fragment_shader {
@@ -116,21 +117,29 @@ macro_rules! __fragment_shader {
         }
     };
     ($shader:ty, $invocation:ty, $main:path) => {
-        $crate::__fragment_shader!(@ $shader, $invocation, $crate::generated::shade_fragments, $main);
+        $crate::__fragment_shader!(@ $shader, $invocation, |_shader, _fragments, _options| {
+            $crate::generated::shade_fragments(_shader, $main, _fragments, _options)
+        });
+    };
+    ($shader:ty, $invocation:ty, $main:path, $gang:ident) => {
+        $crate::__fragment_shader!(@ $shader, $invocation, |_shader, _fragments, _options| {
+            $crate::generated::lanes::with_widest!(shade_fragments(_shader, $main, $gang, _fragments, _options))
+        });
     };
     ($shader:ty, $invocation:ty, $main:path, $start:path) => {
-        $crate::__fragment_shader!(
-            @ $shader, $invocation, $crate::generated::lanes::shade_fragments,
-            $main, $crate::generated::lanes::if_optimized!($start)
-        );
+        $crate::__fragment_shader!(@ $shader, $invocation, |_shader, _fragments, _options| {
+            let start = $crate::generated::lanes::if_optimized!($start as _);
+            $crate::generated::lanes::shade_fragments(_shader, $main, start, _fragments, _options)
+        });
     };
-    (@ $shader:ty, $invocation:ty, $shade:path, $($function:expr),+) => {
+    (@ $shader:ty, $invocation:ty, |$this:ident, $fragments:ident, $options:ident| $shade:block) => {
         impl $crate::generated::FragmentShader for $shader {
             const STAGE: $crate::generated::Stage = $crate::generated::Stage::of::<$invocation>();
 
             #[inline]
-            fn shade_fragments(&self, _fragments: &$crate::generated::Fragments, _options: &$crate::generated::Options) {
-                $shade(self, $($function,)+ _fragments, _options)
+            fn shade_fragments(&self, $fragments: &$crate::generated::Fragments, $options: &$crate::generated::Options) {
+                let $this = self;
+                $shade
             }
         }
     };

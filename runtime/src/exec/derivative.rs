@@ -29,7 +29,10 @@ fn width<T: Components + Number>(lanes: &LaneValues, fine: bool) -> T {
 #[inline(always)]
 fn check_quad(lanes: &LaneValues, step: &Step) {
     let first = lanes.lane & !(X | Y);
-    let is_whole = matches!(lanes.values.get(first..first + 4), Some([Some(_), Some(_), Some(_), Some(_)]));
+    let is_whole = lanes.is_active(first)
+        && lanes.is_active(first | X)
+        && lanes.is_active(first | Y)
+        && lanes.is_active(first | X | Y);
     if (!is_whole || current::has_killed()) && lanes.subgroup_size.is_some() {
         report_missing(lanes, step);
     }
@@ -54,7 +57,7 @@ macro_rules! derivatives {
         #[cfg_attr(not(debug_assertions), inline(always))]
         pub fn $name<T: Components + Number>(value: T, step: &Step) -> T {
             let pick: fn(&LaneValues) -> T = $pick;
-            from_bits(take_part(Scope::Subgroup, step, Collective::Exchange, to_bits(value), &|lanes| {
+            from_bits(take_part(Scope::Subgroup, step, Collective::Exchange, to_bits(value), |lanes| {
                 check_quad(lanes, step);
                 to_bits(pick(lanes))
             }))

@@ -6,15 +6,21 @@
 
 use std::cell::Cell;
 use std::hint::black_box;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::ids::Ids;
 use crate::check::current;
+use crate::direct;
+use crate::threads::fiber::Running;
 
 const VARIABLE: &str = "SHADER_FOCUS";
 pub(super) const IS_SUPPORTED: bool = cfg!(debug_assertions);
 
 /// A pixel, a vertex or a global invocation id.
 pub(super) type Target = [u32; 3];
+
+/// Whether any run has had a focus. It is quicker to ask than a thread-local.
+static HAS_FOCUSED: AtomicU32 = AtomicU32::new(0);
 
 thread_local! {
     static TARGET_IS_RUNNING: Cell<bool> = const { Cell::new(false) };
@@ -37,6 +43,7 @@ pub(super) struct Focus(Target);
 
 impl Focus {
     pub(super) fn on(target: Target) -> Self {
+        HAS_FOCUSED.store(1, Relaxed);
         mute();
         Self(target)
     }
@@ -58,14 +65,14 @@ impl Drop for Focus {
     }
 }
 
-/// Calls `suspend`. If this invocation is the target, breakpoints are off while the others run.
+/// Suspends the running fiber. If its invocation is the target, breakpoints are off while the others run.
 #[inline(always)]
-pub(super) fn while_others_run(suspend: impl FnOnce()) {
-    let is_target = IS_SUPPORTED && TARGET_IS_RUNNING.get();
+pub(super) fn while_others_run(running: Running) {
+    let is_target = IS_SUPPORTED && direct::load(&HAS_FOCUSED) != 0 && TARGET_IS_RUNNING.get();
     if is_target {
         set_running(false);
     }
-    suspend();
+    running.suspend();
     if is_target {
         set_running(true);
     }

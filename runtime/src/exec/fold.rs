@@ -2,9 +2,8 @@
 
 use half::f16;
 
-use crate::math::convert::{Components, Scalar};
+use crate::math::convert::Scalar;
 use crate::math::traits::{Bitwise, Number};
-use crate::memory::words::{Bits, from_bits, to_bits};
 
 /// How values are combined: always from the lowest lane to the highest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,24 +97,3 @@ macro_rules! floats {
     )+};
 }
 floats!(f16 f32 f64);
-
-impl Fold {
-    /// This operation on two `T`s, as a function that the scheduler can call on their bits.
-    #[inline]
-    pub(crate) fn combiner<T: Components<Scalar: Foldable>>(self) -> fn(Bits, Bits) -> Bits {
-        #[inline(always)]
-        fn combine<T: Components<Scalar: Foldable>>(fold: Fold, a: Bits, b: Bits) -> Bits {
-            let (a, b): (T, T) = (from_bits(a), from_bits(b));
-            to_bits(T::from_fn(|i| a.component(i).fold(fold, b.component(i))))
-        }
-        match self {
-            Fold::Add => |a, b| combine::<T>(Fold::Add, a, b),
-            Fold::Mul => |a, b| combine::<T>(Fold::Mul, a, b),
-            Fold::Min => |a, b| combine::<T>(Fold::Min, a, b),
-            Fold::Max => |a, b| combine::<T>(Fold::Max, a, b),
-            Fold::And => |a, b| combine::<T>(Fold::And, a, b),
-            Fold::Or => |a, b| combine::<T>(Fold::Or, a, b),
-            Fold::Xor => |a, b| combine::<T>(Fold::Xor, a, b),
-        }
-    }
-}

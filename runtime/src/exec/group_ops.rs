@@ -3,8 +3,9 @@
 //! Where the specification leaves a read from an inactive invocation undefined, it gives zero.
 
 use super::fold::{Fold, Foldable};
-use super::scheduler::{Collective, LaneValues, Scope, Step, take_part, wait_at_barrier};
+use super::scheduler::{Collective, LaneValues, Published, Scope, Step, take_part, wait_at_barrier};
 use crate::check::{Check, current, device};
+use crate::direct::DirectCell;
 use crate::math::convert::{Components, Scalar};
 use crate::math::{UVec4, uvec4};
 use crate::memory::words::{Bits, from_bits, to_bits};
@@ -21,18 +22,18 @@ pub fn subgroup_barrier(step: &Step) {
     wait_at_barrier(Scope::Subgroup, step);
 }
 
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn exchange<T: Components, R: Components>(
     scope: Scope,
     value: T,
     step: &Step,
     pick: impl Fn(&LaneValues) -> Bits,
 ) -> R {
-    from_bits(take_part(scope, step, Collective::Exchange, to_bits(value), &pick))
+    from_bits(take_part(scope, step, Collective::Exchange, to_bits(value), pick))
 }
 
 /// The value of the lane that `source` picks.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn read_lane<T: Components>(value: T, step: &Step, source: impl Fn(&LaneValues) -> Option<usize>) -> T {
     let read = |lanes: &LaneValues| source(lanes).and_then(|lane| lanes.get(lane)).unwrap_or_else(|| inactive(step));
     exchange(Scope::Subgroup, value, step, read)
@@ -50,7 +51,7 @@ fn inactive(step: &Step) -> Bits {
 }
 
 fn first_active(lanes: &LaneValues) -> Option<usize> {
-    lanes.values.iter().position(Option::is_some)
+    (0..lanes.count()).find(|&lane| lanes.is_active(lane))
 }
 
 pub fn subgroup_elect(step: &Step) -> bool {
@@ -67,7 +68,7 @@ pub fn subgroup_any(condition: bool, step: &Step) -> bool {
 
 pub fn subgroup_all_equal<T: Components>(value: T, step: &Step) -> bool {
     exchange(Scope::Subgroup, value, step, |lanes| {
-        to_bits(lanes.values.iter().flatten().all(|&other| from_bits::<T>(other) == value))
+        to_bits((0..lanes.count()).filter_map(|lane| lanes.get(lane)).all(|other| from_bits::<T>(other) == value))
     })
 }
 
@@ -137,31 +138,39 @@ pub(crate) enum ScanRange {
     Exclusive,
 }
 
-/// A reduction or scan of raw bits. `identity` is the result where no active lane is in range.
+/// Replaces the values of the active lanes by their inclusive scan, which starts anew in each cluster.
+fn scan_in_place<T: Components<Scalar: Foldable>>(lanes: &[Published], fold: Fold, cluster: usize) {
+    let (mut so_far, mut lane) = (None::<T>, 0);
+    while lane < lanes.len() {
+        let Published { is_active, value } = &lanes[lane];
+        if lane & (cluster - 1) == 0 {
+            so_far = None;
+        }
+        if is_active.read() {
+            let mut own: T = from_bits(value.read());
+            if let Some(sum) = so_far {
+                own = T::from_fn(|i| sum.component(i).fold(fold, own.component(i)));
+                value.write(to_bits(own));
+            }
+            so_far = Some(own);
+        }
+        lane += 1;
+    }
+}
+
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn scan_bits(
-    scope: Scope,
-    range: ScanRange,
-    combine: fn(Bits, Bits) -> Bits,
-    identity: u64,
-    value: Bits,
-    step: &Step,
-) -> Bits {
+fn scan<T: Components<Scalar: Foldable>>(scope: Scope, range: ScanRange, fold: Fold, value: T, step: &Step) -> T {
     let cluster = if let ScanRange::Cluster(size) = range { size } else { WHOLE_GROUP };
-    take_part(scope, step, Collective::Scan { combine, cluster }, value, &|lanes| {
+    let collective = Collective::Scan { scan: scan_in_place::<T>, fold, cluster };
+    from_bits(take_part(scope, step, collective, to_bits(value), |lanes| {
         let start = lanes.lane & !(cluster - 1);
         let end = match range {
             ScanRange::Cluster(size) => start + size,
             ScanRange::Inclusive => lanes.lane + 1,
             ScanRange::Exclusive => lanes.lane,
         };
-        lanes.last_in(start..end).unwrap_or([identity; 4])
-    })
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn scan<T: Components<Scalar: Foldable>>(scope: Scope, range: ScanRange, fold: Fold, value: T, step: &Step) -> T {
-    from_bits(scan_bits(scope, range, fold.combiner::<T>(), T::Scalar::identity(fold).to_raw(), to_bits(value), step))
+        lanes.last_in(start, end, T::Scalar::identity(fold).to_raw())
+    }))
 }
 
 macro_rules! scans {

@@ -1,6 +1,7 @@
 //! The built-in inputs that say which invocation is running.
 
-use crate::math::{UVec3, UVec4, Vec4, uvec3, uvec4, vec4};
+use crate::direct;
+use crate::math::{UVec3, UVec4, Vec4, uvec4, vec4};
 
 /// The position of an invocation in its run, from which its built-in inputs are computed.
 #[derive(Clone, Copy, Debug)]
@@ -54,26 +55,27 @@ impl Ids {
     #[inline]
     pub fn global_invocation_id(&self) -> UVec3 {
         let Self { workgroup: group, size, local, .. } = self;
-        uvec3(
+        direct::from_words(
             group[0].wrapping_mul(size[0]).wrapping_add(local[0]),
             group[1].wrapping_mul(size[1]).wrapping_add(local[1]),
             group[2].wrapping_mul(size[2]).wrapping_add(local[2]),
+            0,
         )
     }
 
     #[inline]
     pub fn local_invocation_id(&self) -> UVec3 {
-        self.local.into()
+        direct::from_words(self.local[0], self.local[1], self.local[2], 0)
     }
 
     #[inline]
     pub fn workgroup_id(&self) -> UVec3 {
-        self.workgroup.into()
+        direct::from_words(self.workgroup[0], self.workgroup[1], self.workgroup[2], 0)
     }
 
     #[inline]
     pub fn num_workgroups(&self) -> UVec3 {
-        self.workgroups.into()
+        direct::from_words(self.workgroups[0], self.workgroups[1], self.workgroups[2], 0)
     }
 
     #[inline]

@@ -26,6 +26,7 @@ pub(crate) mod scheduler;
 pub(crate) mod shuffle;
 pub(crate) mod stages;
 pub(crate) mod state;
+mod turns;
 pub(crate) mod worker;
 
 pub use compute::ComputeShader;

@@ -47,7 +47,8 @@ pub fn dispatch<P: Program>(shader: &P::Shader, main: impl Fn(&mut P) + Sync, gr
     options.refuse_lanes(P::INFO.source);
     plan::<P>(Grid::Workgroups(groups), options).execute(&|worker| {
         let invoker = Invoker::new(shader, &worker.memory, &main);
-        worker.run(&|ids| drop(invoker.run(P::Input::default(), ids, false)), &mut |pending| pending.run());
+        let blank = P::Input::default();
+        worker.run(&|ids| main(&mut invoker.start(blank.clone(), ids, false)), &mut |pending| pending.run());
     });
 }
 

@@ -1,6 +1,6 @@
 //! Spreading the groups of a run over threads, and running the invocations of each.
 //!
-//! Nothing here knows a shader's types, so it is compiled once.
+//! Little here knows a shader's types, so it is compiled once.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -8,6 +8,7 @@ use std::rc::Rc;
 use super::focus::{self, Focus};
 use super::ids::Ids;
 use super::scheduler::{self, Scheduler};
+use super::turns::{Members, Turns};
 use super::{Info, shuffle};
 use crate::check::current::{self, DrawnQuad, Group};
 use crate::check::{self, Options};
@@ -193,6 +194,9 @@ pub(crate) struct Worker<'a> {
     drawn: DrawnGroups,
 }
 
+/// Runs some invocations.
+type Invoke<'a> = &'a dyn Fn(&Members, Turns);
+
 /// Runs the invocations of a group, in an order that a shuffle picks by the group's number.
 type RunGroup<'a> = &'a mut dyn FnMut(Group, u64);
 
@@ -216,7 +220,11 @@ impl PendingGroup<'_> {
 impl Worker<'_> {
     /// Takes groups until there are none left. `each_group` prepares one, runs it and collects its
     /// results; `invoke` runs one of its invocations.
-    pub(crate) fn run(&self, invoke: &dyn Fn(&Ids), each_group: &mut dyn FnMut(PendingGroup)) {
+    pub(crate) fn run(&self, invoke: &impl Fn(&Ids), each_group: &mut dyn FnMut(PendingGroup)) {
+        self.run_with(&|members, turns| members.take_turns(turns, invoke), each_group);
+    }
+
+    fn run_with(&self, invoke: Invoke, each_group: &mut dyn FnMut(PendingGroup)) {
         self.run_jobs(invoke, &mut |number, run_group| {
             let group = self.plan.group(number);
             self.memory.begin_group();
@@ -225,7 +233,11 @@ impl Worker<'_> {
     }
 
     /// Takes jobs of a draw until there are none left.
-    pub(crate) fn draw(&self, invoke: &dyn Fn(&Ids), each_job: DrawJob) {
+    pub(crate) fn draw(&self, invoke: &impl Fn(&Ids), each_job: DrawJob) {
+        self.draw_with(&|members, turns| members.take_turns(turns, invoke), each_job);
+    }
+
+    fn draw_with(&self, invoke: Invoke, each_job: DrawJob) {
         let is_watched = detector::watches_resources();
         self.run_jobs(invoke, &mut |job, run_group| {
             let mut number = job << 32;
@@ -240,43 +252,36 @@ impl Worker<'_> {
         });
     }
 
-    fn run_jobs(&self, invoke: &dyn Fn(&Ids), each_job: &mut dyn FnMut(u64, RunGroup)) {
-        let focus = self.plan.focus().map(Focus::on);
-        let focused = focus.map(|focus| move |ids: &Ids| focus.run(ids, invoke));
-        let invoke = focused.as_ref().map_or(invoke, |focused| focused);
+    fn run_jobs(&self, invoke: Invoke, each_job: &mut dyn FnMut(u64, RunGroup)) {
         let first = self.plan.group(0);
         let local_ids: Vec<_> = (0..self.invocations).map(|index| first.local_id(index)).collect();
-        let group_ids = Cell::new(Ids::alone(self.plan.group_size(), self.subgroup_size));
-        let invoke = |index: usize| invoke(&Ids { index: index as u32, local: local_ids[index], ..group_ids.get() });
+        let group = Cell::new(Ids::alone(self.plan.group_size(), self.subgroup_size));
+        let members = Members { group, local_ids: &local_ids, focus: self.plan.focus().map(Focus::on) };
         let count = self.invocations as usize;
-        let one_by_one = |seed: Option<u64>| {
-            for position in 0..count as u64 {
-                let index = shuffle::nth(seed, count as u64, position);
-                current::set_index(index as u32);
-                invoke(index as usize);
-            }
-        };
+        let one_by_one = |seed| invoke(&members, Turns::OneByOne(seed, &current::index_cell()));
 
         // A draw's vertices run one by one, but its scheduler compares their indices of descriptors.
         let together = self.plan.info.together && (count > 1 || matches!(self.plan.grid, Grid::Drawn { .. }));
         let (subgroup_size, source) = (self.subgroup_size as usize, self.plan.info.source);
-        let scheduler = together.then(|| Rc::new(Scheduler::new(count, subgroup_size, self.memory.clone(), source)));
-        let _scheduler = scheduler::enter(scheduler.clone());
-        if let Some(scheduler) = scheduler {
-            fiber::with_fibers(count, self.plan.frame_bytes, &invoke, |fibers| {
-                self.run_groups(&group_ids, each_job, &mut |seed| scheduler.run(fibers, seed));
-            });
-        } else if self.plan.frame_bytes > SMALL_FRAMES {
-            let current_seed = Cell::new(None);
-            fiber::with_fibers(1, self.plan.frame_bytes, &|_| one_by_one(current_seed.get()), |fibers| {
-                self.run_groups(&group_ids, each_job, &mut |seed| {
-                    current_seed.set(seed);
-                    fibers.resume(0);
+        let scheduler = together.then(|| Scheduler::new(count, subgroup_size, self.memory.clone(), source));
+        scheduler::with_current(scheduler.as_ref(), || {
+            if let Some(scheduler) = &scheduler {
+                let in_fiber = |index| invoke(&members, Turns::OfFiber(index));
+                fiber::with_fibers(count, self.plan.frame_bytes, &in_fiber, |fibers| {
+                    self.run_groups(&members.group, each_job, &mut |seed| scheduler.run(fibers, seed));
                 });
-            });
-        } else {
-            self.run_groups(&group_ids, each_job, &mut |seed| one_by_one(seed));
-        }
+            } else if self.plan.frame_bytes > SMALL_FRAMES {
+                let current_seed = Cell::new(None);
+                fiber::with_fibers(1, self.plan.frame_bytes, &|_| one_by_one(current_seed.get()), |fibers| {
+                    self.run_groups(&members.group, each_job, &mut |seed| {
+                        current_seed.set(seed);
+                        fibers.resume(0);
+                    });
+                });
+            } else {
+                self.run_groups(&members.group, each_job, &mut |seed| one_by_one(seed));
+            }
+        });
     }
 
     fn run_groups(

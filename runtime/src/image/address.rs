@@ -8,17 +8,15 @@ pub(crate) const BORDER: i32 = -1;
 
 /// The floor of a coordinate in texels, and the fraction above it. NaN counts as zero.
 #[inline(always)]
+#[allow(clippy::manual_range_contains, reason = "in a debug build that is a call")]
 pub(crate) fn split(coordinate: f32) -> (i32, f32) {
     // Floats this large have no fraction, and the limit leaves room in an `i32` for the next texel.
     const LIMIT: f32 = (1 << 30) as f32;
-    let coordinate = match coordinate {
-        _ if coordinate > LIMIT => LIMIT,
-        _ if coordinate >= -LIMIT => coordinate,
-        _ if coordinate < -LIMIT => -LIMIT,
-        _ => 0.0,
-    };
+    if !((coordinate >= -LIMIT) & (coordinate <= LIMIT)) {
+        return (if coordinate.is_nan() { 0 } else { LIMIT.copysign(coordinate) as i32 }, 0.0);
+    }
     let truncated = coordinate as i32;
-    let floor = truncated - (truncated as f32 > coordinate) as i32;
+    let floor = truncated.wrapping_sub((truncated as f32 > coordinate) as i32);
     (floor, coordinate - floor as f32)
 }
 
@@ -26,6 +24,13 @@ pub(crate) fn split(coordinate: f32) -> (i32, f32) {
 #[inline(always)]
 pub(crate) fn wrap(i: i32, size: i32, mode: AddressMode) -> i32 {
     if (i as u32) < size as u32 { i } else { wrap_outside(i, size, mode) }
+}
+
+/// [`wrap`] of `i` and of the next.
+#[inline(always)]
+pub(crate) fn pair(i: i32, size: i32, mode: AddressMode) -> (i32, i32) {
+    let next = i.wrapping_add(1);
+    (wrap(i, size, mode), wrap(next, size, mode))
 }
 
 fn wrap_outside(i: i32, size: i32, mode: AddressMode) -> i32 {

@@ -146,6 +146,12 @@ impl Codec {
         self.fields[0].bits >= 32 && self.fields[0].bits as usize == self.bytes * 8
     }
 
+    /// Whether its components are normalized bytes.
+    #[inline(always)]
+    pub(crate) fn is_unorm8(&self) -> bool {
+        matches!(self.numeric, Numeric::Unorm) && self.fields[0].bits == 8
+    }
+
     /// The table that decodes red, green and blue, if a texel is four normalized bytes in RGBA order.
     pub(crate) fn rgba8_table(&self) -> Option<&'static [f32; 256]> {
         let rgba8 = [0, 8, 16, 24].map(|offset| Field { offset, bits: 8 });
@@ -202,8 +208,17 @@ impl Codec {
     /// Replaces this aspect's bits in `words`.
     pub(crate) fn encode(&self, value: &Value, words: &mut Words) {
         match value {
-            Value::Float(floats) if self.numeric == Numeric::SharedExponent => {
+            Value::Float(floats) if matches!(self.numeric, Numeric::SharedExponent) => {
                 words[0] = encode_shared_exponent(floats);
+            }
+            // The commonest layout, spelled out for speed.
+            Value::Float(floats) if self.is_unorm8() && self.bytes == 4 => {
+                macro_rules! byte {
+                    ($component:literal) => {
+                        (to_unorm(floats[$component], 0xff) & 0xff) << self.fields[$component].offset
+                    };
+                }
+                words[0] = byte!(0) | byte!(1) | byte!(2) | byte!(3);
             }
             Value::Integer([wide, ..]) if self.fields[0].bits == 64 => {
                 (words[0], words[1]) = (*wide as u32, (wide >> 32) as u32);

@@ -1,9 +1,8 @@
 //! Vulkan's "Image Sample Operations": one chain of level, address, fetch, decode and filter.
 
 use std::cell::Cell;
-use std::sync::atomic::Ordering::Relaxed;
 
-use super::address::{self, BORDER, split, wrap};
+use super::address::{self, BORDER, pair, split, wrap};
 use super::codec::{Numeric, UNORM8, Value};
 use super::lod::LevelOfDetail;
 use super::lookup::Operands;
@@ -11,24 +10,18 @@ use super::sampler::SamplerState;
 use super::store::Level;
 use super::view::View;
 use super::{BorderColor, Filter, ImageDim, Reduction, cube};
+use crate::direct;
 
 pub(crate) type Color = [f32; 4];
 
-/// Each byte as a float.
-static BYTES: [f32; 256] = {
-    let (mut bytes, mut byte) = ([0.0; 256], 0);
-    while byte < 256 {
-        bytes[byte] = byte as f32;
-        byte += 1;
-    }
-    bytes
-};
-
 /// `value / 255`. It is quicker than a division, and rounds the same for every whole number up to 255.
-#[inline(always)]
-pub(crate) fn div_255<T: std::ops::Mul<f32, Output = T>>(value: T) -> T {
-    value * 3.0 * (1.0 / 765.0)
+macro_rules! div_255 {
+    ($value:expr) => {
+        $value * 3.0 * const { 1.0 / 765.0 }
+    };
 }
+#[cfg(feature = "lanes")]
+pub(crate) use div_255;
 
 /// One sample or gather in progress.
 pub(crate) struct Sampling<'a> {
@@ -73,9 +66,15 @@ impl Sampling<'_> {
         // With one level and one filter, the level of detail decides nothing.
         if view.derived.is_float
             && view.shape.levels == 1
-            && sampler.min == sampler.mag
+            && sampler.min as u8 == sampler.mag as u8
             && sampler.max_anisotropy == 1.0
         {
+            // The commonest case skips the calls that lead to it, at each of which a debug build copies the colour.
+            if let Filter::Linear = sampler.mag
+                && let Some(color) = &self.bilinear_rgba8(at, 0)
+            {
+                return Value::Float(*color);
+            }
             return Value::Float(self.in_level(at, 0, sampler.mag));
         }
         let detail = self.detail();
@@ -154,17 +153,14 @@ impl Sampling<'_> {
             2 => slice(0),
             _ => self.blend(&slice(0), &slice(1), gamma),
         };
-        if scale == 1.0 { [r, g, b, a] } else { [div_255(r), div_255(g), div_255(b), div_255(a)] }
+        if scale == 1.0 { [r, g, b, a] } else { [div_255!(r), div_255!(g), div_255!(b), div_255!(a)] }
     }
 
     /// Whether a linear filter blends the texels as numbers from 0 to 255, and divides by 255 once at the
     /// end. That spares the commonest formats a division for each texel.
     #[inline]
-    pub(crate) fn blends_bytes(&self) -> bool {
-        let codec = &self.view.codec;
-        codec.numeric == Numeric::Unorm
-            && codec.fields[0].bits == 8
-            && self.sampler.reduction == Reduction::WeightedAverage
+    fn blends_bytes(&self) -> bool {
+        self.view.codec.is_unorm8() && matches!(self.sampler.reduction, Reduction::WeightedAverage)
     }
 
     fn nearest(&self, at: &[f32; 4], level: usize) -> Tap {
@@ -177,28 +173,28 @@ impl Sampling<'_> {
 
     /// The commonest filter, spelled out for speed. It gives the same bits as the general one.
     #[inline]
+    #[allow(clippy::question_mark, reason = "in a debug build `?` is a call")]
     fn bilinear_rgba8(&self, at: &[f32; 4], level: usize) -> Option<Color> {
         let Sampling { view, sampler, operands, .. } = *self;
-        let (Some(table), ImageDim::D2, false, false, Reduction::WeightedAverage, false) = (
-            view.derived.rgba8,
-            view.shape.dim,
-            self.unnormalized,
-            operands.has_reference,
-            sampler.reduction,
-            view.store.is_sparse(),
-        ) else {
+        let Some(table) = view.derived.rgba8 else { return None };
+        let is_plain = matches!(view.shape.dim, ImageDim::D2) & matches!(sampler.reduction, Reduction::WeightedAverage);
+        if !is_plain | self.unnormalized | operands.has_reference | view.store.is_sparse() {
             return None;
-        };
+        }
         let level = &view.levels[level];
         let (width, height) = (level.extent[0] as i32, level.extent[1] as i32);
-        let (i, alpha) = split(at[0] * width as f32 - 0.5);
-        let (j, beta) = split(at[1] * height as f32 - 0.5);
-        let (i, j) = (i.wrapping_add(operands.offset[0]), j.wrapping_add(operands.offset[1]));
-        let [u, v, _] = sampler.address;
-        let (left, right) = (wrap(i, width, u), wrap(i.wrapping_add(1), width, u));
-        let (top, bottom) = (wrap(j, height, v), wrap(j.wrapping_add(1), height, v));
-        if left | right | top | bottom == BORDER {
-            return None;
+        let (x, y) = (at[0] * width as f32 - 0.5, at[1] * height as f32 - 0.5);
+        let (mut left, mut top) = (x as i32, y as i32);
+        let (mut alpha, mut beta) = (x - left as f32, y - top as f32);
+        let (mut right, mut bottom) = (left.wrapping_add(1), top.wrapping_add(1));
+        let is_inside = (x >= 0.0) & (y >= 0.0) & ((right as u32) < width as u32) & ((bottom as u32) < height as u32);
+        if !is_inside | (operands.offset[0] | operands.offset[1] != 0) {
+            ((left, alpha), (top, beta)) = (split(x), split(y));
+            (left, right) = pair(left.wrapping_add(operands.offset[0]), width, sampler.address[0]);
+            (top, bottom) = pair(top.wrapping_add(operands.offset[1]), height, sampler.address[1]);
+            if left | right | top | bottom == BORDER {
+                return None;
+            }
         }
         let mut first = level.first;
         if view.shape.arrayed {
@@ -206,22 +202,27 @@ impl Sampling<'_> {
         }
         let words = &*view.store.words;
         let (top, bottom) = (first + (top * width) as usize, first + (bottom * width) as usize);
-        let corners = [
-            words[top + left as usize].load(Relaxed),
-            words[top + right as usize].load(Relaxed),
-            words[bottom + left as usize].load(Relaxed),
-            words[bottom + right as usize].load(Relaxed),
-        ];
-        if let Numeric::Unorm = view.codec.numeric {
-            let unorm = |shift| div_255(bilinear_byte(&corners, shift, &BYTES, alpha, beta));
-            return Some([unorm(0), unorm(8), unorm(16), unorm(24)]);
+        let top_left = direct::load(&words[top + left as usize]);
+        let top_right = direct::load(&words[top + right as usize]);
+        let bottom_left = direct::load(&words[bottom + left as usize]);
+        let bottom_right = direct::load(&words[bottom + right as usize]);
+        // These are macros, since a debug build would store the operands of each inlined function.
+        macro_rules! blend {
+            ($shift:literal $(, $table:expr)?) => {{
+                let (a, c) = (blend!(@top_left $shift $($table)?), blend!(@bottom_left $shift $($table)?));
+                let top = a + (blend!(@top_right $shift $($table)?) - a) * alpha;
+                top + (c + (blend!(@bottom_right $shift $($table)?) - c) * alpha - top) * beta
+            }};
+            (@$corner:ident $shift:literal) => { ($corner >> $shift & 0xff) as i32 as f32 };
+            (@$corner:ident $shift:literal $table:expr) => { $table[($corner >> $shift & 0xff) as usize] };
         }
-        Some([
-            bilinear_byte(&corners, 0, table, alpha, beta),
-            bilinear_byte(&corners, 8, table, alpha, beta),
-            bilinear_byte(&corners, 16, table, alpha, beta),
-            bilinear_byte(&corners, 24, &UNORM8, alpha, beta),
-        ])
+        macro_rules! color {
+            ($($component:expr),+) => { direct::from_words($(direct::bits_of($component)),+) };
+        }
+        if let Numeric::Unorm = view.codec.numeric {
+            return Some(color!(div_255!(blend!(0)), div_255!(blend!(8)), div_255!(blend!(16)), div_255!(blend!(24))));
+        }
+        Some(color!(blend!(0, table), blend!(8, table), blend!(16, table), blend!(24, UNORM8)))
     }
 
     /// Scales coordinates to a level, moves them back by `shift` texels, and selects the layer.
@@ -354,15 +355,6 @@ fn weighted(a: f32, b: f32, weight: f32) -> f32 {
     } else {
         a * (1.0 - weight) + b * weight
     }
-}
-
-#[inline(always)]
-fn bilinear_byte(corners: &[u32; 4], shift: u32, table: &[f32; 256], alpha: f32, beta: f32) -> f32 {
-    let top_left = table[(corners[0] >> shift) as u8 as usize];
-    let top_right = table[(corners[1] >> shift) as u8 as usize];
-    let bottom_left = table[(corners[2] >> shift) as u8 as usize];
-    let bottom_right = table[(corners[3] >> shift) as u8 as usize];
-    lerp(lerp(top_left, top_right, alpha), lerp(bottom_left, bottom_right, alpha), beta)
 }
 
 /// Cubes ignore address modes: past an edge lies the next face.

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::codec::Value;
 use super::filter::Sampling;
+use super::sampler::SamplerState;
 use super::texel::{AtomicTexel, Coordinates};
 use super::view::View;
 use super::{Image, ImageDim, Position, SampledImage, Sampler, Texel, blocks};
@@ -194,27 +195,27 @@ impl<'a> Lookup<'a> {
 
     #[inline(always)]
     pub fn at(&mut self, at: impl Coordinates<f32>) -> &mut Self {
-        self.operands.at = at.padded();
+        at.fill(&mut self.operands.at);
         self
     }
 
     #[inline(always)]
     pub fn texel(&mut self, texel: impl Coordinates<i32>) -> &mut Self {
-        self.operands.texel = first_three(texel.padded());
+        texel.fill(&mut self.operands.texel);
         self
     }
 
     #[inline(always)]
     pub fn grad<C: Coordinates<f32>>(&mut self, dx: C, dy: C) -> &mut Self {
-        self.operands.dx = first_three(dx.padded());
-        self.operands.dy = first_three(dy.padded());
+        dx.fill(&mut self.operands.dx);
+        dy.fill(&mut self.operands.dy);
         self.operands.has_gradients = true;
         self
     }
 
     #[inline(always)]
     pub fn offset(&mut self, offset: impl Coordinates<i32>) -> &mut Self {
-        self.operands.offset = first_three(offset.padded());
+        offset.fill(&mut self.operands.offset);
         self
     }
 
@@ -304,8 +305,9 @@ impl<'a> Lookup<'a> {
     }
 
     fn sample_value(&self) -> Value {
-        match &self.sampling() {
-            Some(sampling) => sampling.sample(),
+        // Taking the `Sampling` out of an `Option` would be a slow copy in a debug build.
+        match self.view_and_sampler() {
+            Some((view, sampler)) => self.sampling_of(view, sampler).sample(),
             None => UNBOUND_TEXEL,
         }
     }
@@ -378,18 +380,29 @@ impl<'a> Lookup<'a> {
         }
     }
 
-    /// Whether this is a sample without a depth comparison, of an image that fits and has a sampler. Unlike
-    /// [`Self::sampling`], it never faults.
+    /// [`Self::view`] without its fault.
     #[cfg(feature = "lanes")]
     #[inline(always)]
-    pub(crate) fn can_sample_colors(&self) -> bool {
-        let fits = self.image.0.as_ref().is_some_and(|view| view.derived.signature == self.usage.signature);
-        fits && self.sampler.0.is_some() && !self.operands.has_reference
+    pub(crate) fn view_without_fault(&self) -> Option<&'a View> {
+        self.image.0.as_deref().filter(|view| view.derived.signature == self.usage.signature)
+    }
+
+    /// [`Self::sampling`] without its faults. It doesn't ask for a compare operator.
+    #[cfg(feature = "lanes")]
+    #[inline(always)]
+    pub(crate) fn sampling_without_fault(&self) -> Option<Sampling<'_>> {
+        Some(self.sampling_of(self.view_without_fault()?, self.sampler.0.as_ref()?))
     }
 
     #[inline(always)]
     pub(crate) fn sampling(&self) -> Option<Sampling<'_>> {
-        let view = self.view()?;
+        self.view_and_sampler().map(|(view, sampler)| self.sampling_of(view, sampler))
+    }
+
+    #[inline(always)]
+    #[allow(clippy::question_mark, reason = "in a debug build `?` is a call")]
+    fn view_and_sampler(&self) -> Option<(&View, &SamplerState)> {
+        let Some(view) = self.view() else { return None };
         let Some(sampler) = &self.sampler.0 else {
             self.report_mismatch(format_args!("is sampled, but no sampler is bound"));
             return None;
@@ -398,13 +411,13 @@ impl<'a> Lookup<'a> {
             self.report_mismatch(format_args!("needs a sampler with a compare operator, but has one without"));
             return None;
         }
-        Some(Sampling {
-            view,
-            sampler,
-            operands: &self.operands,
-            unnormalized: sampler.unnormalized || matches!(self.usage.dim, ImageDim::Rect),
-            resident: Cell::new(true),
-        })
+        Some((view, sampler))
+    }
+
+    #[inline(always)]
+    fn sampling_of<'s>(&'s self, view: &'s View, sampler: &'s SamplerState) -> Sampling<'s> {
+        let unnormalized = sampler.unnormalized || matches!(self.usage.dim, ImageDim::Rect);
+        Sampling { view, sampler, operands: &self.operands, unnormalized, resident: Cell::new(true) }
     }
 
     /// The texel at the integer coordinates (Vulkan: "Integer Texel Coordinate Validation").
@@ -470,9 +483,4 @@ impl<'a> Lookup<'a> {
     fn report(&self, check: Check, message: fmt::Arguments) {
         report(check, self.usage.name, message, self.site);
     }
-}
-
-#[inline(always)]
-fn first_three<T: Copy>([x, y, z, _]: [T; 4]) -> [T; 3] {
-    [x, y, z]
 }

@@ -7,6 +7,8 @@
 pub(crate) mod address;
 pub(crate) mod blocks;
 pub(crate) mod codec;
+#[cfg(feature = "lanes")]
+pub(crate) mod common;
 mod cube;
 #[cfg(feature = "image")]
 mod files;

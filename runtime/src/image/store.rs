@@ -8,6 +8,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::codec::{Codec, Words};
 use super::{Format, ImageError, Shape, blocks};
+use crate::direct;
 
 /// Texels by number: level by level, then layer, slice, row, column and sample.
 ///
@@ -19,8 +20,8 @@ pub(crate) struct Store {
     /// The original blocks of a compressed image, for `to_bytes`. The key is the first texel of a layer of
     /// a level.
     pub(crate) blocks: BTreeMap<usize, Box<[u8]>>,
-    /// Whether any texel was ever made non-resident.
-    sparse: AtomicBool,
+    /// 1 if any texel was ever made non-resident.
+    sparse: AtomicU32,
     absent: OnceLock<Box<[AtomicBool]>>,
     wide_atomics: Mutex<()>,
 }
@@ -36,7 +37,7 @@ pub(crate) struct Level {
 
 impl Store {
     /// Zeroed memory, and where its levels lie.
-    pub(crate) fn new(shape: &Shape, format: Format) -> Result<(Store, Vec<Level>), ImageError> {
+    pub(crate) fn new(shape: &Shape, format: Format) -> Result<(Store, Box<[Level]>), ImageError> {
         shape.validate()?;
         let mut levels = Vec::new();
         let mut texels = 0;
@@ -57,11 +58,11 @@ impl Store {
             words: words.into(),
             words_per_texel,
             blocks: BTreeMap::new(),
-            sparse: AtomicBool::new(false),
+            sparse: AtomicU32::new(0),
             absent: OnceLock::new(),
             wide_atomics: Mutex::new(()),
         };
-        Ok((store, levels))
+        Ok((store, levels.into()))
     }
 
     /// The addresses by which the race checks know the texels: a word's for each.
@@ -78,10 +79,10 @@ impl Store {
         let count = self.words_per_texel;
         let at = texel * count;
         [
-            self.words[at].load(Relaxed),
-            if count > 1 { self.words[at + 1].load(Relaxed) } else { 0 },
-            if count > 2 { self.words[at + 2].load(Relaxed) } else { 0 },
-            if count > 3 { self.words[at + 3].load(Relaxed) } else { 0 },
+            direct::load(&self.words[at]),
+            if count > 1 { direct::load(&self.words[at + 1]) } else { 0 },
+            if count > 2 { direct::load(&self.words[at + 2]) } else { 0 },
+            if count > 3 { direct::load(&self.words[at + 3]) } else { 0 },
         ]
     }
 
@@ -89,7 +90,7 @@ impl Store {
     pub(crate) fn store(&self, texel: usize, words: &Words) {
         let mut word = 0;
         while word < self.words_per_texel {
-            self.words[texel * self.words_per_texel + word].store(words[word], Relaxed);
+            direct::store(&self.words[texel * self.words_per_texel + word], words[word]);
             word += 1;
         }
     }
@@ -123,7 +124,7 @@ impl Store {
 
     #[inline(always)]
     pub(crate) fn is_sparse(&self) -> bool {
-        self.sparse.load(Relaxed)
+        direct::load(&self.sparse) != 0
     }
 
     #[inline]
@@ -134,6 +135,6 @@ impl Store {
     pub(crate) fn set_resident(&self, texel: usize, resident: bool) {
         let none_absent = || (0..self.texels()).map(|_| AtomicBool::new(false)).collect();
         self.absent.get_or_init(none_absent)[texel].store(!resident, Relaxed);
-        self.sparse.store(true, Relaxed);
+        self.sparse.store(1, Relaxed);
     }
 }

@@ -42,7 +42,7 @@ macro_rules! texels {
 
             #[inline(always)]
             fn from_value(value: Value) -> Self {
-                let Value::$kind(texel) = value else { return Self::default() };
+                let Value::$kind(texel) = &value else { return Self::default() };
                 $t { $($field: texel[$i] as $scalar),+ }
             }
         }
@@ -69,25 +69,27 @@ impl Texel for [f32; 4] {
     }
 }
 
-/// A scalar or a vector of `T`, padded with zeros.
+/// A scalar or a vector of `T`.
 pub trait Coordinates<T> {
-    fn padded(self) -> [T; 4];
+    /// Sets the first of `coordinates`, as far as there is room. It writes them one by one, since a debug build would
+    /// stall at copying an array that it has just filled.
+    fn fill<const N: usize>(self, coordinates: &mut [T; N]);
 }
 
 macro_rules! coordinates {
     ($scalar:ty: $($t:ty { $($field:ident $i:literal)+ })*) => {
         impl Coordinates<$scalar> for $scalar {
             #[inline(always)]
-            fn padded(self) -> [$scalar; 4] {
-                [self, 0 as $scalar, 0 as $scalar, 0 as $scalar]
+            fn fill<const N: usize>(self, coordinates: &mut [$scalar; N]) {
+                coordinates[0] = self;
             }
         }
         $(impl Coordinates<$scalar> for $t {
             #[inline(always)]
-            fn padded(self) -> [$scalar; 4] {
-                let mut padded = [0 as $scalar; 4];
-                $(padded[$i] = self.$field;)+
-                padded
+            fn fill<const N: usize>(self, coordinates: &mut [$scalar; N]) {
+                $(if $i < N {
+                    coordinates[$i] = self.$field;
+                })+
             }
         })*
     };

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use super::codec::{Codec, Value, Words};
+#[cfg(feature = "lanes")]
+use super::common::Common;
 use super::store::{Level, Store};
 use super::{Format, Position, Shape, TexelKind};
 
@@ -31,7 +33,7 @@ pub(crate) struct View {
     pub(crate) store: Arc<Store>,
     pub(crate) format: Format,
     pub(crate) shape: Shape,
-    pub(crate) levels: Vec<Level>,
+    pub(crate) levels: Box<[Level]>,
     pub(crate) codec: Codec,
     pub(crate) swizzle: Option<[Swizzle; 4]>,
     /// What [`View::refresh`] derives from the fields above, because every lookup needs it.
@@ -45,15 +47,30 @@ pub(crate) struct Derived {
     pub(crate) is_float: bool,
     /// The table that decodes red, green and blue, if texels are RGBA8 and there is no swizzle.
     pub(crate) rgba8: Option<&'static [f32; 256]>,
+    /// `None` also if there is a swizzle.
+    #[cfg(feature = "lanes")]
+    pub(crate) common: Option<Common>,
+    /// The same, but only of a 2D view without layers or samples, whose words an `i32` can number.
+    #[cfg(feature = "lanes")]
+    pub(crate) plain: Option<Common>,
 }
 
 impl View {
     pub(crate) fn refresh(&mut self) {
         let Shape { dim, arrayed, samples, .. } = self.shape;
+        #[cfg(feature = "lanes")]
+        let common = Common::of(&self.codec).filter(|_| self.swizzle.is_none());
         self.derived = Derived {
             signature: super::lookup::signature(dim, arrayed, samples > 1, self.codec.kind()),
             is_float: self.codec.kind() == TexelKind::Float,
             rgba8: self.codec.rgba8_table().filter(|_| self.swizzle.is_none()),
+            #[cfg(feature = "lanes")]
+            common,
+            #[cfg(feature = "lanes")]
+            plain: common.filter(|_| {
+                (dim, arrayed, samples) == (super::ImageDim::D2, false, 1)
+                    && self.store.words.len() <= i32::MAX as usize
+            }),
         };
     }
 

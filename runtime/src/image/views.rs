@@ -14,7 +14,7 @@ impl Image {
     pub fn levels(&self, levels: impl RangeBounds<u32>) -> Image {
         let mut view = self.view().clone();
         let range = within(levels, view.shape.levels, "levels");
-        view.levels = view.levels[range.start as usize..range.end as usize].to_vec();
+        view.levels = view.levels[range.start as usize..range.end as usize].into();
         view.shape.extent = view.levels[0].extent;
         view.shape.levels = range.end - range.start;
         Image::from_view(view)

@@ -1,50 +1,42 @@
 //! SIMD lanes: sixteen invocations run at once, one in each lane of a set of registers. As in ISPC, those
 //! sixteen are called a *gang*.
 //!
-//! Generated lanes code reads like the scalar code. A value that differs between invocations has
-//! the type [`Varying<T>`](value::Varying), for which `math`'s operators and functions work as they
-//! are, since they are written over a few primitive operations that `integers` and `floats` supply.
-//! Control flow becomes masks. `memory`, `image` and `group_ops` take the mask of the active lanes.
-//!
-//! On x86-64, only a function with `#[target_feature]` is compiled with AVX2, along with all that is
-//! inlined into it. So everything here is either `#[inline(always)]` or goes through [`simd::outlined`],
-//! which has that attribute. A function that does neither still works, but runs some thirty times slower.
+//! `simd` has the primitive operations of each instruction set, and `gang` all that is made of them. So `gang` is
+//! compiled once for each set, and so is a shader's own lanes code.
 
 #![allow(missing_docs, reason = "only generated code calls it")]
 
-mod convert;
-mod draw;
-mod floats;
-mod group_ops;
-mod ids;
-mod image;
-mod integers;
-mod memory;
-mod operators;
-mod outline;
-mod packing;
-mod render;
-mod run;
-mod scheduler;
-mod simd;
-mod state;
+mod launch;
+mod lookup;
+mod macros;
 #[cfg(test)]
-mod tests;
-mod tile;
-mod value;
+mod random;
+mod simd;
+
+/// With AVX2 on x86-64, and with NEON on AArch64.
+#[path = "."]
+mod baseline {
+    pub(super) use super::simd::baseline as simd;
+    pub mod gang;
+}
+
+#[cfg(target_arch = "x86_64")]
+#[path = "."]
+#[allow(clippy::duplicate_mod, reason = "it is compiled once for each instruction set")]
+mod avx512 {
+    pub(super) use super::simd::avx512 as simd;
+    pub mod gang;
+}
 
 /// What generated code calls.
 pub mod support {
-    pub use super::convert::bitcast;
-    pub use super::draw::shade_fragments;
-    pub use super::floats::inlined::*;
-    pub use super::memory::{LaneMemory, Once, Workgroup, each, same};
-    pub use super::outline::*;
-    pub use super::packing::*;
-    pub use super::render::render;
-    pub use super::run::{Gangs, dispatch};
-    pub use super::state::State;
-    pub use super::tile::Tile;
-    pub use super::value::{Mask, Uniform, Varied, Varying, splat, zero};
-    pub use crate::{__if_optimized as if_optimized, __varying as varying, __vectorized as vectorized};
+    #[cfg(target_arch = "x86_64")]
+    pub use super::avx512::gang::support as avx512;
+    pub use super::baseline::gang::support::*;
+    #[cfg(target_arch = "x86_64")]
+    pub use super::launch::uses_avx512;
+    pub use crate::{
+        __for_each_instruction_set as for_each_instruction_set, __if_optimized as if_optimized, __varying as varying,
+        __with_widest as with_widest,
+    };
 }

@@ -5,6 +5,7 @@ use half::f16;
 use super::scalar::inline_fns;
 use super::vector::for_each_vector;
 use super::{Vector2, Vector3, Vector4};
+use crate::direct::{bits_of, f16_from_f32, f16_to_f32, float_of};
 
 /// A truth value or a number.
 pub trait Scalar: Copy + Default + PartialEq + std::fmt::Debug + Send + Sync + 'static {
@@ -14,6 +15,18 @@ pub trait Scalar: Copy + Default + PartialEq + std::fmt::Debug + Send + Sync + '
     fn to_raw(self) -> u64;
     /// The value of the low [`Self::BITS`] bits.
     fn from_raw(raw: u64) -> Self;
+
+    /// [`Components::from_raws`] of a `Vector3`, which the types of 32 bits can do more quickly in a debug build.
+    #[inline(always)]
+    fn vector3(x: u64, y: u64, z: u64, _: u64) -> Vector3<Self> {
+        Vector3 { x: Self::from_raw(x), y: Self::from_raw(y), z: Self::from_raw(z) }
+    }
+
+    /// Likewise of a `Vector4`.
+    #[inline(always)]
+    fn vector4(x: u64, y: u64, z: u64, w: u64) -> Vector4<Self> {
+        Vector4 { x: Self::from_raw(x), y: Self::from_raw(y), z: Self::from_raw(z), w: Self::from_raw(w) }
+    }
 }
 
 /// A scalar or a vector, as a list of scalars.
@@ -22,6 +35,13 @@ pub trait Components: Copy + Default + PartialEq + std::fmt::Debug + Send + Sync
     const COUNT: usize;
     fn component(self, index: usize) -> Self::Scalar;
     fn from_fn(component: impl FnMut(usize) -> Self::Scalar) -> Self;
+    /// [`Scalar::from_raw`] of as many as it has components.
+    fn from_raws(x: u64, y: u64, z: u64, w: u64) -> Self;
+    /// The same with one value for all.
+    #[inline(always)]
+    fn splat_raw(raw: u64) -> Self {
+        Self::from_raws(raw, raw, raw, raw)
+    }
 }
 
 /// A number that any other converts to, with one rounding.
@@ -38,14 +58,20 @@ pub trait Convert<To>: Copy {
 }
 
 macro_rules! scalar {
-    ($($scalar:ty: $bits:literal, $to_raw:expr, $from_raw:expr;)+) => {$(
+    ($($scalar:ty: $bits:literal, |$value:ident| $to_raw:expr, |$raw:ident| $from_raw:expr $(, $from_words:path)?;)+) => {$(
         impl Scalar for $scalar {
             const BITS: u32 = $bits;
 
             inline_fns! {
-                fn to_raw(self) -> u64 = $to_raw(self) as u64;
-                fn from_raw(raw: u64) -> Self = $from_raw(raw as _);
+                fn to_raw(self) -> u64 = { let $value = self; $to_raw as u64 };
+                fn from_raw($raw: u64) -> Self = $from_raw;
             }
+
+            $(#[cfg(debug_assertions)]
+            inline_fns! {
+                fn vector3(x: u64, y: u64, z: u64, _: u64) -> Vector3<Self> = $from_words(x as u32, y as u32, z as u32, 0);
+                fn vector4(x: u64, y: u64, z: u64, w: u64) -> Vector4<Self> = $from_words(x as u32, y as u32, z as u32, w as u32);
+            })?
         }
 
         impl Components for $scalar {
@@ -55,30 +81,27 @@ macro_rules! scalar {
             inline_fns! {
                 fn component(self, _: usize) -> Self = self;
                 fn from_fn(mut component: impl FnMut(usize) -> Self) -> Self = component(0);
+                fn from_raws(x: u64, _: u64, _: u64, _: u64) -> Self = Self::from_raw(x);
+                fn splat_raw($raw: u64) -> Self = $from_raw;
             }
         }
     )+};
 }
 pub(super) use scalar;
 
-#[inline(always)]
-fn is_true(word: u32) -> bool {
-    word != 0
-}
-
 scalar! {
-    bool: 32, u32::from, is_true;
-    i8: 8, i8::cast_unsigned, u8::cast_signed;
-    i16: 16, i16::cast_unsigned, u16::cast_signed;
-    i32: 32, i32::cast_unsigned, u32::cast_signed;
-    i64: 64, i64::cast_unsigned, u64::cast_signed;
-    u8: 8, u8::from, <u8 as From<u8>>::from;
-    u16: 16, u16::from, <u16 as From<u16>>::from;
-    u32: 32, u32::from, <u32 as From<u32>>::from;
-    u64: 64, u64::from, <u64 as From<u64>>::from;
-    f16: 16, f16::to_bits, f16::from_bits;
-    f32: 32, f32::to_bits, f32::from_bits;
-    f64: 64, f64::to_bits, f64::from_bits;
+    bool: 32, |value| value, |raw| raw as u32 != 0;
+    i8: 8, |value| value as u8, |raw| raw as i8;
+    i16: 16, |value| value as u16, |raw| raw as i16;
+    i32: 32, |value| value as u32, |raw| raw as i32, crate::direct::from_words;
+    i64: 64, |value| value, |raw| raw as i64;
+    u8: 8, |value| value, |raw| raw as u8;
+    u16: 16, |value| value, |raw| raw as u16;
+    u32: 32, |value| value, |raw| raw as u32, crate::direct::from_words;
+    u64: 64, |value| value, |raw| raw;
+    f16: 16, |value| value.to_bits(), |raw| f16::from_bits(raw as u16);
+    f32: 32, |value| bits_of(value), |raw| float_of(raw as u32), crate::direct::from_words;
+    f64: 64, |value| value.to_bits(), |raw| f64::from_bits(raw);
 }
 
 macro_rules! primitive {
@@ -105,15 +128,15 @@ primitive!(f32: from_single, f64: from_double, i128);
 impl FromNumber for f16 {
     inline_fns! {
         // Going through `f32` can't round twice: an integer that it rounds overflows `f16` anyway.
-        fn from_signed(value: i64) -> Self = f16::from_f32(value as f32);
-        fn from_unsigned(value: u64) -> Self = f16::from_f32(value as f32);
-        fn from_single(value: f32) -> Self = f16::from_f32(value);
+        fn from_signed(value: i64) -> Self = f16_from_f32(value as f32);
+        fn from_unsigned(value: u64) -> Self = f16_from_f32(value as f32);
+        fn from_single(value: f32) -> Self = f16_from_f32(value);
         fn from_double(value: f64) -> Self = f16_from_f64(value);
     }
 }
 
 impl<To: FromNumber> Convert<To> for f16 {
-    inline_fns! { fn convert(self) -> To = To::from_single(self.to_f32()); }
+    inline_fns! { fn convert(self) -> To = To::from_single(f16_to_f32(self)); }
 }
 
 /// Rounds once, which `f16::from_f64` doesn't on every processor.
@@ -133,13 +156,31 @@ pub(super) fn round_to_odd(value: f64) -> f32 {
     f32::from_bits(toward_zero | 1)
 }
 
+macro_rules! from_raws {
+    (Vector2 $scalar:ident $x:ident $y:ident $z:ident $w:ident) => {{
+        let _ = ($z, $w);
+        Vector2 { x: $scalar::from_raw($x), y: $scalar::from_raw($y) }
+    }};
+    (Vector3 $scalar:ident $($raw:ident)+) => { $scalar::vector3($($raw),+) };
+    (Vector4 $scalar:ident $($raw:ident)+) => { $scalar::vector4($($raw),+) };
+}
+
 macro_rules! vector {
     ($vector:ident $length:literal { $($field:ident)+ }) => {
         impl<T: Scalar> Components for $vector<T> {
             type Scalar = T;
             const COUNT: usize = $length;
 
-            inline_fns! { fn component(self, index: usize) -> T = self[index]; }
+            #[inline(always)]
+            fn component(self, index: usize) -> T {
+                const INDICES: Vector4<usize> = Vector4::new(0, 1, 2, 3);
+                $(if index == INDICES.$field { self.$field } else)+ { super::vector::out_of_range(index, $length) }
+            }
+
+            #[inline(always)]
+            fn from_raws(x: u64, y: u64, z: u64, w: u64) -> Self {
+                from_raws!($vector T x y z w)
+            }
 
             #[inline(always)]
             fn from_fn(mut component: impl FnMut(usize) -> T) -> Self {
@@ -187,6 +228,9 @@ pub fn bitcast<To: Components>(value: impl Components) -> To {
 fn reinterpret<From: Components, To: Components>(value: From) -> To {
     const { assert!(size_of::<From>() == size_of::<To>(), "bitcast between types of different sizes") };
     let (from, to) = (From::Scalar::BITS as usize, To::Scalar::BITS as usize);
+    if From::COUNT == 1 && To::COUNT == 1 {
+        return To::splat_raw(value.component(0).to_raw());
+    }
     To::from_fn(|index| {
         let start = index * to;
         let mut raw = value.component(start / from).to_raw() >> (start % from);

@@ -2,8 +2,9 @@
 
 use half::f16;
 
-use super::convert::f16_from_f64;
+use super::convert::{Scalar, f16_from_f64};
 use super::traits::{Bitwise, Compare, Float, Integer, Number};
+use crate::direct::{f16_from_f32, f16_to_f32};
 
 /// Defines `#[inline(always)]` functions from one expression each, so that a debug build inlines them too.
 macro_rules! inline_fns {
@@ -117,30 +118,31 @@ macro_rules! derived_for_floats {
 #[cfg(feature = "lanes")]
 pub(crate) use derived_for_floats;
 
+/// `$widen` gives the type that does the arithmetic, and `$narrow` rounds its result.
 macro_rules! float_number {
-    ($($scalar:ty)+) => {$(
+    ($($scalar:ty $(: $widen:ident, $narrow:ident)?;)+) => {$(
         impl Number for $scalar {
             ordered!();
             derived_for_floats!();
 
             inline_fns! {
-                fn add(self, other: Self) -> Self = self + other;
-                fn sub(self, other: Self) -> Self = self - other;
-                fn mul(self, other: Self) -> Self = self * other;
-                fn div(self, other: Self) -> Self = self / other;
+                fn add(self, other: Self) -> Self = $($narrow)?($($widen)?(self) + $($widen)?(other));
+                fn sub(self, other: Self) -> Self = $($narrow)?($($widen)?(self) - $($widen)?(other));
+                fn mul(self, other: Self) -> Self = $($narrow)?($($widen)?(self) * $($widen)?(other));
+                fn div(self, other: Self) -> Self = $($narrow)?($($widen)?(self) / $($widen)?(other));
                 fn neg(self) -> Self = -self;
-                fn abs(self) -> Self = Self::from_bits(self.to_bits() & (!0 >> 1));
+                fn abs(self) -> Self = Self::from_raw(self.to_raw() & !(1 << (<Self as Scalar>::BITS - 1)));
             }
         }
     )+};
 }
 
-float_number!(f16 f32 f64);
+float_number!(f16: f16_to_f32, f16_from_f32; f32; f64;);
 
 /// Implements [`Float`]. `$work` is the type that does the rounding functions, and holds every
 /// value of `$scalar`.
 macro_rules! float {
-    ($scalar:ty, $work:ty, $narrow:expr, $from_f64:expr, $fma:expr) => {
+    ($scalar:ty, $work:ty, $narrow:expr, $from_f64:expr, $fma:expr, $sqrt:expr) => {
         impl Float for $scalar {
             type Exponent = i32;
 
@@ -158,22 +160,22 @@ macro_rules! float {
                 fn ceil(self) -> Self = $narrow(<$work>::ceil(self.into()));
                 fn trunc(self) -> Self = $narrow(<$work>::trunc(self.into()));
                 fn round_even(self) -> Self = $narrow(<$work>::round_ties_even(self.into()));
-                fn sqrt(self) -> Self = $narrow(<$work>::sqrt(self.into()));
+                fn sqrt(self) -> Self = $sqrt(self);
             }
         }
     };
 }
 
-float!(f16, f32, f16::from_f32, f16_from_f64, f16_fma);
+float!(f16, f32, f16::from_f32, f16_from_f64, f16_fma, |x: f16| f16::from_f32(x.to_f32().sqrt()));
 cfg_select! {
     // `mul_add` calls the C library's `fma`, and MinGW's doesn't round once.
     all(windows, target_env = "gnu") => {
-        float!(f32, f32, same, f32_from_f64, libm::fmaf);
-        float!(f64, f64, same, same, libm::fma);
+        float!(f32, f32, same, f32_from_f64, libm::fmaf, crate::direct::sqrt);
+        float!(f64, f64, same, same, libm::fma, f64::sqrt);
     }
     _ => {
-        float!(f32, f32, same, f32_from_f64, f32::mul_add);
-        float!(f64, f64, same, same, f64::mul_add);
+        float!(f32, f32, same, f32_from_f64, f32::mul_add, crate::direct::sqrt);
+        float!(f64, f64, same, same, f64::mul_add, f64::sqrt);
     }
 }
 

@@ -123,7 +123,7 @@ float8! {
 
 macro_rules! through_f32 {
     ($($float:ident: $bits:literal, $narrow:expr);+) => {$(
-        scalar! { $float: $bits, $float::to_bits, $float::from_bits; }
+        scalar! { $float: $bits, |value| value.to_bits(), |raw| $float::from_bits(raw as _); }
         compare!($float);
 
         impl FromNumber for $float {

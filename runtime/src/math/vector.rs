@@ -88,6 +88,13 @@ macro_rules! vector {
                 [$(self.$field),+]
             }
 
+            /// `*place = self`, with no load that is wider than a component. Generated code calls it.
+            #[doc(hidden)]
+            #[inline(always)]
+            pub fn assign_to(self, place: &mut Self) {
+                $(place.$field = self.$field;)+
+            }
+
             /// The vector of `f` applied to each component.
             #[inline(always)]
             pub fn map<U>(self, mut f: impl FnMut(T) -> U) -> $name<U> {
@@ -166,3 +173,13 @@ aliases! {
     u32: UVec2 uvec2, UVec3 uvec3, UVec4 uvec4;
     u64: U64Vec2 u64vec2, U64Vec3 u64vec3, U64Vec4 u64vec4;
 }
+
+macro_rules! words {
+    ($($vector:ty),+) => {$(
+        // SAFETY: a vector is `repr(C)`, and has only its components.
+        #[allow(unsafe_code)]
+        unsafe impl crate::direct::Words for $vector {}
+    )+};
+}
+
+words!(Vector3<f32>, Vector3<i32>, Vector3<u32>, Vector4<f32>, Vector4<i32>, Vector4<u32>);

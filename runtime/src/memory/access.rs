@@ -6,7 +6,7 @@
 
 use std::sync::atomic::AtomicU32;
 
-use super::path::{Path, Place};
+use super::path::{Indices, Path, Place};
 use super::words::{Bits, Sizes, from_bits, to_bits};
 use super::{Atomic, AtomicValue, address};
 use crate::check::{Check, Site, report};
@@ -94,10 +94,25 @@ pub trait Memory {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn load<T: Components, const N: usize>(&self, path: &Path<T, N>, indices: [u32; N], site: &'static Site) -> T {
-        match self.try_load(path.locate(indices), site) {
-            Some(value) => value,
-            None => checked_load(self, path, indices, site),
+    fn load<T: Components, const N: usize>(
+        &self,
+        path: &Path<T, N>,
+        indices: impl Indices<N>,
+        site: &'static Site,
+    ) -> T {
+        // On its way out of the inlined functions, a debug build copies an integer far more quickly than a float.
+        macro_rules! through {
+            ($words:ty, |$loaded:ident| $value:expr) => {
+                match &self.try_load::<$words>(indices.locate(path), site) {
+                    Some($loaded) => $value,
+                    None => checked_load(self, path, indices.to_array(), site),
+                }
+            };
+        }
+        if const { T::COUNT == 1 && T::BYTES == 4 } {
+            through!(u32, |word| T::splat_raw(*word as u64))
+        } else {
+            through!(T, |value| *value)
         }
     }
 
@@ -105,12 +120,12 @@ pub trait Memory {
     fn store<T: Components, const N: usize>(
         &self,
         path: &Path<T, N>,
-        indices: [u32; N],
+        indices: impl Indices<N>,
         value: T,
         site: &'static Site,
     ) {
-        if !self.try_store(path.locate(indices), value, site) {
-            checked_store(self, path, indices, value, site);
+        if !self.try_store(indices.locate(path), value, site) {
+            checked_store(self, path, indices.to_array(), value, site);
         }
     }
 
@@ -118,12 +133,20 @@ pub trait Memory {
     fn atomic<T: Components + Scalar + AtomicValue, const N: usize>(
         &self,
         path: &Path<T, N>,
-        indices: [u32; N],
+        indices: impl Indices<N>,
         operation: Atomic,
         value: T,
         site: &'static Site,
     ) -> T {
-        update(self, path, indices, operation, move |old| T::from_raw(old).apply(operation, value).to_raw(), site)
+        update(
+            self,
+            path,
+            indices,
+            operation,
+            #[inline(always)]
+            move |old| T::from_raw(old).apply(operation, value).to_raw(),
+            site,
+        )
     }
 
     #[inline]
@@ -158,18 +181,18 @@ pub trait Memory {
     }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline(always)]
 fn update<M: Memory + ?Sized, T: Components + Scalar, const N: usize>(
     memory: &M,
     path: &Path<T, N>,
-    indices: [u32; N],
+    indices: impl Indices<N>,
     kind: Atomic,
     change: impl Fn(u64) -> u64 + Copy,
     site: &'static Site,
 ) -> T {
-    T::from_raw(match memory.try_atomic::<T>(path.locate(indices), kind, change) {
+    T::from_raw(match memory.try_atomic::<T>(indices.locate(path), kind, change) {
         Some(old) => old,
-        None => checked(memory, path, indices, Action::Atomic(kind, &{ change }), site)[0],
+        None => checked(memory, path, indices.to_array(), Action::Atomic(kind, &{ change }), site)[0],
     })
 }
 

@@ -36,7 +36,7 @@ pub trait AtomicValue: Copy {
 macro_rules! integers {
     ($($t:ty)*) => {$(
         impl AtomicValue for $t {
-            #[inline]
+            #[inline(always)]
             fn apply(self, operation: Atomic, operand: Self) -> Self {
                 match operation {
                     Atomic::Load => self,
@@ -58,7 +58,7 @@ integers!(i8 u8 i16 u16 i32 u32 i64 u64);
 macro_rules! floats {
     ($($t:ty)*) => {$(
         impl AtomicValue for $t {
-            #[inline]
+            #[inline(always)]
             fn apply(self, operation: Atomic, operand: Self) -> Self {
                 match operation {
                     Atomic::Load => self,

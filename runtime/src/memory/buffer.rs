@@ -7,6 +7,7 @@ use std::sync::atomic::AtomicU32;
 
 use super::access::{Access, Memory};
 use super::codec::{Contents, View};
+use super::fast_path::FastPath;
 use super::path::Place;
 use super::storage::Storage;
 use super::words::{self, Bits, Sizes};
@@ -30,10 +31,9 @@ use crate::race::detector;
 /// ```
 pub struct Buffer<T: ?Sized> {
     pub(crate) storage: Option<Arc<Storage>>,
-    /// How many bytes the fast path may access. It is 0 in a `Buffer` that is cloned during a run that
-    /// watches it for races, which sends every access to the checked path. Other runs thus pay nothing for that
-    /// check.
-    pub(crate) fast_path_bytes: usize,
+    /// It is empty in a `Buffer` that is cloned during a run that watches it for races, which sends every access to
+    /// the checked path. Other runs thus pay nothing for that check.
+    pub(crate) fast_path: FastPath,
     view: PhantomData<fn(&T)>,
 }
 
@@ -75,8 +75,7 @@ impl<T: ?Sized> Buffer<T> {
 
     fn of(storage: Option<Arc<Storage>>) -> Self {
         let unwatched = storage.as_ref().filter(|it| !detector::is_watching(it.addresses()));
-        let fast_path_bytes = unwatched.map_or(0, |storage| storage.length);
-        Self { storage, fast_path_bytes, view: PhantomData }
+        Self { fast_path: FastPath::to(unwatched.cloned()), storage, view: PhantomData }
     }
 
     /// Copies the contents out. A runtime array gets as many elements as fit.
@@ -193,15 +192,6 @@ impl<T: ?Sized> Buffer<T> {
         }
         Bits::default()
     }
-
-    /// The storage, if the fast path may access a `V` at `offset`.
-    #[inline(always)]
-    fn fast_storage<V: Components>(&self, offset: u64) -> Option<&Storage> {
-        match &self.storage {
-            Some(storage) if words::fits::<V>(offset, self.fast_path_bytes) => Some(storage),
-            _ => None,
-        }
-    }
 }
 
 impl<T: ?Sized> Memory for Buffer<T> {
@@ -219,30 +209,34 @@ impl<T: ?Sized> Memory for Buffer<T> {
 
     #[inline(always)]
     fn unwatched_words(&self) -> Option<(&[AtomicU32], usize)> {
-        self.storage.as_ref().map(|storage| (&*storage.words, self.fast_path_bytes))
+        self.storage.is_some().then(|| (self.fast_path.words(), self.fast_path.bytes()))
     }
 
     #[inline(always)]
     fn try_load<V: Components>(&self, offset: u64, _: &'static Site) -> Option<V> {
-        match &self.storage {
-            Some(storage) if words::fits::<V>(offset, self.fast_path_bytes) => {
-                Some(words::read(&storage.words, offset as usize))
-            }
-            _ => None,
+        if !words::fits::<V>(offset, self.fast_path.bytes()) {
+            return None;
         }
+        Some(words::read(self.fast_path.words(), offset as usize))
     }
 
     #[inline(always)]
     fn try_store<V: Components>(&self, offset: u64, value: V, _: &'static Site) -> bool {
-        let Some(storage) = self.fast_storage::<V>(offset) else { return false };
-        words::write(&storage.words, offset as usize, value);
+        if !words::fits::<V>(offset, self.fast_path.bytes()) {
+            return false;
+        }
+        words::write(self.fast_path.words(), offset as usize, value);
         true
     }
 
     #[inline(always)]
     fn try_atomic<V: Components>(&self, offset: u64, _: Atomic, change: impl Fn(u64) -> u64) -> Option<u64> {
-        let storage = self.fast_storage::<V>(offset).filter(|_| !detector::heeds_atomics())?;
-        Some(storage.update(offset as usize, V::BYTES, change))
+        match &self.storage {
+            Some(storage) if words::fits::<V>(offset, self.fast_path.bytes()) && !detector::heeds_atomics() => {
+                Some(storage.update(offset as usize, V::BYTES, change))
+            }
+            _ => None,
+        }
     }
 }
 

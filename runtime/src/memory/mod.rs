@@ -9,6 +9,7 @@ pub(crate) mod buffer;
 mod codec;
 #[doc(hidden)]
 pub(crate) mod device;
+mod fast_path;
 #[doc(hidden)]
 mod host_layout;
 #[doc(hidden)]

@@ -4,6 +4,7 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use crate::check::{Check, Site, report};
+use crate::math::scalar::inline_fns;
 
 /// The array that one index of a [`Path`] goes into.
 #[derive(Clone, Copy, Debug)]
@@ -11,15 +12,17 @@ pub struct Dim {
     /// Zero for a runtime array, which ends where its memory does.
     pub(crate) length: u32,
     pub(crate) stride: u32,
+    /// The greatest index that the length allows.
+    pub(crate) last: u32,
 }
 
 impl Dim {
     pub const fn new(length: u32, stride: u32) -> Self {
-        Self { length, stride }
+        Self { length, stride, last: length.wrapping_sub(1) }
     }
 
     pub const fn unsized_(stride: u32) -> Self {
-        Self { length: 0, stride }
+        Self::new(0, stride)
     }
 }
 
@@ -38,6 +41,41 @@ pub struct Path<T, const N: usize> {
 /// An offset that is past the end of any memory, yet far from overflowing.
 const OUTSIDE: u64 = 1 << 62;
 
+/// The indices of a [`Path`]: an array, or a tuple of up to two.
+///
+/// A debug build pays for each branch, each loop and each access to an array. So a tuple's offset is computed without
+/// any.
+pub trait Indices<const N: usize>: Copy {
+    fn to_array(self) -> [u32; N];
+
+    /// The byte offset. If an index is past its array's length, it is [`OUTSIDE`] or more.
+    #[inline(always)]
+    fn locate<T>(self, path: &Path<T, N>) -> u64 {
+        path.locate(self.to_array())
+    }
+}
+
+impl<const N: usize> Indices<N> for [u32; N] {
+    inline_fns! { fn to_array(self) -> [u32; N] = self; }
+}
+
+macro_rules! tuples {
+    ($($count:literal: $tuple:ty { $($position:tt $dim:ident)* })+) => {$(
+        impl Indices<$count> for $tuple {
+            inline_fns! { fn to_array(self) -> [u32; $count] = [$(self.$position),*]; }
+
+            #[inline(always)]
+            fn locate<T>(self, path: &Path<T, $count>) -> u64 {
+                let Path { dims: [$($dim),*], .. } = path;
+                (path.offset as u64)$(.wrapping_add((self.$position as u64).wrapping_mul($dim.stride as u64)))*
+                    | ((false $(| (self.$position > $dim.last))*) as u64) << const { OUTSIDE.ilog2() }
+            }
+        }
+    )+};
+}
+
+tuples!(0: () {} 1: (u32,) { 0 first } 2: (u32, u32) { 0 outer 1 inner });
+
 impl<T, const N: usize> Path<T, N> {
     pub const fn new(name: &'static str, offset: u32, dims: [Dim; N]) -> Self {
         Self { name, offset, dims, unbound_hint: "", value: PhantomData }
@@ -51,14 +89,12 @@ impl<T, const N: usize> Path<T, N> {
     /// The byte offset, or one that no memory reaches if an index is past its array's length.
     #[inline(always)]
     pub(crate) fn locate(&self, indices: [u32; N]) -> u64 {
-        let mut offset = self.offset as u64;
-        let mut i = 0;
+        let (mut offset, mut i) = (self.offset as u64, 0);
         while i < N {
-            let Dim { length, stride } = self.dims[i];
-            if length != 0 && indices[i] >= length {
+            if indices[i] > self.dims[i].last {
                 return OUTSIDE;
             }
-            offset += indices[i] as u64 * stride as u64;
+            offset += indices[i] as u64 * self.dims[i].stride as u64;
             i += 1;
         }
         offset

@@ -1,7 +1,8 @@
 //! Scalars and vectors in little-endian memory made of 32-bit words.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::AtomicU32;
 
+use crate::direct;
 use crate::math::convert::{Components, Scalar};
 
 /// The components of a scalar or vector of any type, each extended with zeros.
@@ -9,18 +10,17 @@ pub type Bits = [u64; 4];
 
 #[inline(always)]
 pub(crate) fn to_bits<T: Components>(value: T) -> Bits {
-    let mut bits = [0; 4];
-    let mut i = 0;
-    while i < T::COUNT {
-        bits[i] = value.component(i).to_raw();
-        i += 1;
-    }
-    bits
+    [
+        value.component(0).to_raw(),
+        if T::COUNT > 1 { value.component(1).to_raw() } else { 0 },
+        if T::COUNT > 2 { value.component(2).to_raw() } else { 0 },
+        if T::COUNT > 3 { value.component(3).to_raw() } else { 0 },
+    ]
 }
 
 #[inline(always)]
 pub(crate) fn from_bits<T: Components>(bits: Bits) -> T {
-    T::from_fn(|i| T::Scalar::from_raw(bits[i]))
+    T::from_raws(bits[0], bits[1], bits[2], bits[3])
 }
 
 /// The sizes of a scalar or vector in memory.
@@ -35,8 +35,8 @@ impl<T: Components> Sizes for T {}
 pub(crate) trait Word {
     fn get(&self) -> u32;
     fn set(&self, value: u32);
-    /// Flips the bits in `mask`. The others keep their values, even if another thread is writing them.
-    fn flip(&self, mask: u32);
+    /// Sets `size` bytes from byte `at` on. The others keep their values, even if another thread is writing them.
+    fn set_part(&self, at: usize, size: usize, value: u32);
 }
 
 /// Relaxed atomics cost nothing on the usual processors, and keep a racy shader from being
@@ -44,24 +44,24 @@ pub(crate) trait Word {
 impl Word for AtomicU32 {
     #[inline(always)]
     fn get(&self) -> u32 {
-        self.load(Relaxed)
+        direct::load(self)
     }
 
     #[inline(always)]
     fn set(&self, value: u32) {
-        self.store(value, Relaxed);
+        direct::store(self, value);
     }
 
     #[inline(always)]
-    fn flip(&self, mask: u32) {
-        self.fetch_xor(mask, Relaxed);
+    fn set_part(&self, at: usize, size: usize, value: u32) {
+        direct::store_part(self, at, size, value);
     }
 }
 
-/// Whether a `T` at `offset` is aligned and ends within `length` bytes.
+/// Whether a `T` at `offset` is aligned and ends within `length` bytes. An offset is always below 2⁶³.
 #[inline(always)]
 pub(crate) fn fits<T: Components>(offset: u64, length: usize) -> bool {
-    offset & (T::SCALAR_BYTES as u64 - 1) == 0 && offset + T::BYTES as u64 <= length as u64
+    (offset.wrapping_add(T::BYTES as u64) <= length as u64) & (offset & const { T::SCALAR_BYTES as u64 - 1 } == 0)
 }
 
 /// The scalar of `size` bytes at `offset`, which is a multiple of the size.
@@ -85,10 +85,7 @@ pub(crate) fn set<W: Word>(words: &[W], offset: usize, size: usize, bits: u64) {
             word.set(bits as u32);
             words[offset / 4 + 1].set((bits >> 32) as u32);
         }
-        _ => {
-            let shift = offset % 4 * 8;
-            word.flip((((word.get() as u64 >> shift ^ bits) & low_mask(size)) << shift) as u32);
-        }
+        _ => word.set_part(offset % 4, size, bits as u32),
     }
 }
 
@@ -115,21 +112,51 @@ pub(crate) fn set_unaligned<W: Word>(words: &[W], offset: usize, size: usize, bi
     (0..size).for_each(|i| set(words, offset + i, 1, bits >> (8 * i)));
 }
 
+/// The number of a 32-bit component's word. A debug build would check even a sum with 0.
+macro_rules! word {
+    ($offset:ident, 0) => {
+        $offset >> 2
+    };
+    ($offset:ident, $index:tt) => {
+        ($offset >> 2).wrapping_add($index)
+    };
+}
+
+/// The components are spelled out, and the sizes are constants, so that a debug build has nothing to decide.
 #[inline(always)]
 pub(crate) fn read<T: Components, W: Word>(words: &[W], offset: usize) -> T {
-    T::from_fn(
-        #[inline(always)]
-        |i| T::Scalar::from_raw(get(words, offset + i * T::SCALAR_BYTES, T::SCALAR_BYTES)),
-    )
+    macro_rules! component {
+        ($index:tt) => {
+            if $index >= T::COUNT {
+                0
+            } else if T::SCALAR_BYTES == 4 {
+                words[word!(offset, $index)].get() as u64
+            } else if T::SCALAR_BYTES < 4 {
+                let at = offset + const { $index * T::SCALAR_BYTES };
+                (words[at >> 2].get() >> ((at & 3) << 3)) as u64
+            } else {
+                get(words, offset + const { $index * 8 }, 8)
+            }
+        };
+    }
+    if T::COUNT == 1 {
+        return T::splat_raw(component!(0));
+    }
+    T::from_raws(component!(0), component!(1), component!(2), component!(3))
 }
 
 #[inline(always)]
 pub(crate) fn write<T: Components, W: Word>(words: &[W], offset: usize, value: T) {
-    let mut i = 0;
-    while i < T::COUNT {
-        set(words, offset + i * T::SCALAR_BYTES, T::SCALAR_BYTES, value.component(i).to_raw());
-        i += 1;
+    macro_rules! components {
+        ($($index:tt)+) => {$(
+            if $index < T::COUNT && T::SCALAR_BYTES == 4 {
+                words[word!(offset, $index)].set(value.component($index).to_raw() as u32);
+            } else if $index < T::COUNT {
+                set(words, offset + const { $index * T::SCALAR_BYTES }, T::SCALAR_BYTES, value.component($index).to_raw());
+            }
+        )+};
     }
+    components!(0 1 2 3);
 }
 
 pub(crate) fn to_bytes<W: Word>(words: &[W], length: usize) -> Vec<u8> {

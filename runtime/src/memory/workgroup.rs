@@ -9,6 +9,7 @@ use super::path::Place;
 use super::words::{self, Bits, Sizes, Word};
 use super::{Atomic, address};
 use crate::check::{Check, Site, Source, device};
+use crate::direct::DirectCell;
 use crate::math::convert::{Components, Scalar};
 use crate::race::{Class, Detector, Kind, Problem, Semantics, WorkgroupShadow};
 
@@ -34,17 +35,18 @@ struct TrackedWord {
 impl Word for TrackedWord {
     #[inline(always)]
     fn get(&self) -> u32 {
-        self.value.get()
+        self.value.read()
     }
 
     #[inline(always)]
     fn set(&self, value: u32) {
-        self.value.set(value);
+        self.value.write(value);
     }
 
     #[inline(always)]
-    fn flip(&self, mask: u32) {
-        self.value.set(self.value.get() ^ mask);
+    fn set_part(&self, at: usize, size: usize, value: u32) {
+        let changed = (self.value.read() >> (8 * at) ^ value) & words::low_mask(size) as u32;
+        self.value.write(self.value.read() ^ changed << (8 * at));
     }
 }
 
@@ -122,7 +124,11 @@ impl Workgroup {
     /// Clears the memory for the next workgroup.
     pub(crate) fn begin_group(&self) {
         let unset = self.0.unset_word;
-        self.0.cells.iter().for_each(|cell| cell.set(unset));
+        let mut rest = &*self.0.cells;
+        while let [cell, others @ ..] = rest {
+            cell.set(unset);
+            rest = others;
+        }
         self.0.detector.begin_group();
         for &(offset, length) in self.0.initialized {
             if unset != 0 {
@@ -158,13 +164,13 @@ impl Workgroup {
 
     fn next_epoch(&self) {
         let State { cells, epoch, .. } = &*self.0;
-        match epoch.get() {
+        match epoch.read() {
             0 => {}
             u32::MAX => {
-                cells.iter().for_each(|cell| cell.settled_in.set(0));
-                epoch.set(1);
+                cells.iter().for_each(|cell| cell.settled_in.write(0));
+                epoch.write(1);
             }
-            count => epoch.set(count + 1),
+            count => epoch.write(count + 1),
         }
     }
 
@@ -213,14 +219,14 @@ impl State {
         site: &'static Site,
         found: &mut dyn FnMut(Problem) -> bool,
     ) -> bool {
-        let epoch = self.epoch.get();
+        let epoch = self.epoch.read();
         if epoch == 0 {
             return true;
         }
         let is_settled = self.shadow.borrow_mut().access(&self.detector.clock, bytes, kind, site, found);
         // Only whole words are marked as settled, so an access to part of one marks nothing.
         if is_settled == Some(true) && (offset | size) & 3 == 0 {
-            self.cells[offset / 4..(offset + size) / 4].iter().for_each(|cell| cell.settled_in.set(epoch));
+            self.cells[offset / 4..(offset + size) / 4].iter().for_each(|cell| cell.settled_in.write(epoch));
         }
         is_settled.is_some()
     }
@@ -249,12 +255,15 @@ impl State {
     /// and no way to panic.
     #[inline(never)]
     fn try_track_word_read(&self, cell: &TrackedWord, word: usize, site: &'static Site) -> bool {
+        if site.discards(0) {
+            return true;
+        }
         let is_settled = match self.shadow.try_borrow_mut() {
             Ok(mut shadow) => shadow.read_fast(&self.detector.clock, word, site),
             Err(_) => None,
         };
         match is_settled {
-            Some(true) => cell.settled_in.set(self.epoch.get()),
+            Some(true) => cell.settled_in.write(self.epoch.read()),
             Some(false) => {}
             None => return self.try_track(word * 4, 4, Kind::Read, site),
         }
@@ -275,8 +284,8 @@ impl State {
 
     #[inline(always)]
     fn needs_tracking(&self, atomic: Atomic) -> bool {
-        self.epoch.get() != 0 && (matches!(atomic, Atomic::Exchange) || self.tracks_atomics)
-            || self.detector.clock.heeds_atomics()
+        (self.epoch.read() != 0) & (matches!(atomic, Atomic::Exchange) | self.tracks_atomics)
+            | self.detector.clock.heeds_atomics()
     }
 }
 
@@ -302,23 +311,32 @@ impl Memory for Workgroup {
     fn try_load<T: Components>(&self, offset: u64, site: &'static Site) -> Option<T> {
         let state = &*self.0;
         let cells = &*state.cells;
+        if T::COUNT == 1 && T::BYTES == 4 {
+            if (offset & 3 != 0) | (offset >> 2 >= cells.len() as u64) {
+                return None;
+            }
+            let cell = &cells[(offset >> 2) as usize];
+            if cell.settled_in.read() < state.epoch.read()
+                && !state.try_track_word_read(cell, (offset >> 2) as usize, site)
+            {
+                return None;
+            }
+            return Some(T::splat_raw(cell.value.read() as u64));
+        }
         if !words::fits::<T>(offset, cells.len() * 4) {
             return None;
         }
-        let (offset, epoch) = (offset as usize, state.epoch.get());
-        let value = words::read(cells, offset);
-        let mut settled = cells[(offset + T::BYTES - 1) / 4].settled_in.get() >= epoch;
+        let (offset, epoch) = (offset as usize, state.epoch.read());
+        let mut settled = cells[(offset + T::BYTES - 1) / 4].settled_in.read() >= epoch;
         let mut checked = 0;
         while checked + T::SCALAR_BYTES < T::BYTES || checked + 4 < T::BYTES {
-            settled &= cells[(offset + checked) / 4].settled_in.get() >= epoch;
+            settled &= cells[(offset + checked) / 4].settled_in.read() >= epoch;
             checked += 4;
         }
-        let is_fine = settled
-            || match (T::COUNT, T::BYTES) {
-                (1, 4) => site.discards(0) || state.try_track_word_read(&cells[offset / 4], offset / 4, site),
-                _ => state.try_track_read(offset, T::SCALAR_BYTES, T::COUNT, site),
-            };
-        if is_fine { Some(value) } else { None }
+        if !settled && !state.try_track_read(offset, T::SCALAR_BYTES, T::COUNT, site) {
+            return None;
+        }
+        Some(words::read(cells, offset))
     }
 
     #[inline(always)]
@@ -328,7 +346,7 @@ impl Memory for Workgroup {
             return false;
         }
         let mut i = 0;
-        while i < T::COUNT && state.epoch.get() != 0 {
+        while i < T::COUNT && state.epoch.read() != 0 {
             let at = offset as usize + i * T::SCALAR_BYTES;
             let changes = words::get(&state.cells, at, T::SCALAR_BYTES) != value.component(i).to_raw();
             if !state.try_track_write(at, T::SCALAR_BYTES, changes, site) {
@@ -343,11 +361,18 @@ impl Memory for Workgroup {
     #[inline(always)]
     fn try_atomic<T: Components>(&self, offset: u64, kind: Atomic, change: impl Fn(u64) -> u64) -> Option<u64> {
         let state = &*self.0;
-        if !words::fits::<T>(offset, state.cells.len() * 4) || state.needs_tracking(kind) {
+        let cells = &*state.cells;
+        if !words::fits::<T>(offset, cells.len() << 2) | state.needs_tracking(kind) {
             return None;
         }
-        let old = words::get(&state.cells, offset as usize, T::BYTES);
-        words::set(&state.cells, offset as usize, T::BYTES, change(old));
+        if T::BYTES == 4 {
+            let cell = &cells[(offset >> 2) as usize].value;
+            let old = cell.read() as u64;
+            cell.write(change(old) as u32);
+            return Some(old);
+        }
+        let old = words::read::<T, _>(cells, offset as usize).component(0).to_raw();
+        words::write(cells, offset as usize, T::splat_raw(change(old)));
         Some(old)
     }
 }
@@ -363,7 +388,7 @@ impl Workgroup {
     /// Whether reads of this word can skip the race check until the next barrier.
     #[inline]
     pub fn is_settled(&self, word: usize) -> bool {
-        self.0.cells[word].settled_in.get() >= self.0.epoch.get()
+        self.0.cells[word].settled_in.read() >= self.0.epoch.read()
     }
 
     /// Records a read of `count` scalars. On `false`, the caller must repeat it as a `foreign::Access`.

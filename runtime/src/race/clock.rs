@@ -14,6 +14,7 @@ use super::happens_before::HappensBefore;
 use super::history::{Event, Kind};
 use super::{Class, MemoryScope, Semantics};
 use crate::check::{Site, current};
+use crate::direct::{DirectCell, Local};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Order {
@@ -39,7 +40,10 @@ pub(crate) struct Clock {
     group_start: Cell<u64>,
     last_barrier: Cell<u64>,
     last_fence: Cell<u64>,
+    /// The index of the running invocation.
+    invocation: Local<Cell<u32>>,
     subgroup_shift: u32,
+    always_heeds_atomics: bool,
     lenient: RefCell<HappensBefore>,
     /// By [`Class`], or else empty.
     exact: Box<[RefCell<HappensBefore>]>,
@@ -55,7 +59,9 @@ impl Clock {
             group_start: Cell::new(1),
             last_barrier: Cell::new(1),
             last_fence: Cell::new(0),
+            invocation: current::index_cell(),
             subgroup_shift: subgroup_size.ilog2(),
+            always_heeds_atomics: is_exact || spans_groups,
             lenient: relation(false),
             exact: classes.map(|class| relation(spans_groups && class != Class::Workgroup)).collect(),
             groups: spans_groups.then(RefCell::default),
@@ -63,8 +69,8 @@ impl Clock {
     }
 
     fn tick(&self) -> u64 {
-        self.now.set(self.now.get() + 1);
-        self.now.get()
+        self.now.set(self.now.read() + 1);
+        self.now.read()
     }
 
     fn each_exact(&self, semantics: Semantics, change: impl Fn(&mut HappensBefore, Semantics)) {
@@ -122,13 +128,13 @@ impl Clock {
     /// Whether an atomic can order anything now. If not, the clock needn't hear of it.
     #[inline(always)]
     pub(crate) fn heeds_atomics(&self) -> bool {
-        self.last_fence.get() > self.last_barrier.get() || self.groups.is_some() || !self.exact.is_empty()
+        (self.last_fence.read() > self.last_barrier.read()) | self.always_heeds_atomics
     }
 
     /// An atomic of the current invocation on `location`, which is an address or an offset in workgroup memory.
     pub(crate) fn atomic(&self, class: Class, location: usize, writes: bool) {
-        let (now, invocation, last_fence) = (self.tick(), current::index(), self.last_fence.get());
-        if last_fence > self.last_barrier.get() {
+        let (now, invocation, last_fence) = (self.tick(), current::index(), self.last_fence.read());
+        if last_fence > self.last_barrier.read() {
             let mut lenient = self.lenient.borrow_mut();
             lenient.atomic(invocation, 0, MemoryScope::Workgroup, true, now);
             lenient.fence(invocation, Semantics::acquire(MemoryScope::Workgroup), now);
@@ -136,7 +142,7 @@ impl Clock {
         if let Some(groups) = &self.groups {
             let Groups { starts, releases, current_has_acquired } = &mut *groups.borrow_mut();
             *current_has_acquired = true;
-            if last_fence > self.group_start.get() {
+            if last_fence > self.group_start.read() {
                 let group = starts.len() as u64 - 1;
                 releases.pop_if(|last| last.0 == group);
                 releases.push((group, last_fence));
@@ -148,12 +154,12 @@ impl Clock {
 
     #[inline(always)]
     pub(super) fn group_start(&self) -> u64 {
-        self.group_start.get()
+        self.group_start.read()
     }
 
     #[inline(always)]
     pub(super) fn last_barrier(&self) -> u64 {
-        self.last_barrier.get()
+        self.last_barrier.read()
     }
 
     pub(super) fn is_exact(&self) -> bool {
@@ -163,7 +169,7 @@ impl Clock {
     /// An access by the current invocation.
     #[inline(always)]
     pub(super) fn event(&self, kind: Kind, site: &'static Site) -> Event {
-        Event { time: self.now.get(), invocation: current::index(), kind, site: Some(site) }
+        Event { time: self.now.read(), invocation: self.invocation.read(), kind, site: Some(site) }
     }
 
     /// How many groups ran before the one that made an access to a buffer or an image.
@@ -177,7 +183,7 @@ impl Clock {
     #[inline]
     pub(super) fn distance(&self, earlier: &Event, later: &Event) -> u32 {
         let difference = earlier.invocation ^ later.invocation;
-        match earlier.time < self.group_start.get() {
+        match earlier.time < self.group_start.read() {
             true => 3,
             false => u32::from(difference != 0) + u32::from(self.spans_subgroups(difference)),
         }
@@ -192,12 +198,12 @@ impl Clock {
     /// Whether `earlier` happens before `later`, which is the current access to memory of `class`.
     #[inline(always)]
     pub(super) fn order(&self, class: Class, earlier: &Event, later: &Event) -> Order {
-        let is_plain = match earlier.time < self.group_start.get() {
+        let is_plain = match earlier.time < self.group_start.read() {
             // Each group has workgroup memory of its own.
             true => earlier.time == 0 || matches!(class, Class::Workgroup),
             false => {
                 earlier.invocation == later.invocation
-                    || earlier.time < self.last_barrier.get() && self.exact.is_empty()
+                    || earlier.time < self.last_barrier.read() && self.exact.is_empty()
             }
         };
         if is_plain { Order::Ordered } else { self.look_up_order(class, earlier, later) }
@@ -212,7 +218,7 @@ impl Clock {
             return Order::Ordered;
         }
         let is_lenient = match &self.groups {
-            Some(groups) if earlier.time < self.group_start.get() => {
+            Some(groups) if earlier.time < self.group_start.read() => {
                 let Groups { releases, current_has_acquired, .. } = &*groups.borrow();
                 let release = releases.binary_search_by_key(&group, |release| release.0);
                 *current_has_acquired

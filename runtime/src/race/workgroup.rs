@@ -121,39 +121,38 @@ impl WorkgroupShadow {
     #[inline(always)]
     pub(crate) fn read_fast(&mut self, clock: &Clock, word: usize, site: &'static Site) -> Option<bool> {
         let barrier = clock.last_barrier();
-        let [write, first, second] = self.plain_history(word)?;
-        if write.time >= barrier {
+        let (events, start) = (&mut *self.events, word * PLAIN_SLOTS);
+        if !self.has_fast_path || events[start + WRITE].time >= barrier {
             return None;
         }
-        let event = clock.event(Kind::Read, site);
-        if first.time < barrier || first.invocation == event.invocation {
+        let (event, first) = (clock.event(Kind::Read, site), &mut events[start + READS]);
+        if (first.time < barrier) | (first.invocation == event.invocation) {
             *first = event;
             return Some(false);
         }
-        *second = event;
         let difference = first.invocation ^ event.invocation;
+        events[start + READS + 1] = event;
         Some(self.settling_distance == 1 || clock.spans_subgroups(difference))
     }
 
     /// The same for a write to a word that no other invocation has touched since the last barrier.
     #[inline(always)]
     pub(crate) fn write_fast(&mut self, clock: &Clock, word: usize, changes: bool, site: &'static Site) -> bool {
+        if !self.has_fast_path {
+            return false;
+        }
         let (event, barrier) = (clock.event(Kind::Write, site), clock.last_barrier());
-        let Some([write, first, second]) = self.plain_history(word) else { return false };
-        let is_ordered = (write.time < barrier || write.invocation == event.invocation)
-            && (first.time < barrier || first.invocation == event.invocation)
-            && (second.time < barrier || second.invocation == event.invocation);
+        let (events, start) = (&mut *self.events, word * PLAIN_SLOTS);
+        let (write, first, second) = (&events[start + WRITE], &events[start + READS], &events[start + READS + 1]);
+        let is_ordered = ((write.time < barrier) | (write.invocation == event.invocation))
+            & ((first.time < barrier) | (first.invocation == event.invocation))
+            & ((second.time < barrier) | (second.invocation == event.invocation));
         if is_ordered && (changes || write.time < clock.group_start()) {
-            *write = event;
+            events[start + WRITE] = event;
         } else if is_ordered {
-            *first = Event { kind: Kind::SilentWrite, ..event };
+            events[start + READS] = Event { kind: Kind::SilentWrite, ..event };
         }
         is_ordered
-    }
-
-    #[inline(always)]
-    fn plain_history(&mut self, word: usize) -> Option<&mut [Event; PLAIN_SLOTS]> {
-        if self.has_fast_path { self.events.get_mut(word * PLAIN_SLOTS..)?.first_chunk_mut() } else { None }
     }
 
     /// Marks bytes as initialised, without a write that could race.

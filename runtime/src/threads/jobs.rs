@@ -4,7 +4,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::{panic, thread};
 
 use super::results::Results;
@@ -44,7 +44,7 @@ pub(crate) struct Jobs {
 const MAX_EXTRA_ITERATIONS: u32 = 1 << 22;
 
 /// How many threads of the process have faulted in runs that haven't ended yet.
-static FAULTED: AtomicUsize = AtomicUsize::new(0);
+static FAULTED: AtomicU32 = AtomicU32::new(0);
 
 thread_local! {
     /// Set during a run on several threads.
@@ -58,7 +58,7 @@ struct Cancelled;
 /// a loop that may be waiting for another workgroup.
 #[inline(always)]
 pub fn cancellation_point() {
-    if FAULTED.load(Relaxed) != 0 {
+    if crate::direct::load(&FAULTED) != 0 {
         cancel_if_needed();
     }
 }
@@ -123,7 +123,7 @@ pub(crate) fn distribute(count: u64, threads: usize, spawn: Spawner, work: &(dyn
         }
     });
     let failures = failures.finish();
-    FAULTED.fetch_sub(failures.len(), Relaxed);
+    FAULTED.fetch_sub(failures.len() as u32, Relaxed);
     if let Some((_, failure)) = failures.into_iter().min_by_key(|(job, _)| *job) {
         failure.resume();
     }

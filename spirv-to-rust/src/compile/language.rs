@@ -30,6 +30,7 @@ const LANGUAGES: [(Language, &[&str]); 5] = [
 
 impl Language {
     /// The language that the macro and the tool call `name`, such as `glsl`.
+    #[doc(hidden)]
     pub fn named(name: &str) -> Result<Language> {
         by_name("language", name, &LANGUAGES.map(|(language, extensions)| (language, extensions[0])))
     }
@@ -83,6 +84,7 @@ stages! {
 
 impl Stage {
     /// The stage that the macro and the tool call `name`, such as `fragment`.
+    #[doc(hidden)]
     pub fn named(name: &str) -> Result<Stage> {
         by_name("stage", name, Stage::NAMED)
     }

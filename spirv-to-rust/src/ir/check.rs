@@ -24,6 +24,7 @@ macro_rules! checks {
             pub(crate) const ALL: &[Check] = &[$(Check::$variant),+];
 
             /// Its name for the macro and the tool, such as `buffer_race`.
+            #[doc(hidden)]
             pub const fn name(self) -> &'static str {
                 match self {
                     $(Check::$variant => $name,)+
@@ -108,6 +109,7 @@ checks! {
 
 impl Check {
     /// The check with this [`name`](Self::name).
+    #[doc(hidden)]
     pub fn named(name: &str) -> Result<Check> {
         Check::among(name, "checks", |_| true)
     }

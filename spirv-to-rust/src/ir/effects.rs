@@ -111,6 +111,7 @@ impl Module {
                 None
             }
             Op::Lanes(Lane::EachLane | Lane::CurrentLane | Lane::BlameFirstActive | Lane::Outlined) => None,
+            Op::Lanes(Lane::InlinedLookup | Lane::Gather | Lane::Scatter | Lane::PickedIndex { .. }) => None,
             Op::Lanes(Lane::UniformIndex | Lane::VaryingIndex | Lane::BlockBreak) => None,
             Op::Report { .. } | Op::WriteToReadOnly { .. } | Op::Print { .. } | Op::Cover(_) | Op::Checked(_) => None,
             Op::Trace(..) | Op::Ray(_) => None,

@@ -22,6 +22,16 @@ pub enum LaneOp {
     Extract,
     /// `[varying place, lane, uniform value]`: sets that lane.
     Insert,
+    /// `[mask, place]`, where lanes may pick different elements on the way to the place.
+    Gather,
+    /// `[mask, such a place, varying value]`.
+    Scatter,
+    /// `[varying i32 or u32]` as an index in the place of a `Gather` or a `Scatter`. The elements that its indices can
+    /// pick are numbered through, and this index counts steps of `stride` there. It `wraps` unless it is the first.
+    PickedIndex {
+        stride: u32,
+        wraps: bool,
+    },
     /// `[varying integer, positive literal]`, and likewise the next.
     DivByLiteral,
     RemByLiteral,
@@ -42,6 +52,8 @@ pub enum LaneOp {
     /// `[u32]` as an index of a varying `Access`, whose indices may each be uniform or varying.
     UniformIndex,
     VaryingIndex,
+    /// `[sample, fetch or read]`, with its commonest case in line.
+    InlinedLookup,
     /// `[operation]`, as a call of a function that all of its kind share. It is quicker to compile.
     Outlined,
     /// Does nothing, but ends LLVM's basic block.
@@ -90,4 +102,6 @@ pub struct Gang {
     pub functions: Vec<Id<Function>>,
     /// The inputs, outputs and private globals that they use, and whether each is varying.
     pub globals: BTreeMap<Id<Global>, bool>,
+    /// Whether it is also compiled for AVX-512.
+    pub has_avx512: bool,
 }

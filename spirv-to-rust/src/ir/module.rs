@@ -55,6 +55,8 @@ pub struct Module {
     /// A debugger will show the shader's source in place of the code, so the code must follow the
     /// source rather than read well.
     pub is_stepped_as_source: bool,
+    /// Whether `passes::split_vectors` has spelled out the arithmetic on vectors.
+    pub has_split_vectors: bool,
     /// The lines that `Op::Cover` counts.
     pub covered: Vec<Location>,
     /// For each source file that has such a line, its path on disk if it was found.

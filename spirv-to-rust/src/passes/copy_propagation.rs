@@ -47,6 +47,7 @@ impl Timeline<'_> {
             for expr in stmt.exprs() {
                 expr.walk(&mut |part| self.note(part));
             }
+            self.note_callees_writes(stmt);
             match &stmt.kind {
                 StmtKind::Let(local, _) => self.declared[local.index()] = now,
                 // Rust borrows a vector or a matrix to write an element, and the index can't read it.
@@ -70,18 +71,23 @@ impl Timeline<'_> {
         for local in self.module.passed_by_ref(expr) {
             self.writes.entry(Some(local)).or_default().push(self.clock - 1);
         }
-        match expr.op {
-            Op::Call(..) | Op::Ray(_) if self.module.effects(&expr.op).writes => {
-                self.writes.entry(None).or_default().push(self.clock + 1)
+        if let Op::Local(local) = expr.op {
+            self.last_use[local.index()] = self.clock;
+            let outermost = self.loops.partition_point(|&(start, _)| start < self.declared[local.index()]);
+            if let Some((_, locals)) = self.loops.get_mut(outermost) {
+                locals.push(local);
             }
-            Op::Local(local) => {
-                self.last_use[local.index()] = self.clock;
-                let outermost = self.loops.partition_point(|&(start, _)| start < self.declared[local.index()]);
-                if let Some((_, locals)) = self.loops.get_mut(outermost) {
-                    locals.push(local);
-                }
-            }
-            _ => {}
+        }
+    }
+
+    /// A callee writes globals after its own arguments are read, but in no order with the statement's other operands.
+    fn note_callees_writes(&mut self, stmt: &Stmt) {
+        let writes = |expr: &Expr| matches!(expr.op, Op::Call(..) | Op::Ray(_)) && self.module.effects(&expr.op).writes;
+        let exprs = stmt.exprs();
+        if exprs.iter().any(|expr| expr.any(&writes)) {
+            let has_index = matches!(&stmt.kind, StmtKind::Assign(place, _) if place.is_indexed());
+            let is_operand = has_index || exprs.iter().flat_map(|expr| &expr.args).any(|arg| arg.any(&writes));
+            self.writes.entry(None).or_default().push(self.clock + usize::from(!is_operand));
         }
     }
 

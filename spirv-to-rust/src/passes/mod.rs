@@ -29,6 +29,7 @@ mod resources;
 mod shared_bindings;
 mod signatures;
 mod source_scopes;
+mod split_vectors;
 mod stack_size;
 mod struct_layouts;
 mod struct_literals;
@@ -119,6 +120,9 @@ fn simplify(module: &mut Module) {
 
 /// Takes a prepared module to `Phase::Raised`. Lanes branch off before, since they evaluate both sides of a choice.
 pub fn raise(module: &mut Module) {
+    if module.is_stepped_as_source {
+        on_module(module, "split_vectors", split_vectors::run);
+    }
     module.phase = Phase::Raised;
     on_functions(module, "nest", |function, module| {
         nest::run(function, module, nest::Laziness::Lazy);

@@ -14,7 +14,18 @@ pub fn read(rustdoc_json: &Path) -> Result<Surface> {
 
 /// `api` has an item on each line, with its whole path.
 fn read_lines(api: &str, surface: &mut Surface) {
+    let mut hidden_owner = String::new();
     for item in api.lines() {
+        // Public types implement the hidden traits of lanes, which only generated code names. That is guarded by
+        // compiling what the released tool writes.
+        let is_member = item.split(' ').nth(2).is_some_and(|path| without_rest(path).starts_with(&hidden_owner));
+        if item.starts_with("impl") && item.contains(" shader_runtime::lanes::") {
+            hidden_owner = without_rest(item.rsplit_once(" for ").map_or("", |(_, owner)| owner)).to_owned();
+            continue;
+        } else if !hidden_owner.is_empty() && item.starts_with("pub ") && is_member {
+            continue;
+        }
+        hidden_owner.clear();
         // A function that becomes `const` breaks nobody.
         let words: Vec<&str> = item.split(' ').collect();
         match words[..] {
@@ -49,6 +60,16 @@ mod tests {
         let with = |item: &str| breaks(super::read_lines, RELEASED, &format!("{RELEASED}{item}"));
         assert!(with("pub c::Check::Race\npub fn c::Filter::name(self)").is_empty());
         assert_eq!(with("pub c::Filter::Cubic"), ["c::Filter has gained `pub c::Filter::Cubic`"]);
+    }
+
+    #[test]
+    fn only_the_traits_of_lanes_may_change() {
+        let hidden = "impl shader_runtime::lanes::Uniform for c::Image\npub fn c::Image::lane()\n";
+        let released = format!("{hidden}impl c::Image\npub fn c::Image::size()\n");
+        assert_eq!(
+            breaks(super::read_lines, &released, "impl c::Image"),
+            ["the crate has lost `pub fn c::Image::size()`"]
+        );
     }
 
     #[test]

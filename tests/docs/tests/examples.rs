@@ -172,7 +172,8 @@ mod lanes_how_it_works {
     use shader_runtime::generated::lanes::{self, Mask, Varied, Varying};
     use shader_runtime::prelude::*;
 
-    fn mandelbrot(mut z: Varying<Vec2>, c: Varying<Vec2>, mut i: Varying<u32>, mut active_6: Mask) {
+    fn mandelbrot(mut z: Varying<Vec2>, c: Varying<Vec2>, mut i: Varying<u32>, mut active_6: Mask, max_iter: u32) {
+        let mut i_2: u32 = 0;
         example!("lanes/how_it_works");
     }
 }

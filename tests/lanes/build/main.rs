@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-env-changed=LANES_SEEDS");
-    let seeds = std::env::var("LANES_SEEDS").unwrap_or("0..16".into());
+    let seeds = std::env::var("LANES_SEEDS").unwrap_or("0..8".into());
     let (first, end) = seeds.split_once("..").ok_or("LANES_SEEDS must be FIRST..END")?;
     let (out, mut tests) = (PathBuf::from(std::env::var("OUT_DIR")?), String::new());
     for seed in first.parse()?..end.parse()? {

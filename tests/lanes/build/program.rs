@@ -12,7 +12,8 @@ type Result<T = ()> = std::result::Result<T, Error>;
 
 /// Two full gangs and a part of one.
 const INVOCATIONS: u32 = 40;
-const ARRAY_LENGTH: u32 = 4;
+/// Short arrays and long ones are indexed in different ways.
+const ARRAY_LENGTHS: [u32; 3] = [4, 4, 19];
 /// The first so many variables of a function are the steady ones.
 const STEADY: usize = 2;
 
@@ -35,6 +36,7 @@ struct Generator {
     helpers: Vec<Word>,
     variables: Vec<Word>,
     array: Word,
+    array_length: u32,
     /// Counters that no loop has taken yet.
     counters: Vec<Word>,
     /// Where a `break` or a `continue` may go from here.
@@ -99,13 +101,14 @@ impl Generator {
     fn array_element(&mut self) -> Result<Word> {
         let is_steady = self.random.bool();
         let index = self.value(0, is_steady)?;
-        let index = self.below(index, ARRAY_LENGTH)?;
+        let index = self.below(index, self.array_length)?;
         self.element(StorageClass::Function, self.array, &[index])
     }
 
     /// Starts a function's body. The last variable is left to be lent to calls.
     fn locals(&mut self) -> Result {
-        let length = self.number(ARRAY_LENGTH);
+        self.array_length = ARRAY_LENGTHS[self.random.usize(..ARRAY_LENGTHS.len())];
+        let length = self.number(self.array_length);
         let array = self.spirv.type_array(self.uint, length);
         self.spirv.begin_block(None)?;
         let mut declare = |ty| {
@@ -333,6 +336,8 @@ impl Generator {
             count(self)?;
         }
         self.spirv.branch(header)?;
-        self.spirv.begin_block(Some(merge)).map(drop)
+        self.spirv.begin_block(Some(merge))?;
+        let rounds = self.load(counter)?;
+        if self.random.bool() { self.record(rounds) } else { Ok(()) }
     }
 }

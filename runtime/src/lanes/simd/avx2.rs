@@ -1,14 +1,4 @@
-//! The primitives in AVX2. This is the only unsafe code of lanes, and it rests on two arguments.
-//!
-//! **The instructions exist.** Safe functions here use AVX2, FMA and F16C without checking for them. They
-//! are hidden from users, and reached only from generated lanes code and the runners around it, which start
-//! only if [`is_available`]. A token type in each value could prove that to the compiler, but every
-//! constant would then need one as a parameter.
-//!
-//! **A race is not undefined.** Shader memory is `AtomicU32`s, which other threads may be writing.
-//! An intrinsic load or store would be a plain access, so these are written in assembly. Each does
-//! to every aligned word what a relaxed load or store would, or to part of a word what a relaxed
-//! read-modify-write would, and each stays within a slice that it has checked itself.
+//! The primitives in AVX2. `x86` has the argument for their unsafe code.
 
 #![allow(unsafe_code)]
 
@@ -16,31 +6,32 @@ use std::arch::asm;
 use std::arch::x86_64::*;
 use std::sync::atomic::AtomicU32;
 
-use bytemuck::{cast, cast_mut, cast_ref};
+use bytemuck::cast;
 
-use super::{SetBits, WIDTH};
+use super::arrays;
+#[cfg(test)]
+pub(crate) use super::plain_tests as tests;
+use super::x86::{entrances, halves, load_each, primitives, quarters, store_each};
+pub use super::{LANE_IDS, SetBits, WIDTH};
+pub use crate::__with_avx2 as vectorized;
 
-/// Sixteen lanes of 32 bits. As a mask, each is all zeros or all ones.
+/// Sixteen lanes of 32 bits.
 #[derive(Clone, Copy)]
-pub struct Words([__m256i; 2]);
+pub struct Words(pub(super) [__m256i; 2]);
 
 /// Sixteen lanes of 64 bits.
 #[derive(Clone, Copy)]
 pub struct Doubles([__m256d; 4]);
 
-macro_rules! arrays {
-    ($($register:ident: $element:ty),+) => {$(
-        impl $register {
-            crate::math::scalar::inline_fns! {
-                pub fn from_array(lanes: [$element; WIDTH]) -> Self = Self(cast(lanes));
-                pub fn as_array(&self) -> &[$element; WIDTH] = cast_ref(&self.0);
-                pub fn as_mut_array(&mut self) -> &mut [$element; WIDTH] = cast_mut(&mut self.0);
-            }
-        }
-    )+};
-}
-
 arrays!(Words: u32, Doubles: u64);
+super::truths_as_words!();
+
+/// Up to this length, an array with an index for each lane is quickest to access by visiting every element.
+pub const FEW_ELEMENTS: usize = 8;
+
+/// How many consecutive words [`pick_from_windows`] can choose among.
+pub const WINDOW: usize = 8;
+pub const PAIR_WINDOW: usize = 8;
 
 pub fn is_available() -> bool {
     is_x86_feature_detected!("avx2")
@@ -56,45 +47,13 @@ pub fn is_available() -> bool {
 /// in it.
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __vectorized {
+macro_rules! __with_avx2 {
     ($($function:item)+) => {
         $(#[target_feature(enable = "avx2,fma,f16c,bmi1,bmi2,lzcnt,popcnt")] $function)+
     };
 }
 
-/// Calls a function of [`__vectorized`], which as a pointer is `unsafe` for that reason alone.
-#[inline(always)]
-pub fn call<T>(function: unsafe fn(T), argument: T) {
-    // SAFETY: the instructions exist.
-    unsafe { function(argument) }
-}
-
-/// Runs `body` in a separate function that is compiled with AVX2. The closure and all that it calls must be
-/// `#[inline(always)]`, or they are compiled without.
-#[inline(always)]
-pub fn outlined<R>(body: impl FnOnce() -> R) -> R {
-    __vectorized! {
-        #[inline(never)]
-        fn vectorized<R>(body: impl FnOnce() -> R) -> R {
-            body()
-        }
-    }
-    // SAFETY: the instructions exist.
-    unsafe { vectorized(body) }
-}
-
-/// Defines safe wrappers around intrinsics. They are quick only when inlined into a function that has AVX2.
-macro_rules! primitives {
-    ($($(#[$doc:meta])* fn $name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)? $body:block)+) => {$(
-        $(#[$doc])*
-        #[inline(always)]
-        pub fn $name($($argument: $type),*) $(-> $result)? {
-            __vectorized! { #[inline] fn vectorized($($argument: $type),*) $(-> $result)? $body }
-            // SAFETY: the instructions exist.
-            unsafe { vectorized($($argument),*) }
-        }
-    )+};
-}
+entrances!();
 
 macro_rules! on_integers {
     ($($name:ident($($argument:ident),+) = $intrinsic:expr;)+) => {
@@ -111,6 +70,30 @@ macro_rules! on_floats {
                 _mm256_castps_si256($intrinsic($(_mm256_castsi256_ps($argument.0[0])),+)),
                 _mm256_castps_si256($intrinsic($(_mm256_castsi256_ps($argument.0[1])),+)),
             ])
+        })+}
+    };
+}
+
+macro_rules! on_wide_integers {
+    ($($name:ident($($argument:ident),+) = $intrinsic:expr;)+) => {
+        primitives! {$(fn $name($($argument: Doubles),+) -> Doubles {
+            Doubles(quarters!(q => _mm256_castsi256_pd($intrinsic($(_mm256_castpd_si256($argument.0[q])),+))))
+        })+}
+    };
+}
+
+macro_rules! comparing_words {
+    ($($name:ident = $intrinsic:expr;)+) => {
+        primitives! {$(fn $name(a: Words, b: Words) -> Truths {
+            Truths(Words(halves!(h => cast($intrinsic(cast(a.0[h]), cast(b.0[h]))))))
+        })+}
+    };
+}
+
+macro_rules! comparing_doubles {
+    ($($name:ident($a:ident, $b:ident) = $compare:expr;)+) => {
+        primitives! {$(fn $name(a: Doubles, b: Doubles) -> Truths {
+            Truths(split_doubles(Doubles(quarters!(q => { let ($a, $b) = (a.0[q], b.0[q]); $compare })))[0])
         })+}
     };
 }
@@ -142,12 +125,9 @@ on_integers! {
     max(a, b) = _mm256_max_epu32;
     min_signed(a, b) = _mm256_min_epi32;
     max_signed(a, b) = _mm256_max_epi32;
-    equal(a, b) = _mm256_cmpeq_epi32;
-    greater_signed(a, b) = _mm256_cmpgt_epi32;
 }
 
 on_floats! {
-    select_reversed(if_false, if_true, mask) = _mm256_blendv_ps;
     add_f32(a, b) = _mm256_add_ps;
     sub_f32(a, b) = _mm256_sub_ps;
     mul_f32(a, b) = _mm256_mul_ps;
@@ -160,9 +140,6 @@ on_floats! {
     ceil_f32(a) = _mm256_ceil_ps;
     trunc_f32(a) = _mm256_round_ps::<{ _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC }>;
     round_f32(a) = _mm256_round_ps::<{ _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC }>;
-    equal_f32(a, b) = _mm256_cmp_ps::<_CMP_EQ_OQ>;
-    less_f32(a, b) = _mm256_cmp_ps::<_CMP_LT_OQ>;
-    less_equal_f32(a, b) = _mm256_cmp_ps::<_CMP_LE_OQ>;
 }
 
 on_doubles! {
@@ -175,46 +152,46 @@ on_doubles! {
     sqrt_f64(a) = _mm256_sqrt_pd;
 }
 
-/// `[$body for half in 0..2]`, without a closure.
-macro_rules! halves {
-    ($half:ident => $body:expr) => {
-        [
-            {
-                let $half = 0;
-                $body
-            },
-            {
-                let $half = 1;
-                $body
-            },
-        ]
-    };
+on_wide_integers! {
+    and_64(a, b) = _mm256_and_si256;
+    or_64(a, b) = _mm256_or_si256;
+    xor_64(a, b) = _mm256_xor_si256;
+    add_64(a, b) = _mm256_add_epi64;
+    sub_64(a, b) = _mm256_sub_epi64;
+    mul_64(a, b) = multiply_wide;
+    shl_64(a, count) = _mm256_sllv_epi64;
+    shr_64(a, count) = _mm256_srlv_epi64;
 }
 
-macro_rules! quarters {
-    ($quarter:ident => $body:expr) => {
-        [
-            {
-                let $quarter = 0;
-                $body
-            },
-            {
-                let $quarter = 1;
-                $body
-            },
-            {
-                let $quarter = 2;
-                $body
-            },
-            {
-                let $quarter = 3;
-                $body
-            },
-        ]
-    };
+comparing_words! {
+    equal = _mm256_cmpeq_epi32;
+    greater_signed = _mm256_cmpgt_epi32;
+    equal_f32 = _mm256_cmp_ps::<_CMP_EQ_OQ>;
+    less_f32 = _mm256_cmp_ps::<_CMP_LT_OQ>;
+    less_equal_f32 = _mm256_cmp_ps::<_CMP_LE_OQ>;
 }
 
-__vectorized! {
+comparing_doubles! {
+    equal_f64(a, b) = _mm256_cmp_pd::<_CMP_EQ_OQ>(a, b);
+    less_f64(a, b) = _mm256_cmp_pd::<_CMP_LT_OQ>(a, b);
+    less_equal_f64(a, b) = _mm256_cmp_pd::<_CMP_LE_OQ>(a, b);
+    equal_64(a, b) = cast(_mm256_cmpeq_epi64(cast(a), cast(b)));
+    greater_signed_64(a, b) = cast(_mm256_cmpgt_epi64(cast(a), cast(b)));
+}
+
+vectorized! {
+    #[inline]
+    fn by_sign(signs: Words, if_negative: Words, otherwise: Words) -> Words {
+        Words(halves!(h => cast(_mm256_blendv_ps(cast(otherwise.0[h]), cast(if_negative.0[h]), cast(signs.0[h])))))
+    }
+
+    #[inline]
+    fn multiply_wide(a: __m256i, b: __m256i) -> __m256i {
+        let (a_high, b_high) = (_mm256_srli_epi64::<32>(a), _mm256_srli_epi64::<32>(b));
+        let crossed = _mm256_add_epi64(_mm256_mul_epu32(a_high, b), _mm256_mul_epu32(a, b_high));
+        _mm256_add_epi64(_mm256_mul_epu32(a, b), _mm256_slli_epi64::<32>(crossed))
+    }
+
     #[inline]
     fn split(a: Words) -> [__m128i; 4] {
         let [low, high] = a.0;
@@ -248,16 +225,15 @@ __vectorized! {
     /// `index`, clamped so that `count` words from it on lie within `words`.
     #[inline]
     fn clamp_index(words: &[AtomicU32], index: Words, count: usize) -> Words {
-        assert!(words.len() >= count);
-        min(index, splat((words.len() - count).min(i32::MAX as usize) as u32))
+        min(index, splat(last_index(words, count)))
     }
 }
 
-/// Forces the lanes into memory, to be read one by one. The compiler would otherwise extract each from its
-/// register, which takes twice as long.
+/// The last index from which `count` words lie within `words`.
 #[inline(always)]
-pub fn in_memory(words: &Words) -> &[u32; WIDTH] {
-    std::hint::black_box(words).as_array()
+pub(super) fn last_index(words: &[AtomicU32], count: usize) -> u32 {
+    assert!(words.len() >= count);
+    (words.len() - count).min(i32::MAX as usize) as u32
 }
 
 primitives! {
@@ -269,19 +245,23 @@ primitives! {
         Doubles([_mm256_set1_pd(f64::from_bits(value)); 4])
     }
 
-    fn select_doubles(mask: Words, if_true: Doubles, if_false: Doubles) -> Doubles {
-        let mask = split(mask);
+    fn select(mask: Truths, if_true: Words, if_false: Words) -> Words {
+        by_sign(mask.0, if_true, if_false)
+    }
+
+    fn select_doubles(mask: Truths, if_true: Doubles, if_false: Doubles) -> Doubles {
+        let mask = split(mask.0);
         Doubles(quarters!(q => _mm256_blendv_pd(if_false.0[q], if_true.0[q], _mm256_castsi256_pd(_mm256_cvtepi32_epi64(mask[q])))))
     }
 
     /// A bit for each lane of a mask.
-    fn bits(mask: Words) -> u32 {
-        let [low, high] = halves!(h => _mm256_movemask_ps(_mm256_castsi256_ps(mask.0[h])) as u32);
+    fn bits(mask: Truths) -> u32 {
+        let [low, high] = halves!(h => _mm256_movemask_ps(_mm256_castsi256_ps(mask.0.0[h])) as u32);
         low | high << 8
     }
 
-    fn any(mask: Words) -> bool {
-        _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_or_si256(mask.0[0], mask.0[1]))) != 0
+    fn any(mask: Truths) -> bool {
+        _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_or_si256(mask.0.0[0], mask.0.0[1]))) != 0
     }
 
     /// Lanes 0 and 8.
@@ -292,7 +272,7 @@ primitives! {
     /// For each lane, the lane of `a` that `index` names, modulo 16.
     fn permute(a: Words, index: Words) -> Words {
         let [low, high] = halves!(from => Words(halves!(h => _mm256_permutevar8x32_epi32(a.0[from], index.0[h]))));
-        select_reversed(low, high, shl(index, splat(28)))
+        by_sign(shl(index, splat(28)), high, low)
     }
 
     /// For each lane, the lane of its own eight that `index` names, modulo 8.
@@ -310,6 +290,11 @@ primitives! {
 
     fn i32_to_f32(a: Words) -> Words {
         Words(halves!(h => _mm256_castps_si256(_mm256_cvtepi32_ps(a.0[h]))))
+    }
+
+    /// The upper and the lower 16 bits each convert exactly, so only their sum rounds.
+    fn u32_to_f32(a: Words) -> Words {
+        fma_f32(i32_to_f32(shr(a, splat(16))), splat(65536_f32.to_bits()), i32_to_f32(and(a, splat(0xffff))))
     }
 
     /// Truncates. What doesn't fit gives `i32::MIN`.
@@ -347,8 +332,37 @@ primitives! {
         join(quarters!(q => _mm256_cvttpd_epi32(a.0[q])))
     }
 
-    fn shl_52(a: Doubles) -> Doubles {
-        Doubles(quarters!(q => _mm256_castsi256_pd(_mm256_slli_epi64::<52>(_mm256_castpd_si256(a.0[q])))))
+    /// The low and the high words.
+    fn split_doubles(a: Doubles) -> [Words; 2] {
+        let [low, high] = halves!(h => {
+            let [first, second] = halves!(part => _mm256_castpd_ps(a.0[2 * h + part]));
+            let parts = [_mm256_shuffle_ps::<0x88>(first, second), _mm256_shuffle_ps::<0xdd>(first, second)];
+            halves!(word => _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_castps_si256(parts[word])))
+        });
+        halves!(word => Words([low[word], high[word]]))
+    }
+
+    fn join_doubles(words: [Words; 2]) -> Doubles {
+        let [low, high] = halves!(word => split(words[word]));
+        let widened = |part: usize| Doubles(quarters!(q => _mm256_castsi256_pd(_mm256_cvtepu32_epi64([low, high][part][q]))));
+        or_64(widened(0), shl_64(widened(1), splat_double(32)))
+    }
+
+    /// It reads the exponent of the nearest float. Clearing the ninth bit below each set one keeps that from rounding up.
+    fn leading_zeros(a: Words) -> Words {
+        let exponent = shr(i32_to_f32(and(a, xor(shr(a, splat(8)), splat(!0)))), splat(23));
+        min_signed(max_signed(sub(splat(158), exponent), splat(0)), splat(32))
+    }
+
+    /// The first eight lanes pick from one window of words, and the other eight from a second. `index` counts modulo
+    /// [`WINDOW`].
+    fn pick_from_windows(windows: [&[AtomicU32; WINDOW]; 2], index: Words) -> Words {
+        permute_within_eight(load_spans(windows), index)
+    }
+
+    /// The word that [`pick_from_windows`] gives, and the next. `index` is below [`PAIR_WINDOW`].
+    fn pick_pairs(windows: [&[AtomicU32; WINDOW + 1]; 2], index: Words) -> [Words; 2] {
+        halves!(next => pick_from_windows(halves!(h => windows[h][next..].first_chunk().expect("it has one to spare")), index))
     }
 
     /// Prefetches the cache line at a byte offset, which may be out of bounds.
@@ -386,18 +400,6 @@ primitives! {
         }
     }
 
-    /// Stores `size` bytes, 1 or 2, at an offset that is a multiple of the size.
-    fn store_part(words: &[AtomicU32], offset: usize, size: usize, value: u32) {
-        let word = &words[offset / 4];
-        if size == 2 {
-            // SAFETY: it writes half of the word.
-            unsafe { asm!("mov [{} + {}], {:x}", in(reg) word, in(reg) offset & 2, in(reg) value, options(nostack, preserves_flags)) }
-        } else {
-            // SAFETY: it writes a byte of the word.
-            unsafe { asm!("mov [{} + {}], {:l}", in(reg) word, in(reg) offset & 3, in(reg) value, options(nostack, preserves_flags)) }
-        }
-    }
-
     /// The entry of `table` for the lowest byte of each lane.
     fn look_up(table: &[f32; 256], index: Words) -> Words {
         let index = and(index, splat(0xff));
@@ -411,44 +413,41 @@ primitives! {
     /// Downfall.
     fn gather(words: &[AtomicU32], index: Words) -> Words {
         let index = clamp_index(words, index, 1);
-        let index = in_memory(&index);
         Words(halves!(h => {
-            let [low, high] = halves!(part => quarters!(q => {
-                let word: __m256i;
-                // SAFETY: each index is confined to the slice.
-                unsafe {
-                    asm!("vpbroadcastd {}, [{} + {} * 4]", out(ymm_reg) word, in(reg) words.as_ptr(),
-                        in(reg) index[8 * h + 4 * part + q] as usize, options(pure, readonly, nostack, preserves_flags));
-                }
-                word
-            }));
-            let [low, high] = halves!(part => {
-                let [a, b, c, d] = [low, high][part];
-                _mm256_blend_epi32::<0xcc>(_mm256_blend_epi32::<0xaa>(a, b), _mm256_blend_epi32::<0xaa>(c, d))
-            });
-            _mm256_blend_epi32::<0xf0>(low, high)
+            let gathered;
+            // SAFETY: it reads eight indices, and each is confined to the slice.
+            unsafe {
+                load_each!(words, &index.0[h],
+                    [0 "vpbroadcastd {all}, "], [1 "vpbroadcastd {one}, " "vpblendd {all}, {all}, {one}, 2"],
+                    [2 "vpbroadcastd {one}, " "vpblendd {all}, {all}, {one}, 4"],
+                    [3 "vpbroadcastd {one}, " "vpblendd {all}, {all}, {one}, 8"],
+                    [4 "vpbroadcastd {one}, " "vpblendd {all}, {all}, {one}, 16"],
+                    [5 "vpbroadcastd {one}, " "vpblendd {all}, {all}, {one}, 32"],
+                    [6 "vpbroadcastd {one}, " "vpblendd {all}, {all}, {one}, 64"],
+                    [7 "vpbroadcastd {one}, " "vpblendd {all}, {all}, {one}, 128"];
+                    all = out(ymm_reg) gathered, one = out(ymm_reg) _);
+            }
+            gathered
         }))
     }
 
     /// The two words from each index on. An index too near the end reads the last two.
     fn gather_two(words: &[AtomicU32], index: Words) -> [Words; 2] {
         let index = clamp_index(words, index, 2);
-        let index = in_memory(&index);
         let [low, high] = halves!(h => {
             // The pairs of lanes 0, 1, 4 and 5, and those of 2, 3, 6 and 7.
-            let [outer, inner] = halves!(part => {
-                let [a, b, c, d] = quarters!(q => {
-                    let pair: __m256i;
-                    // SAFETY: each index is confined so that two words lie in the slice.
-                    unsafe {
-                        asm!("vpbroadcastq {}, [{} + {} * 4]", out(ymm_reg) pair, in(reg) words.as_ptr(),
-                            in(reg) index[8 * h + 2 * part + [0, 1, 4, 5][q]] as usize,
-                            options(pure, readonly, nostack, preserves_flags));
-                    }
-                    pair
-                });
-                _mm256_castsi256_ps(_mm256_blend_epi32::<0xf0>(_mm256_blend_epi32::<0xcc>(a, b), _mm256_blend_epi32::<0xcc>(c, d)))
-            });
+            let (outer, inner);
+            // SAFETY: it reads eight indices, and each is confined so that two words lie in the slice.
+            unsafe {
+                load_each!(words, &index.0[h],
+                    [0 "vpbroadcastq {outer}, "], [1 "vpbroadcastq {one}, " "vpblendd {outer}, {outer}, {one}, 12"],
+                    [2 "vpbroadcastq {inner}, "], [3 "vpbroadcastq {one}, " "vpblendd {inner}, {inner}, {one}, 12"],
+                    [4 "vpbroadcastq {one}, " "vpblendd {outer}, {outer}, {one}, 48"],
+                    [5 "vpbroadcastq {one}, " "vpblendd {outer}, {outer}, {one}, 192"],
+                    [6 "vpbroadcastq {one}, " "vpblendd {inner}, {inner}, {one}, 48"],
+                    [7 "vpbroadcastq {one}, " "vpblendd {inner}, {inner}, {one}, 192"];
+                    outer = out(ymm_reg) outer, inner = out(ymm_reg) inner, one = out(ymm_reg) _);
+            }
             [_mm256_shuffle_ps::<0x88>(outer, inner), _mm256_shuffle_ps::<0xdd>(outer, inner)]
         });
         halves!(word => Words([_mm256_castps_si256(low[word]), _mm256_castps_si256(high[word])]))
@@ -457,27 +456,33 @@ primitives! {
     /// The four words from each index on. An index too near the end reads the last four.
     fn gather_four(words: &[AtomicU32], index: Words) -> [Words; 4] {
         let index = clamp_index(words, index, 4);
-        let index = in_memory(&index);
-        let [low, high] = halves!(h => transpose(quarters!(q => {
-            let rows: __m256i;
-            let lane = 8 * h + q;
-            // SAFETY: each index is confined so that four words lie in the slice.
+        let [low, high] = halves!(h => {
+            let (a, b, c, d);
+            // SAFETY: it reads eight indices, and each is confined so that four words lie in the slice.
             unsafe {
-                asm!("vmovdqu {rows:x}, [{base} + {low} * 4]", "vinserti128 {rows}, {rows}, [{base} + {high} * 4], 1",
-                    rows = out(ymm_reg) rows, base = in(reg) words.as_ptr(),
-                    low = in(reg) index[lane] as usize, high = in(reg) index[lane + 4] as usize,
-                    options(pure, readonly, nostack, preserves_flags));
+                load_each!(words, &index.0[h],
+                    [0 "vmovdqu {a:x}, "], [1 "vmovdqu {b:x}, "], [2 "vmovdqu {c:x}, "], [3 "vmovdqu {d:x}, "],
+                    [4 "vinserti128 {a}, {a}, " + ", 1"], [5 "vinserti128 {b}, {b}, " + ", 1"],
+                    [6 "vinserti128 {c}, {c}, " + ", 1"], [7 "vinserti128 {d}, {d}, " + ", 1"];
+                    a = out(ymm_reg) a, b = out(ymm_reg) b, c = out(ymm_reg) c, d = out(ymm_reg) d);
             }
-            rows
-        })));
+            transpose([a, b, c, d])
+        });
         quarters!(q => Words([low[q], high[q]]))
     }
 
-    /// Stores four words from each index on, for the lanes in `active`, from the lowest.
-    fn scatter_four(words: &[AtomicU32], index: Words, active: u32, value: [Words; 4]) {
+    /// Stores each lane at its index, from the lowest. An index past the end writes the last word.
+    fn scatter(words: &[AtomicU32], index: Words, value: Words) {
+        let index = clamp_index(words, index, 1);
+        // SAFETY: it reads sixteen indices and values, and each index is confined to the slice.
+        unsafe { store_each!(words, &index, &value) }
+    }
+
+    /// Stores four words from each index on, from the lowest lane. An index too near the end writes the last four.
+    fn scatter_four(words: &[AtomicU32], index: Words, value: [Words; 4]) {
         let index = clamp_index(words, index, 4);
         let rows: [[__m128i; 2]; 8] = cast(halves!(h => transpose(quarters!(q => value[q].0[h]))));
-        for lane in SetBits(active) {
+        for lane in 0..WIDTH {
             let (at, row) = (index.as_array()[lane] as usize, rows[lane / 8 * 4 + lane % 4][lane / 4 % 2]);
             // SAFETY: each index is confined so that four words lie in the slice.
             unsafe { asm!("vmovdqu [{} + {} * 4], {}", in(reg) words.as_ptr(), in(reg) at, in(xmm_reg) row, options(nostack, preserves_flags)) }

@@ -5,9 +5,12 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use half::f16;
 
-use super::{SetBits, WIDTH};
+use super::arrays;
+#[cfg(test)]
+pub(crate) use super::plain_tests as tests;
+pub use super::{LANE_IDS, SetBits, WIDTH};
+pub use crate::__with_baseline as vectorized;
 use crate::math::scalar::inline_fns;
-use crate::memory::words;
 
 #[derive(Clone, Copy)]
 #[repr(align(16))]
@@ -17,24 +20,16 @@ pub struct Words([u32; WIDTH]);
 #[repr(align(16))]
 pub struct Doubles([u64; WIDTH]);
 
-macro_rules! arrays {
-    ($($register:ident: $element:ty),+) => {$(
-        impl $register {
-            inline_fns! {
-                pub fn from_array(lanes: [$element; WIDTH]) -> Self = Self(lanes);
-                pub fn as_array(&self) -> &[$element; WIDTH] = &self.0;
-                pub fn as_mut_array(&mut self) -> &mut [$element; WIDTH] = &mut self.0;
-            }
-        }
-    )+};
-}
-
 arrays!(Words: u32, Doubles: u64);
+super::truths_as_words!();
 
-#[cfg(not(target_arch = "x86_64"))]
+pub const FEW_ELEMENTS: usize = 4;
+pub const WINDOW: usize = 8;
+pub const PAIR_WINDOW: usize = 8;
+
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __vectorized {
+macro_rules! __with_baseline {
     ($($function:item)+) => { $($function)+ };
 }
 
@@ -43,7 +38,7 @@ pub fn is_available() -> bool {
     cfg!(any(target_feature = "neon", portable_lanes))
 }
 
-/// Calls a function of `__vectorized`.
+/// Calls a function of `vectorized!`.
 #[allow(unsafe_code)]
 #[inline(always)]
 pub fn call<T>(function: unsafe fn(T), argument: T) {
@@ -69,9 +64,26 @@ macro_rules! lanewise {
     )+};
 }
 
-#[inline(always)]
-fn mask(truth: bool) -> u32 {
-    if truth { !0 } else { 0 }
+macro_rules! comparing {
+    ($($name:ident: $from:ident as $view:expr, $operator:tt;)+) => {$(
+        #[inline]
+        pub fn $name(a: $from, b: $from) -> Truths {
+            Truths(Words(from_fn(|lane| if $view(a.0[lane]) $operator $view(b.0[lane]) { !0 } else { 0 })))
+        }
+    )+};
+}
+
+comparing! {
+    equal: Words as u32::from, ==;
+    greater_signed: Words as u32::cast_signed, >;
+    equal_f32: Words as f32::from_bits, ==;
+    less_f32: Words as f32::from_bits, <;
+    less_equal_f32: Words as f32::from_bits, <=;
+    equal_64: Doubles as u64::from, ==;
+    greater_signed_64: Doubles as u64::cast_signed, >;
+    equal_f64: Doubles as f64::from_bits, ==;
+    less_f64: Doubles as f64::from_bits, <;
+    less_equal_f64: Doubles as f64::from_bits, <=;
 }
 
 lanewise! { Words as u32::from => Words as u32::from;
@@ -89,10 +101,9 @@ lanewise! { Words as u32::from => Words as u32::from;
     max(a, b) = a.max(b);
     min_signed(a, b) = (a as i32).min(b as i32) as u32;
     max_signed(a, b) = (a as i32).max(b as i32) as u32;
-    equal(a, b) = mask(a == b);
-    greater_signed(a, b) = mask(a as i32 > b as i32);
-    select_reversed(if_false, if_true, mask) = if (mask as i32) < 0 { if_true } else { if_false };
+    leading_zeros(a) = a.leading_zeros();
     i32_to_f32(a) = (a as i32 as f32).to_bits();
+    u32_to_f32(a) = (a as f32).to_bits();
     f16_to_f32(a) = f16::from_bits(a as u16).to_f32().to_bits();
 }
 
@@ -112,9 +123,6 @@ lanewise! { Words as f32::from_bits => Words as f32::to_bits;
 }
 
 lanewise! { Words as f32::from_bits => Words as u32::from;
-    equal_f32(a, b) = mask(a == b);
-    less_f32(a, b) = mask(a < b);
-    less_equal_f32(a, b) = mask(a <= b);
     f32_to_i32(a) = if a < 2_147_483_648.0 { a as i32 as u32 } else { 1 << 31 };
     f32_to_f16(a) = f16::from_f32(a).to_bits();
 }
@@ -129,7 +137,16 @@ lanewise! { Doubles as f64::from_bits => Doubles as f64::to_bits;
     sqrt_f64(a) = a.sqrt();
 }
 
-lanewise! { Doubles as u64::from => Doubles as u64::from; shl_52(a) = a << 52; }
+lanewise! { Doubles as u64::from => Doubles as u64::from;
+    and_64(a, b) = a & b;
+    or_64(a, b) = a | b;
+    xor_64(a, b) = a ^ b;
+    add_64(a, b) = a.wrapping_add(b);
+    sub_64(a, b) = a.wrapping_sub(b);
+    mul_64(a, b) = a.wrapping_mul(b);
+    shl_64(a, count) = if count < 64 { a << count } else { 0 };
+    shr_64(a, count) = if count < 64 { a >> count } else { 0 };
+}
 
 lanewise! { Words as u32::from => Doubles as f64::to_bits;
     f32_to_f64(a) = f32::from_bits(a).into();
@@ -144,21 +161,29 @@ lanewise! { Doubles as f64::from_bits => Words as u32::from;
 inline_fns! {
     pub fn splat(value: u32) -> Words = Words([value; WIDTH]);
     pub fn splat_double(value: u64) -> Doubles = Doubles([value; WIDTH]);
-    pub fn select_doubles(mask: Words, if_true: Doubles, if_false: Doubles) -> Doubles =
-        Doubles(from_fn(|lane| if (mask.0[lane] as i32) < 0 { if_true.0[lane] } else { if_false.0[lane] }));
-    pub fn bits(mask: Words) -> u32 = (0..WIDTH).fold(0, |bits, lane| bits | mask.0[lane] >> 31 << lane);
-    pub fn any(mask: Words) -> bool = mask.0.iter().fold(0, |all, lane| all | lane) >> 31 != 0;
+    pub fn select(mask: Truths, if_true: Words, if_false: Words) -> Words =
+        Words(from_fn(|lane| if (mask.0.0[lane] as i32) < 0 { if_true.0[lane] } else { if_false.0[lane] }));
+    pub fn select_doubles(mask: Truths, if_true: Doubles, if_false: Doubles) -> Doubles =
+        Doubles(from_fn(|lane| if (mask.0.0[lane] as i32) < 0 { if_true.0[lane] } else { if_false.0[lane] }));
+    pub fn bits(mask: Truths) -> u32 = (0..WIDTH).fold(0, |bits, lane| bits | mask.0.0[lane] >> 31 << lane);
+    pub fn any(mask: Truths) -> bool = mask.0.0.iter().fold(0, |all, lane| all | lane) >> 31 != 0;
+    pub fn pick_pairs(windows: [&[AtomicU32; WINDOW + 1]; 2], index: Words) -> [Words; 2] =
+        [0, 1].map(|next| Words(from_fn(|lane| windows[lane / 8][index.0[lane] as usize % WINDOW + next].load(Relaxed))));
     pub fn firsts(a: Words) -> [u32; 2] = [a.0[0], a.0[8]];
     pub fn permute(a: Words, index: Words) -> Words = Words(from_fn(|lane| a.0[index.0[lane] as usize % WIDTH]));
     pub fn permute_within_eight(a: Words, index: Words) -> Words =
         Words(from_fn(|lane| a.0[lane / 8 * 8 + index.0[lane] as usize % 8]));
-    pub fn in_memory(words: &Words) -> &[u32; WIDTH] = &words.0;
+    pub fn split_doubles(a: Doubles) -> [Words; 2] = [0, 32].map(|shift| Words(a.0.map(|lane| (lane >> shift) as u32)));
+    pub fn join_doubles(words: [Words; 2]) -> Doubles =
+        Doubles(from_fn(|lane| u64::from(words[0].0[lane]) | u64::from(words[1].0[lane]) << 32));
+    pub fn pick_from_windows(windows: [&[AtomicU32; WINDOW]; 2], index: Words) -> Words =
+        Words(from_fn(|lane| windows[lane / 8][index.0[lane] as usize % WINDOW].load(Relaxed)));
+    pub fn scatter(words: &[AtomicU32], index: Words, value: Words) -> () =
+        (0..WIDTH).for_each(|lane| words[(index.0[lane] as usize).min(words.len() - 1)].store(value.0[lane], Relaxed));
     pub fn prefetch(_words: &[AtomicU32], _offset: usize) -> () = ();
     pub fn load_spans(spans: [&[AtomicU32; 8]; 2]) -> Words = Words(from_fn(|lane| spans[lane / 8][lane % 8].load(Relaxed)));
     pub fn store_spans(spans: [&[AtomicU32; 8]; 2], value: Words) -> () =
         (0..WIDTH).for_each(|lane| spans[lane / 8][lane % 8].store(value.0[lane], Relaxed));
-    pub fn store_part(words: &[AtomicU32], offset: usize, size: usize, value: u32) -> () =
-        words::set(words, offset, size, value.into());
     pub fn look_up(table: &[f32; 256], index: Words) -> Words = Words(from_fn(|lane| table[index.0[lane] as u8 as usize].to_bits()));
     pub fn gather(words: &[AtomicU32], index: Words) -> Words =
         Words(from_fn(|lane| words[(index.0[lane] as usize).min(words.len() - 1)].load(Relaxed)));
@@ -176,8 +201,8 @@ pub fn store_packed(words: &[AtomicU32], size: usize, value: Words) {
 }
 
 #[inline]
-pub fn scatter_four(words: &[AtomicU32], index: Words, active: u32, value: [Words; 4]) {
-    for lane in SetBits(active) {
+pub fn scatter_four(words: &[AtomicU32], index: Words, value: [Words; 4]) {
+    for lane in 0..WIDTH {
         let row = &words[(index.0[lane] as usize).min(words.len() - 4)..];
         row.iter().zip(&value).for_each(|(word, value)| word.store(value.0[lane], Relaxed));
     }

@@ -33,19 +33,15 @@ macro_rules! horner {
 fn sine<const SHIFTED: bool>(a: Real) -> Real {
     // Cody and Waite's reduction: π is split in three, and the first two parts are so short that their
     // products with `n` are exact.
-    let rounded = if SHIFTED { a * FRAC_1_PI + 0.5 + ROUND } else { a * FRAC_1_PI + ROUND };
-    let n = if SHIFTED { rounded - ROUND - 0.5 } else { rounded - ROUND };
-    let mut r = sub_exact_product(sub_exact_product(a, n, 3.141_601_6), n, -8.908_799e-6) - n * -1.112_886_3e-10;
-    r = from_bits(to_bits(r) ^ (to_bits(rounded) << 31));
-    let large = less_than(real(400.0), a);
-    if any(large) {
-        r = select(
-            large,
-            out_of_line(
-                #[inline(always)]
-                move || reduce_large(a, if SHIFTED { 0.5 } else { 0.0 }),
-            ),
-            r,
+    // Adding -0 and subtracting 0 change nothing, and are quicker in a debug build than a choice is.
+    let rounded = a * FRAC_1_PI + const { if SHIFTED { 0.5 } else { -0.0 } } + ROUND;
+    let n = rounded - ROUND - const { if SHIFTED { 0.5 } else { 0.0 } };
+    let r = sub_exact_product(sub_exact_product(a, n, 3.141_601_6), n, -8.908_799e-6) - n * -1.112_886_3e-10;
+    let mut r = from_bits(to_bits(r) ^ (to_bits(rounded) << 31));
+    if any_above(a, 400.0) {
+        r = out_of_line(
+            #[inline(always)]
+            move || select(less_than(real(400.0), a), reduce_large(a, if SHIFTED { 0.5 } else { 0.0 }), r),
         );
     }
     let z = r * r;
@@ -244,7 +240,17 @@ pub fn pow(x: Real, y: Real) -> Real {
 /// `x * x`, so shaders rely on a negative `x` working.
 #[inline(always)]
 fn any_power(x: Real, y: Real) -> Real {
-    let size = narrow(exp2_wide(widen(y) * log2_wide(abs(x))));
+    power_from_logarithm(x, y, logarithm_of_power(x, y))
+}
+
+#[inline(always)]
+pub fn logarithm_of_power(x: Real, y: Real) -> Wide {
+    widen(y) * log2_wide(abs(x))
+}
+
+#[inline(always)]
+pub fn power_from_logarithm(x: Real, y: Real, logarithm: Wide) -> Real {
+    let size = narrow(exp2_wide(logarithm));
     if !any(!(less_than(real(0.0), x) & equal(size, size))) {
         return size;
     }

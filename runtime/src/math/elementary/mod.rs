@@ -26,24 +26,38 @@ mod real {
         pub fn widen(x: Real) -> Wide = x as f64;
         pub fn narrow(x: Wide) -> Real = x as f32;
         pub fn to_real(x: i32) -> Real = x as f32;
-        pub fn to_bits(x: Real) -> i32 = x.to_bits() as i32;
-        pub fn from_bits(x: i32) -> Real = f32::from_bits(x as u32);
+        pub fn to_bits(x: Real) -> i32 = crate::direct::bits_of(x) as i32;
+        pub fn from_bits(x: i32) -> Real = crate::direct::float_of(x as u32);
         pub fn low_bits_to_exponent(x: Wide) -> Wide = f64::from_bits(x.to_bits() << 52);
         pub fn sub_exact_product(x: Real, y: Real, factor: f32) -> Real = x - y * factor;
         pub fn any(truth: Truth) -> bool = truth;
+        pub fn any_above(x: Real, limit: f32) -> bool = x > limit;
         pub fn map_scalar(x: Real, f: impl Fn(f32) -> f32) -> Real = f(x);
         pub fn is_integer_1_to_8(y: Real) -> Truth = y > 0.0 && y <= 8.0 && y as u8 as f32 == y;
     }
 
-    /// The product of `count` factors `x`, rounded to `f32` at the end.
+    /// The product of 1 to 8 factors `x`, rounded to `f32` at the end. It is short enough to be inlined.
+    #[cfg(not(debug_assertions))]
     #[inline(always)]
     pub fn integer_power(x: Real, count: Real) -> Real {
-        let (mut product, mut left) = (x as f64, count);
-        while left > 1.0 {
-            product *= x as f64;
-            left -= 1.0;
+        (1..count as u8).fold(x as f64, |product, _| product * x as f64) as f32
+    }
+
+    /// The same without a loop, which in a debug build would go through memory.
+    #[cfg(debug_assertions)]
+    #[inline(always)]
+    pub fn integer_power(x: Real, count: Real) -> Real {
+        let x = x as f64;
+        match count as u8 {
+            1 => x as f32,
+            2 => (x * x) as f32,
+            3 => (x * x * x) as f32,
+            4 => (x * x * x * x) as f32,
+            5 => (x * x * x * x * x) as f32,
+            6 => (x * x * x * x * x * x) as f32,
+            7 => (x * x * x * x * x * x * x) as f32,
+            _ => (x * x * x * x * x * x * x * x) as f32,
         }
-        product as f32
     }
 }
 

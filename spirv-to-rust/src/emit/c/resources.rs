@@ -165,7 +165,7 @@ fn field_for(operand: ImageOperand) -> (Field, bool) {
         Gradients | Offsets => (Field::Array, true),
         Lod | DepthReference => (Field::Scalar, true),
         Level | Bias | MinLod | SampleIndex | Component => (Field::Scalar, false),
-        ActiveLanes => unreachable!("C has no lanes"),
+        ActiveLanes | Wanted => unreachable!("C has no lanes"),
     }
 }
 

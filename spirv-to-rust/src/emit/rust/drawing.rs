@@ -30,7 +30,8 @@ impl Printer<'_> {
         out.close("}");
         out.blank();
         let main = format!("Invocation::{}", self.module.functions[entry.function].name);
-        let lanes = if self.gang(interface).is_some() { ", gang::start" } else { "" };
+        let lanes =
+            self.gang(interface).map_or("", |(gang, _)| if gang.has_avx512 { ", gang" } else { ", gang::start" });
         out.line(format!("{stage}(Shader, Invocation, {main}{lanes});"));
     }
 

@@ -3,7 +3,7 @@
 use super::function::{FunctionPrinter, is_shared};
 use super::{call, string};
 use crate::emit::code::{Code, code};
-use crate::ir::{Binary, Builtin, Expr, Function, GroupScope, Location, MemoryOp, Op, Scalar, Signature, Type};
+use crate::ir::{Binary, Builtin, Expr, Function, GroupScope, LaneOp, Location, MemoryOp, Op, Scalar, Signature, Type};
 
 /// From the loosest to the tightest. A cast is put lowest so that it gets parentheses beside any
 /// operator: `a as u32 < b` doesn't parse.
@@ -133,7 +133,7 @@ impl FunctionPrinter<'_> {
             Op::MemoryBarrier(semantics) => {
                 postfix(call(self.rt("fence"), vec![self.printer.semantics(*semantics).into()]))
             }
-            Op::Image(image) => postfix(self.image(image, args, ty)),
+            Op::Image(image) => postfix(self.image(image, "", args, ty)),
             Op::Combine => self.value(&args[0]).method("sampled", vec![self.value(&args[1]).code]),
             Op::Group(group) if group.kind.properties().scope == GroupScope::Matrix => {
                 postfix(self.matrix_operation(group, args, ty))
@@ -196,6 +196,14 @@ impl FunctionPrinter<'_> {
             }
             (&Op::Part(index), Some(Type::Vector(..))) => code![whole(), format!(".{}", COMPONENTS[index as usize])],
             (Op::Part(index), _) => code![whole(), format!("[{index}]")],
+            (Op::Index { .. }, Some(ty)) if let Op::Lanes(LaneOp::PickedIndex { stride, wraps }) = expr.args[1].op => {
+                let steps = if stride == 1 { String::new() } else { format!(" / {stride}") };
+                let length = self.module.types.part_count(ty).filter(|_| wraps);
+                code![
+                    whole(),
+                    format!("[at{steps}{}]", length.map(|length| format!(" % {length}")).unwrap_or_default())
+                ]
+            }
             (Op::Index { name, at }, Some(ty)) => {
                 let (index, name, site) = (self.value(&expr.args[1]).code, string(name), self.site(*at));
                 match self.module.types.part_count(ty) {
@@ -229,6 +237,11 @@ impl FunctionPrinter<'_> {
             .enumerate()
             .map(|(index, part)| self.value_in(part, !is_array || is_inferred || index > 0).code);
         match expr.ty {
+            // A literal is written straight into its place, where a function's result would be copied.
+            Type::Vector(..) if self.module.has_split_vectors => {
+                let fields = COMPONENTS.iter().zip(parts).map(|(name, part)| code![format!("{name}: "), part]);
+                Printed::new(code![self.printer.ty(expr.ty), Code::list(" { ", fields.collect(), " }")], Braces)
+            }
             Type::Vector(..) if expr.args.iter().all(|part| part.as_literal().is_some() && *part == expr.args[0]) => {
                 Printed::new(self.printer.constant_value(expr), Postfix)
             }

@@ -76,6 +76,9 @@ impl<'a> Printer<'a> {
         out.blank();
         out.line("/// Sixteen invocations at once. Unoptimised, that would be slower than one at a time.");
         out.line("#[cfg(not(debug_assertions))]");
+        if gang.has_avx512 {
+            out.open("rt::lanes::for_each_instruction_set! {");
+        }
         out.open("mod gang {");
         out.line("use super::*;");
         let imports = ["self", "LaneMemory as _", "Once as _", "Varied as _"].into_iter();
@@ -91,7 +94,7 @@ impl<'a> Printer<'a> {
         parts.iter().for_each(|(field, name, _)| out.line(format!("{field}: {name},")));
         out.line("shader: &'a Shader,");
         if entry.stage == Stage::Compute {
-            out.line("workgroup: &'a lanes::Workgroup,");
+            out.line(format!("workgroup: lanes::Shared<'a, {}>,", interface.workgroup.bytes));
         }
         out.line("state: lanes::State<'a>,");
         out.close("}");
@@ -103,6 +106,9 @@ impl<'a> Printer<'a> {
         }
         out.close("}");
         out.close("}");
+        if gang.has_avx512 {
+            out.close("}");
+        }
     }
 
     /// The function that the runtime calls.
@@ -114,16 +120,19 @@ impl<'a> Printer<'a> {
         parts: &[(&str, &str, Vec<Field>); 3],
     ) {
         let (shared, head) = match entry.stage {
-            Stage::Compute => (&["shader", "workgroup", "state"][..], "gangs: lanes::Gangs"),
-            _ => (&["shader", "state"][..], "mut gang: lanes::Tile"),
+            Stage::Compute => (
+                &["shader: gang.shader", "workgroup: gang.workgroup.sized()", "state: gang.state"][..],
+                "gangs: lanes::Gangs",
+            ),
+            _ => (&["shader: gang.shader", "state: gang.state"][..], "mut gang: lanes::Tile"),
         };
         let own = parts.iter().map(|(field, name, fields)| {
             let values = fields.iter().map(|it| code![format!("{}: ", it.name), self.first_value(it, entry)]);
             code![format!("{field}: {name} "), braces(values.collect())]
         });
-        let fields = own.chain(shared.iter().map(|name| format!("{name}: gang.{name}").into()));
+        let fields = own.chain(shared.iter().map(|&field| field.into()));
         out.blank();
-        out.open("lanes::vectorized! {");
+        out.open("self::lanes::vectorized! {");
         out.open(format!("pub fn start({head}<super::Invocation>) {{"));
         if entry.stage == Stage::Compute {
             out.open("for gang in gangs {");

@@ -91,7 +91,7 @@ impl Printer<'_> {
         out.line("rt::invocation(self)");
         out.close("}");
         if let Some(entry) = &interface.entry {
-            self.runners(out, entry, self.gang(interface).is_some());
+            self.runners(out, entry, self.gang(interface).map(|(gang, _)| gang));
         }
         self.bind(out, interface);
         self.push_constants(out, interface);

@@ -1,8 +1,8 @@
 //! Where a function for gangs is spelled differently from a scalar one.
 
-use super::call;
 use super::expr::{Precedence, Printed};
 use super::function::FunctionPrinter;
+use super::{call, string};
 use crate::emit::code::{Code, Writer, code};
 use crate::ir::{Binary, Expr, LaneOp, Op, Type};
 
@@ -21,7 +21,7 @@ impl FunctionPrinter<'_> {
             out.line("#[inline(always)]");
             out.append(function);
         } else {
-            out.open("lanes::vectorized! {");
+            out.open("self::lanes::vectorized! {");
             out.append(function);
             out.close("}");
         }
@@ -79,6 +79,17 @@ impl FunctionPrinter<'_> {
             LaneOp::AssumeUniform => method("shared"),
             LaneOp::Extract => method("lane"),
             LaneOp::Insert => method("set_lane"),
+            LaneOp::Gather if args[1].is_varying => {
+                self.picked_elements(args).method("get", vec![code!["|at| ", self.borrowed(&args[1])]]).code
+            }
+            LaneOp::Gather => {
+                self.picked_elements(args).method("look_up", vec![code!["|at| ", self.value(&args[1]).code]]).code
+            }
+            LaneOp::Scatter => {
+                let change = code!["|at, change| change.apply(&mut ", self.base(&args[1]).code, ")"];
+                self.picked_elements(args).method("set", vec![self.value(&args[2]).code, change]).code
+            }
+            LaneOp::PickedIndex { .. } => unreachable!("it is printed with its array"),
             LaneOp::DivByLiteral => method("div_by"),
             LaneOp::RemByLiteral => method("rem_by"),
             LaneOp::Builtin(builtin) => function(builtin.name()),
@@ -93,10 +104,34 @@ impl FunctionPrinter<'_> {
             }
             LaneOp::UniformIndex => function("same"),
             LaneOp::VaryingIndex => function("each"),
+            LaneOp::InlinedLookup => match &args[0].op {
+                Op::Image(image) => self.image(image, "_inlined", &args[0].args, expr.ty),
+                other => unreachable!("{other:?} is no image instruction"),
+            },
             LaneOp::Outlined => self.outlined(&args[0]),
             LaneOp::BlockBreak => function("seam"),
         };
         Printed::new(code, Precedence::Postfix)
+    }
+
+    /// The checks of the indices in the place of a `Gather` or a `Scatter`, from the first to the last.
+    fn picked_elements(&self, args: &[Expr]) -> Printed {
+        let mut checks = Vec::new();
+        for step in std::iter::successors(Some(&args[1]), |step| step.args.first()) {
+            if let (Op::Index { name, at }, [whole, picked]) = (&step.op, &step.args[..])
+                && let (Op::Lanes(LaneOp::PickedIndex { .. }), Some(length)) =
+                    (&picked.op, self.module.types.part_count(whole.ty))
+            {
+                checks.push(vec![
+                    self.value(&picked.args[0]).code,
+                    length.to_string().into(),
+                    string(name),
+                    self.site(*at),
+                ]);
+            }
+        }
+        let names = ["elements"].into_iter().chain(std::iter::repeat("then"));
+        checks.into_iter().rev().zip(names).fold(self.base(&args[0]), |chain, (check, name)| chain.method(name, check))
     }
 
     fn outlined(&self, operation: &Expr) -> Code {

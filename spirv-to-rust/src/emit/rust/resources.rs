@@ -71,6 +71,13 @@ impl FunctionPrinter<'_> {
     /// `suffix` picks a version of the runtime's method.
     pub(super) fn memory(&self, op: MemoryOp, suffix: &str, path: Id<Path>, at: Location, args: &[Expr]) -> Code {
         let (mut list, operands) = self.path_and_indices(path, args);
+        let is_plain = suffix.is_empty() && matches!(op, MemoryOp::Load | MemoryOp::Store | MemoryOp::Atomic(_));
+        let indices = &args[1..args.len() - operands.len()];
+        // A debug build passes these in registers, and an array through memory.
+        if self.module.is_stepped_as_source && is_plain && self.function.lanes.is_none() && indices.len() <= 2 {
+            let indices = indices.iter().map(|index| code![self.inferred(&index.clone().convert(Scalar::U32)), ","]);
+            list[1] = code!["(", Code::join(indices.collect()), ")"];
+        }
         let (name, setting) = match op {
             MemoryOp::Load => ("load", None),
             MemoryOp::Store => ("store", None),
@@ -87,7 +94,7 @@ impl FunctionPrinter<'_> {
         if op == (MemoryOp::Address { read_only: true }) { call(self.rt("read_only"), vec![access]) } else { access }
     }
 
-    pub(super) fn image(&self, image: &ImageOp, args: &[Expr], ty: Type) -> Code {
+    pub(super) fn image(&self, image: &ImageOp, suffix: &str, args: &[Expr], ty: Type) -> Code {
         let start = call(".lookup", vec![self.printer.image_use(image.image).into(), self.site(image.at)]);
         let mut chain = self.base(&args[0]).at_least(Precedence::Postfix).sealed().chain("", start);
         let mut rest = args[1..].iter();
@@ -99,7 +106,7 @@ impl FunctionPrinter<'_> {
         }
         let action = image.action.properties();
         let texel = if action.gives_texel { format!("::<{}>", self.printer.ty(ty)) } else { String::new() };
-        let name = format!(".{}{texel}", action.name);
+        let name = format!(".{}{suffix}{texel}", action.name);
         let setting = match image.action {
             ImageAction::Atomic(atomic) => Some(format!("{}::{atomic:?}", self.printer.rt("Atomic")).into()),
             _ => None,

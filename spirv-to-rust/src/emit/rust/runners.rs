@@ -2,7 +2,7 @@
 
 use super::{Printer, call};
 use crate::emit::code::{Code, Writer, code};
-use crate::ir::{EntryPoint, Stage};
+use crate::ir::{EntryPoint, Gang, Stage};
 
 /// It only reads the number of workgroups, for a plain dispatch.
 const INDIRECT: &str = "indirect_groups";
@@ -107,7 +107,7 @@ impl Printer<'_> {
         }
     }
 
-    pub(super) fn runners(&self, out: &mut Writer, entry: &EntryPoint, has_lanes: bool) {
+    pub(super) fn runners(&self, out: &mut Writer, entry: &EntryPoint, gang: Option<&Gang>) {
         let main = &self.module.functions[entry.function];
         let options = self.rt("Options");
         for runner in self.runners_of(entry.stage) {
@@ -118,13 +118,21 @@ impl Printer<'_> {
             );
             let mut start = vec!["self".into(), format!("Invocation::{}", main.name).into()];
             let could_have_lanes = self.lanes.is_some() && matches!(runner.runtime, "dispatch" | "render");
-            let in_lanes = could_have_lanes && has_lanes;
-            let passed = if could_have_lanes && !has_lanes { "rt::without_lanes(options)" } else { "options" };
-            start.extend(in_lanes.then(|| "rt::lanes::if_optimized!(gang::start)".into()));
-            let function = format!("rt::{}{}", if in_lanes { "lanes::" } else { "" }, runner.runtime);
+            let passed = if could_have_lanes && gang.is_none() { "rt::without_lanes(options)" } else { "options" };
+            let (function, end) = match gang.filter(|_| could_have_lanes) {
+                Some(Gang { has_avx512: true, .. }) => {
+                    start.push("gang".into());
+                    (format!("rt::lanes::with_widest!({}", runner.runtime), ")")
+                }
+                Some(_) => {
+                    start.push("rt::lanes::if_optimized!(gang::start)".into());
+                    (format!("rt::lanes::{}", runner.runtime), "")
+                }
+                None => (format!("rt::{}", runner.runtime), ""),
+            };
             let run = match runner.runtime {
                 INDIRECT => call("self.dispatch_with", vec![call(function, names().collect()), "options".into()]),
-                _ => call(function, start.into_iter().chain(names()).chain([passed.into()]).collect()),
+                _ => code![call(function, start.into_iter().chain(names()).chain([passed.into()]).collect()), end],
             };
             let variants = [
                 (runner.doc.to_string(), "", None, with_current),

@@ -2,7 +2,7 @@
 
 use super::expr::wrapping;
 use super::function::FunctionPrinter;
-use super::scopes;
+use super::{call, scopes};
 use crate::emit::code::{Code, Writer, code};
 use crate::ir::{Binary, Case, Expr, Id, Label, Local, Op, Stmt, StmtKind, Type, exits, walk_stmts};
 use std::collections::{BTreeSet, HashSet};
@@ -40,7 +40,11 @@ impl FunctionPrinter<'_> {
         let hidden = Vec::from_iter(hidden);
         let lets = hidden.chunks(scopes::GROUP).map(|group| {
             let names = group.iter().map(|id| format!("mut {}", self.names[id.index()]).into());
-            let zeros = group.iter().map(|&&id| self.value(&Expr::zero(self.function.locals[id].ty)).code);
+            let zeros = group.iter().map(|&&id| {
+                let (ty, zero) =
+                    (self.function.locals[id].ty, self.value(&Expr::zero(self.function.locals[id].ty)).code);
+                if self.is_copied_by_component(ty) { code!["const { ", zero, " }"] } else { zero }
+            });
             code!["let (", tuple(names.collect()), ") = (", tuple(zeros.collect()), ")"]
         });
         // It gets the line of the first statement, so that it adds no stop to a debugger's steps.
@@ -51,6 +55,9 @@ impl FunctionPrinter<'_> {
     /// `place = value`, or `place += …` where that is the same and Rust's borrows allow it.
     pub fn assignment(&self, place: &Expr, value: &Expr) -> Code {
         let target = self.place(place).code;
+        if self.is_copied_by_component(value.ty) && !place.is_indexed() {
+            return self.assignment_by_component(target, value);
+        }
         if let (&Op::Binary(op), [left, right]) = (&value.op, &value.args[..])
             && left == place
             && self.is_compound(op, place, right)
@@ -58,6 +65,15 @@ impl FunctionPrinter<'_> {
             return code![target, format!(" {}= ", op.symbol()), self.inferred(right)];
         }
         code![target, " = ", self.inferred(value)]
+    }
+
+    /// A debug build would copy such a vector with wide loads, which stall just after its components were stored.
+    fn is_copied_by_component(&self, ty: Type) -> bool {
+        self.module.has_split_vectors && matches!(ty, Type::Vector(_, 3..)) && self.function.lanes.is_none()
+    }
+
+    fn assignment_by_component(&self, target: Code, value: &Expr) -> Code {
+        call(self.printer.function_of(value.ty, "assign_to"), vec![self.inferred(value), code!["&mut ", target]])
     }
 
     fn is_compound(&self, op: Binary, place: &Expr, right: &Expr) -> bool {
@@ -194,6 +210,10 @@ impl BodyPrinter<'_> {
 
     fn stmt(&mut self, stmt: &Stmt, tail: bool) {
         match &stmt.kind {
+            StmtKind::Let(id, value) if self.hidden.contains(id) && self.f.is_copied_by_component(value.ty) => {
+                self.out
+                    .line(code![self.f.assignment_by_component(self.f.names[id.index()].clone().into(), value), ";"]);
+            }
             StmtKind::Let(id, value) if self.hidden.contains(id) => self.initialize(*id, value),
             StmtKind::If { .. } => self.branches(stmt, tail),
             StmtKind::Switch { selector, cases, default } => self.switch(selector, cases, default, tail),

@@ -132,12 +132,14 @@ fn is_well_typed(expr: &Expr, operands: &[Type], function: &Function, module: &M
         }
         Op::LoopLimit(_) => is(&[], Type::U64),
         Op::Lanes(op) => match op {
-            LaneOp::Broadcast | LaneOp::AssumeUniform | LaneOp::Outlined => operands == [ty],
+            LaneOp::Broadcast | LaneOp::AssumeUniform | LaneOp::InlinedLookup | LaneOp::Outlined => operands == [ty],
             LaneOp::Any => is(&[Type::BOOL], Type::BOOL),
             LaneOp::Blend => operands == [Type::BOOL, ty, ty],
-            LaneOp::FirstActive | LaneOp::EachLane => operands == [Type::BOOL, ty],
+            LaneOp::FirstActive | LaneOp::EachLane | LaneOp::Gather => operands == [Type::BOOL, ty],
             LaneOp::Extract => operands == [ty, Type::U32],
             LaneOp::Insert => is_statement(matches!(*operands, [place, Type::U32, value] if place == value)),
+            LaneOp::Scatter => is_statement(matches!(*operands, [Type::BOOL, place, value] if place == value)),
+            LaneOp::PickedIndex { .. } => matches!(operands, [Type::I32 | Type::U32]) && ty == Type::U32,
             LaneOp::DivByLiteral | LaneOp::RemByLiteral => {
                 operands == [ty, ty] && binary(Binary::Rem, ty, ty, &expr.args[1]).is_some()
             }
@@ -270,6 +272,7 @@ fn is_image_operation(image: &ImageOp, operands: &[Type], ty: Type, module: &Mod
             Level | SampleIndex | Component => value == Type::I32,
             Offsets => module.types.elements(value) == Some((Type::Vector(Scalar::I32, 2), Some(4))),
             ActiveLanes => value == Type::BOOL,
+            Wanted => value == Type::Scalar(Scalar::Uint(8)),
         };
         rest.split_off(..operand.properties().arity).is_some_and(|values| values.iter().all(fits))
     });

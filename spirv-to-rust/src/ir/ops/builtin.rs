@@ -87,7 +87,7 @@ operations! {
         Asinh => row("asinh", Alike(1), Floats, Everywhere, Unbounded, Costly),
         Acosh => row("acosh", Alike(1), Floats, FromOne, Unbounded, Costly),
         Atanh => row("atanh", Alike(1), Floats, BelowOne, Unbounded, Costly),
-        Pow => row("pow", Alike(2), Floats, RealPower, Unbounded, Costly),
+        Pow => row("pow", Alike(2), Floats, RealPower, Unbounded, Inlinable),
         Exp => row("exp", Alike(1), Floats, Everywhere, Unbounded, Inlinable),
         Exp2 => row("exp2", Alike(1), Floats, Everywhere, Unbounded, Inlinable),
         Log => row("log", Alike(1), Floats, Positive, Unbounded, Inlinable),

@@ -24,8 +24,8 @@ operations! {
         /// A mip level, as an integer.
         Level => operand("level", 1, Either),
         Bias => operand("bias", 1, Either),
-        /// The derivatives of the coordinates in x and in y.
-        Gradients => operand("grad", 2, Either),
+        /// The derivatives of the coordinates in x and in y. What they give depends on the coordinates, in a cube.
+        Gradients => operand("grad", 2, Varying),
         MinLod => operand("min_lod", 1, Either),
         DepthReference => operand("compare", 1, Either),
         Offset => operand("offset", 1, Uniform),
@@ -36,6 +36,8 @@ operations! {
         Component => operand("component", 1, Uniform),
         /// The mask, in lanes code. The operands before it are uniform, and those after it varying.
         ActiveLanes => operand("lanes", 1, Varying),
+        /// Last in lanes code: a `u8` with a bit for each component of the result that is used.
+        Wanted => operand("wanted", 1, Uniform),
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::cost;
 use crate::ir::{
-    Body, Builtin, Expr, Function, Id, InLanes, LaneOp, LaneSupport, MemoryOp, Module, Op, Scalar, StmtKind, Type,
-    rewrite_bodies, rewrite_exprs, walk_exprs,
+    Arena, Body, Builtin, Expr, Function, Id, ImageAction, ImageDim, ImageOperand, ImageUse, InLanes, LaneOp,
+    LaneSupport, MemoryOp, Module, Op, Scalar, StmtKind, Type, rewrite_bodies, rewrite_exprs, walk_exprs,
 };
 use std::collections::HashMap;
 
@@ -14,6 +14,9 @@ const INLINED_COST_OF_ONE_CALL: usize = 600;
 
 /// A shader gets the inlined transcendentals if it applies them to no more components than this in all.
 const INLINED_COMPONENTS: u32 = 48;
+
+/// Likewise its samples and reads of 2D images, if it has no more than this many.
+const INLINED_LOOKUPS: usize = 12;
 
 /// Straight code gets a `BlockBreak` each time that it has cost this much. LLVM's time for one basic block
 /// of lanes grows with the cube of its length: 600 statements took minutes.
@@ -27,8 +30,14 @@ const MOST_LOOPS: usize = 4;
 pub fn run(callees_first: &[Id<Function>], module: &mut Module) {
     choose_functions(callees_first, module);
     inline_transcendentals(callees_first, module);
+    inline_lookups(callees_first, module);
     outline(callees_first, module);
     callees_first.iter().for_each(|&id| rewrite_bodies(&mut module.functions[id].body, &mut add_block_breaks));
+}
+
+/// A second instruction set nearly doubles the time to compile lanes, so only a shader that is all in line gets one.
+pub fn affords_avx512(functions: &[Id<Function>], module: &Module) -> bool {
+    functions.iter().map(|&id| cost::of_body(&module.functions[id].body)).sum::<usize>() <= COST_IN_LINE
 }
 
 fn inline_transcendentals(callees_first: &[Id<Function>], module: &mut Module) {
@@ -40,6 +49,31 @@ fn inline_transcendentals(callees_first: &[Id<Function>], module: &mut Module) {
         rewrite_exprs(&mut module.functions[id].body, &mut |expr| {
             if let Some((builtin, _)) = inlinable(expr) {
                 expr.op = Op::Lanes(LaneOp::Builtin(builtin));
+            }
+        });
+    }
+}
+
+fn inline_lookups(callees_first: &[Id<Function>], module: &mut Module) {
+    let is_inlinable = |expr: &Expr, uses: &Arena<ImageUse>| match &expr.op {
+        Op::Image(image) if matches!(image.action, ImageAction::Sample | ImageAction::Fetch | ImageAction::Read) => {
+            let shape = uses[image.image].shape;
+            let has = |operand| image.operands.contains(&operand);
+            let is_plain = (shape.dim, shape.arrayed, shape.multisampled, shape.texel)
+                == (ImageDim::D2, false, false, Scalar::F32);
+            is_plain && has(ImageOperand::ActiveLanes) && !has(ImageOperand::DepthReference)
+        }
+        _ => false,
+    };
+    let (Module { functions, image_uses, .. }, mut count) = (module, 0);
+    for &id in callees_first {
+        walk_exprs(&functions[id].body, &mut |expr| count += usize::from(is_inlinable(expr, image_uses)));
+    }
+    for &id in callees_first.iter().filter(|_| count <= INLINED_LOOKUPS) {
+        rewrite_exprs(&mut functions[id].body, &mut |expr| {
+            if is_inlinable(expr, image_uses) {
+                let ty = expr.ty;
+                *expr = Expr::lanes(LaneOp::InlinedLookup, vec![expr.take()], ty).varying();
             }
         });
     }

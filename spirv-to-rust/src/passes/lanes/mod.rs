@@ -2,13 +2,15 @@
 //!
 //! `normalize` brings each function into a form with fewer cases. `uniformity` finds what differs
 //! between lanes, with the help of `liveness`. Then `masks` rewrites the control flow, and `widen`
-//! and `scalarize` the expressions. `inlining` follows, when the cost of each operation is known.
+//! and `scalarize` the expressions. `components` narrows image reads, and `inlining` follows, when the cost of each operation is known.
 //!
 //! - Needs: `Phase::Prepared`.
 //! - Leaves: the module as it was, and a copy in `Phase::Lanes`.
 //! - Order: before the module is raised. A mask stands in for an `if`, but not for an operand that is skipped.
 
+mod components;
 mod cost;
+mod counters;
 mod inlining;
 mod liveness;
 mod masks;
@@ -72,17 +74,19 @@ fn gang(entry: &EntryPoint, scalar: &Module, module: &mut Module) -> Gang {
     let (mut widened, mut functions) = (HashMap::new(), Vec::new());
     for (id, source) in sources.iter().filter(|(id, _)| uniformity.runs_in_lanes(*id)) {
         let mut function = masks::run(source, uniformity.of(*id), &widened);
+        components::run(&mut function);
         // Group operations are methods of the gang's state.
         function.summary.is_method |= function.summary.waits || *id == entry.function;
         functions.push(module.functions.add(function));
         widened.extend(functions.last().map(|version| (*id, *version)));
     }
     checkpoint(module, "masks");
+    let has_avx512 = inlining::affords_avx512(&functions, module);
     on_module(module, "inlining", |module| inlining::run(&functions, module));
     let all: Vec<_> = sources.iter().map(|(id, _)| *id).chain(functions.iter().copied()).collect();
     on_module(module, "cancellation", |module| cancellation::run(module, &all));
 
     let used = sources.iter().flat_map(|(_, source)| &source.summary.globals).copied();
     let own = used.filter(|&id| scalar.globals[id].space.is_per_invocation());
-    Gang { functions, globals: own.map(|id| (id, uniformity.global_varies(id))).collect() }
+    Gang { functions, globals: own.map(|id| (id, uniformity.global_varies(id))).collect(), has_avx512 }
 }

@@ -5,6 +5,8 @@
 //! - A call is the whole value of a `let` or a whole statement, and what it takes by reference has no `Index`.
 //! - An assignment changes nothing but its place. If that has an `Index`, each index is a local or
 //!   a literal, and so is the value.
+//! - An `if` that only copies scalars is a `Select` for each, which needs no mask.
+//! - A loop has a counter of its own (see `counters`).
 
 use crate::ir::{
     Body, Expr, Function, Location, Module, Op, Stmt, StmtKind, Type, expand_stmts, free_label, walk_stmts,
@@ -12,13 +14,13 @@ use crate::ir::{
 use crate::names::snake_case;
 use crate::passes::declare::mark_mutable;
 
-/// What emitters call `LaneOp::CurrentLane`.
-const CURRENT_LANE: &str = "lane";
+/// The parameters of the closures that emitters print.
+const RESERVED: [&str; 3] = ["lane", "at", "change"];
 
 pub fn run(scalar: &Function, module: &Module) -> Function {
     let mut function = scalar.clone();
-    for local in function.locals.values_mut().filter(|local| snake_case(&local.source_name) == CURRENT_LANE) {
-        local.source_name = "lane_number".into();
+    for local in function.locals.values_mut().filter(|local| RESERVED.contains(&&*snake_case(&local.source_name))) {
+        local.source_name = format!("own_{}", snake_case(&local.source_name));
     }
     let mut body = std::mem::take(&mut function.body);
     merge_returns(&mut body, &mut function);
@@ -26,6 +28,7 @@ pub fn run(scalar: &Function, module: &Module) -> Function {
         Splitter { function: &mut function, module, at: stmt.at, out }.statement(stmt);
     });
     function.body = body;
+    super::counters::run(&mut function);
     mark_mutable(&mut function, module);
     function
 }
@@ -61,6 +64,15 @@ fn merge_returns(body: &mut Body, function: &mut Function) {
     body.extend(result.map(|result| StmtKind::Return(Some(result)).at(at)));
 }
 
+/// Whether it only copies scalar variables, as the search for a minimum does.
+fn only_moves_scalars(body: &[Stmt]) -> bool {
+    let is_scalar_local = |expr: &Expr| expr.as_local().is_some() && matches!(expr.ty, Type::Scalar(_));
+    !body.is_empty()
+        && body
+            .iter()
+            .all(|stmt| matches!(stmt.kind, StmtKind::Assign(..)) && stmt.exprs().into_iter().all(is_scalar_local))
+}
+
 /// Replaces one statement by several.
 struct Splitter<'a> {
     function: &'a mut Function,
@@ -84,6 +96,15 @@ impl Splitter<'_> {
             StmtKind::Assign(place, value) if place.is_indexed() || self.module.changes_anything(value) => {
                 self.hoist(value);
                 self.hoist_indices(place);
+            }
+            StmtKind::If { condition, then, otherwise } if otherwise.is_empty() && only_moves_scalars(then) => {
+                let condition = declare_temporary(condition.take(), self.function, self.at, self.out);
+                for Stmt { kind, at } in std::mem::take(then) {
+                    let StmtKind::Assign(place, value) = kind else { unreachable!("it has only assignments") };
+                    let chosen = Expr::new(Op::Select, vec![condition.clone(), value, place.clone()], place.ty);
+                    self.out.push(StmtKind::Assign(place, chosen).at(at));
+                }
+                return;
             }
             StmtKind::If { condition, then, otherwise } => {
                 if !then.last().is_some_and(Stmt::is_jump) && matches!(&otherwise[..], [only] if only.is_jump()) {

@@ -1,12 +1,9 @@
-//! Scalarizes what can't be done for all lanes at once: it is done for each lane in turn, or once for
-//! each value that an index has.
+//! Indices that differ between lanes, and what else can't be done for all lanes at once: that is done for each lane in
+//! turn, or once for each descriptor.
 
 use super::normalize::declare_temporary;
 use super::widen::{Widener, any, complement, with_args};
 use crate::ir::{Binary, Builtin, Expr, LaneOp, Op, StmtKind, Type};
-
-/// An array up to this length is accessed once for each index that occurs, not once for each lane.
-const FEW_ELEMENTS: u32 = 12;
 
 fn current_lane() -> Expr {
     Expr::lanes(LaneOp::CurrentLane, vec![], Type::U32)
@@ -15,8 +12,9 @@ fn current_lane() -> Expr {
 impl Widener<'_> {
     /// Assigns to a place that [`is_scattered`](Self::is_scattered).
     pub fn scatter(&mut self, place: &Expr, value: &Expr) {
-        if self.has_few_choices(place) {
-            return self.for_each_index(place, |this, place| this.assign(&place, value, true));
+        if self.can_pick(place) {
+            let args = vec![self.mask.clone(), self.picked(place), self.value_as(value, true)];
+            return self.push(StmtKind::Eval(Expr::lanes(LaneOp::Scatter, args, Type::Void)));
         }
         let args = vec![self.place_in_lane(place), current_lane(), self.in_lane(value)];
         let store = self.each_lane(Expr::lanes(LaneOp::Insert, args, Type::Void));
@@ -25,8 +23,8 @@ impl Widener<'_> {
 
     /// Reads an element that [`is_scattered`](Self::is_scattered).
     pub fn gather(&mut self, element: &Expr) -> Expr {
-        if element.is_place() && self.has_few_choices(element) {
-            return self.collect_by_index(element, element.ty, |element| element);
+        if self.can_pick(element) {
+            return Expr::lanes(LaneOp::Gather, vec![self.mask.clone(), self.picked(element)], element.ty).varying();
         }
         let scalar = self.in_lane(element);
         self.each_lane(scalar)
@@ -49,11 +47,36 @@ impl Widener<'_> {
         }))
     }
 
-    fn has_few_choices(&self, place: &Expr) -> bool {
-        let steps = std::iter::successors(Some(place), |step| step.args.first());
-        let varying = steps.filter(|step| step.args.get(1).is_some_and(|index| self.facts.varies(index)));
-        let lengths = varying.map(|step| self.facts.module().types.part_count(step.args[0].ty).unwrap_or(u32::MAX));
-        lengths.fold(1, u32::saturating_mul) <= FEW_ELEMENTS
+    /// Whether the runtime can access this element for all lanes at once.
+    fn can_pick(&self, element: &Expr) -> bool {
+        let types = &self.facts.module().types;
+        let mut steps = std::iter::successors(Some(element), |step| self.is_scattered(step).then(|| &step.args[0]));
+        types.is_copy(element.ty) && steps.all(|step| step.ty == element.ty || types.part_count(step.ty).is_some())
+    }
+
+    /// The place for a `Gather` or a `Scatter`, with nothing left in it to compute.
+    fn picked(&mut self, element: &Expr) -> Expr {
+        let place = self.evaluate_indices(element);
+        self.with_picked_indices(&place, 1)
+    }
+
+    fn with_picked_indices(&mut self, step: &Expr, mut stride: u32) -> Expr {
+        if !self.is_scattered(step) {
+            return self.value(step);
+        }
+        let (whole, mut rest) = (&step.args[0], Vec::new());
+        if let Some(index) = step.args.get(1).map(|index| self.value(index)) {
+            rest = if index.is_varying {
+                let op = LaneOp::PickedIndex { stride, wraps: self.is_scattered(whole) };
+                stride *= self.facts.module().types.part_count(whole.ty).expect("the caller has asked `can_pick`");
+                vec![Expr::lanes(op, vec![index], Type::U32)]
+            } else {
+                vec![index, self.mask.clone()]
+            };
+        }
+        let whole = self.with_picked_indices(whole, stride);
+        let is_varying = whole.is_varying;
+        with_args(step, [vec![whole], rest].concat(), is_varying)
     }
 
     /// Evaluates an operand now, and gives what stands for it in an expression that is still to be widened.
@@ -66,7 +89,9 @@ impl Widener<'_> {
     }
 
     fn evaluate_indices(&mut self, place: &Expr) -> Expr {
-        let [whole, index @ ..] = &place.args[..] else { return place.clone() };
+        let (Op::Part(_) | Op::Index { .. }, [whole, index @ ..]) = (&place.op, &place.args[..]) else {
+            return if place.is_place() { place.clone() } else { self.evaluate_now(place) };
+        };
         let mut args = vec![self.evaluate_indices(whole)];
         args.extend(index.iter().map(|index| self.evaluate_now(index)));
         with_args(place, args, false)

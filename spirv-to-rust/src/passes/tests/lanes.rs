@@ -52,19 +52,21 @@ fn the_counter_of_a_loop_that_lanes_leave_one_by_one_stays_uniform() {
 }
 
 #[test]
-fn a_counter_that_is_read_after_its_loop_varies() {
+fn a_counter_that_is_read_after_its_loop_varies_only_there() {
     check_lanes(
         "fn main() { let i: u32 = 0u; L1: loop { if i == @id { exit L1; } i = i + 1u; } @out = i; }",
-        "fn main_lanes(active%1: varying bool) {
-            let i: varying u32 = broadcast(0u);
-            let active%2: varying bool = active%1;
+        "fn main_lanes(active%2: varying bool) {
+            let i%0: varying u32 = broadcast(0u);
+            let i%1: u32 = 0u;
+            let active%3: varying bool = active%2;
             L1: loop {
-                let active%3: varying bool = active%2 & equal<bool>(i, @id);
-                active%2 = active%2 & !active%3;
-                if !any(active%2) { exit L1; }
-                i = blend<u32>(active%2, i + broadcast(1u), i);
+                let active%4: varying bool = active%3 & equal<bool>(broadcast(i%1), @id);
+                i%0 = blend<u32>(active%4, broadcast(i%1), i%0);
+                active%3 = active%3 & !active%4;
+                if !any(active%3) { exit L1; }
+                i%1 = i%1 + 1u;
             }
-            @out = i;
+            @out = i%0;
         }",
     );
 }
@@ -81,12 +83,13 @@ fn an_arm_with_an_effect_runs_only_if_a_lane_takes_it() {
 }
 
 #[test]
-fn a_varying_index_into_a_long_array_goes_lane_by_lane() {
+fn a_varying_index_into_an_array_is_a_gather() {
     check_lanes(
         "fn main() { let table: [u32; 99] = zero<[u32; 99]>(); @out = table[@id]; }",
         "fn main_lanes(active: varying bool) {
             let table: [u32; 99] = zero<[u32; 99]>();
-            @out = each_lane<u32>(active, table[extract(@id, current_lane<u32>())]);
+            let %2: varying u32 = @id;
+            @out = gather<u32>(active, table[picked_index(%2)]);
         }",
     );
 }
@@ -98,6 +101,20 @@ fn a_builtin_that_depends_on_the_lane_varies_even_with_uniform_operands() {
         "fn main_lanes(active: varying bool) {
             let %1: UVec4 = splat<UVec4>(1u);
             @out = each_lane<u32>(active, ballot_exclusive_bit_count<u32>(%1));
+        }",
+    );
+}
+
+#[test]
+fn the_search_for_a_minimum_needs_no_mask() {
+    check_lanes(
+        "fn main() { let least: u32 = 9u; let own: u32 = @id; if own < least { least = own; } @out = least; }",
+        "fn main_lanes(active: varying bool) {
+            let least: varying u32 = broadcast(9u);
+            let own: varying u32 = @id;
+            let %2: varying bool = less_than<bool>(own, least);
+            least = blend<u32>(%2, own, least);
+            @out = least;
         }",
     );
 }

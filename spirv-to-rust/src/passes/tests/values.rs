@@ -1,12 +1,13 @@
 //! The passes that move, merge and drop values.
 
 use super::{check, check_module, check_unchanged};
-use crate::ir::Phase::{Declared, Lowered, Ordered, Raised};
+use crate::ir::Phase::{Declared, Lowered, Ordered, Prepared, Raised};
 use crate::ir::{Function, Module};
 use crate::passes::instrument::{self, Instruments};
 use crate::passes::nest::{self, Laziness};
 use crate::passes::{
-    copy_elision, copy_propagation, dead_code, debug_copies, declare, peephole, signatures, struct_literals,
+    copy_elision, copy_propagation, dead_code, debug_copies, declare, peephole, signatures, split_vectors,
+    struct_literals,
 };
 
 fn nest_eagerly(function: &mut Function, module: &Module) {
@@ -200,5 +201,43 @@ fn only_a_variable_that_may_be_unset_gets_a_shadow() {
             if %3 != 0 { report(uninitialized, "x"); }
             return x;
         }"#,
+    );
+}
+
+#[test]
+fn arithmetic_on_vectors_is_spelled_out_in_the_runtimes_order() {
+    check_module(
+        Prepared,
+        split_vectors::run,
+        "fn f(a: Vec2, b: Vec2, s: f32) -> f32 { let c: Vec2 = (a * s) + b; return dot<f32>(c, a); }",
+        "fn f(a: Vec2, b: Vec2, s: f32) -> f32 {
+            let c: Vec2 = construct<Vec2>((a.0 * s) + b.0, (a.1 * s) + b.1);
+            return (c.0 * a.0) + (c.1 * a.1);
+        }",
+    );
+}
+
+#[test]
+fn spelling_vectors_out_keeps_the_order_of_faults() {
+    check_module(
+        Prepared,
+        split_vectors::run,
+        "fn f(a: [f32; 2], b: [Vec2; 2], i: u32) -> f32 { return a[i] + dot<f32>(b[i], b.0); }",
+        "fn f(a: [f32; 2], b: [Vec2; 2], i: u32) -> f32 {
+            let %3: f32 = a[i];
+            let %4: Vec2 = b[i];
+            return %3 + ((%4.0 * b.0.0) + (%4.1 * b.0.1));
+        }",
+    );
+}
+
+#[test]
+fn a_copy_of_a_global_stays_beside_a_call_that_writes_it() {
+    check_unchanged(
+        Declared,
+        copy_propagation::run,
+        "private @g: u32;
+        fn next() -> u32 { @g = @g + 1u; return @g; }
+        fn f() -> u32 { let %0: u32 = @g; return %0 * call next(); }",
     );
 }

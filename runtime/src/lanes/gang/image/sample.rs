@@ -1,0 +1,237 @@
+//! Samples and gathers: which levels they read, and with which filter.
+
+use super::super::simd;
+use super::super::value::{Lanes, Mask, Varied};
+use super::address::{axis, in_layer};
+use super::detail::{choose_levels, is_magnified, squared_scale};
+use super::filter::LaneSampling;
+use super::{ALL_COMPONENTS, Color, Int, LaneLookup, Levels, Real, codec, is_dense, is_finite, lerp, real};
+use crate::image::codec::Codec;
+use crate::image::common::Common;
+use crate::image::filter::Sampling;
+use crate::image::lookup::Lookup;
+use crate::image::{Filter, ImageDim, Reduction};
+use crate::math::{Vec4, ceil, equal, greater_than, less_than, less_than_equal, log2, min, sqrt};
+
+#[inline(always)]
+fn is_linear(Sampling { sampler, .. }: &Sampling) -> bool {
+    (sampler.min, sampler.mag, sampler.max_anisotropy) == (Filter::Linear, Filter::Linear, 1.0)
+}
+
+/// A linear sample inside a 2D image of RGBA8 that has one level and no layers. `None` if it is anything else.
+#[inline(always)]
+pub(super) fn of_plain_bytes(lookup: &LaneLookup) -> Option<Color> {
+    let (scalar, at) = (lookup.scalar.sampling_without_fault()?, lookup.at.as_ref()?);
+    let Sampling { view, sampler, unnormalized, .. } = scalar;
+    let is_plain = (view.derived.plain == Some(Common::Unorm8x4))
+        & (view.shape.levels == 1)
+        & is_linear(&scalar)
+        & (sampler.reduction == Reduction::WeightedAverage)
+        & !(unnormalized | view.store.is_sparse() | lookup.compares());
+    if !is_plain {
+        return None;
+    }
+    let sampling = LaneSampling { scalar: &scalar, lookup, fallback: Mask::zero() };
+    let (square, weights) = sampling.square_inside(at.xy(), Int::spread(&(view.levels[0].first as i32)))?;
+    sampling.blend_finite(&const { Common::Unorm8x4.codec() }, &square, weights)
+}
+
+/// A linear sample inside the first level of a 2D or 3D image without a swizzle. `None` if it is anything else.
+#[inline(always)]
+fn inside_first_level(lookup: &LaneLookup, codec: &Codec) -> Option<Color> {
+    let (scalar, at) = vectorizable(lookup)?;
+    if !is_linear(&scalar) || scalar.view.shape.levels > 1 && !is_magnified(&scalar, lookup) {
+        return None;
+    }
+    let (sampling, levels) =
+        (LaneSampling { scalar: &scalar, lookup, fallback: Mask::zero() }, Levels::of(scalar.view, 0));
+    match scalar.view.shape.dim {
+        ImageDim::D2 => {
+            let (square, weights) = sampling.square_inside(at.xy(), in_layer(&scalar, at, &levels).1)?;
+            sampling.blend_finite(codec, &square, weights)
+        }
+        ImageDim::D3 => {
+            let (square, weights) = sampling.cube_inside(at.xyz(), levels.first)?;
+            sampling.blend_finite(codec, &square, weights)
+        }
+        _ => None,
+    }
+}
+
+#[inline(always)]
+pub(super) fn sample(lookup: &LaneLookup) -> Color {
+    let Some(common) = lookup.scalar.view_without_fault().and_then(|view| view.derived.common) else {
+        return anywhere(lookup);
+    };
+    codec::with_constant(
+        common,
+        #[inline(always)]
+        |codec| match inside_first_level(lookup, codec) {
+            Some(color) => color,
+            None => anywhere(lookup),
+        },
+    )
+}
+
+#[inline(never)]
+fn anywhere(lookup: &LaneLookup) -> Color {
+    simd::outlined(
+        #[inline(always)]
+        || {
+            with_scalar_fallback(
+                lookup,
+                |lookup| lookup.sample(),
+                #[inline(always)]
+                |sampling, at| sampling.sample(at),
+            )
+        },
+    )
+}
+
+/// Vulkan: "Texel Gathering".
+#[inline(always)]
+pub(super) fn gather(lookup: &LaneLookup) -> Color {
+    with_scalar_fallback(
+        lookup,
+        |lookup| lookup.gather(),
+        #[inline(always)]
+        |sampling, at| sampling.gather(at),
+    )
+}
+
+/// The sample's uniform part and its coordinates, unless it faults or is of a rare kind.
+#[inline(always)]
+fn vectorizable<'a>(lookup: &'a LaneLookup) -> Option<(Sampling<'a>, &'a Color)> {
+    let (scalar, at) = (lookup.scalar.sampling_without_fault()?, lookup.at.as_ref()?);
+    let fits = is_dense(scalar.view)
+        && !scalar.operands.has_gradients
+        && scalar.sampler.reduction == Reduction::WeightedAverage
+        && !(lookup.compares() && (scalar.sampler.compare.is_none() || scalar.view.codec.is_unorm8()));
+    fits.then_some((scalar, at))
+}
+
+/// The colours from `in_lanes`, and from `scalar` for the lanes that fall back. That also reports any fault.
+#[inline(always)]
+fn with_scalar_fallback(
+    lookup: &LaneLookup,
+    scalar: fn(&Lookup) -> Vec4,
+    in_lanes: impl FnOnce(&mut LaneSampling, &Color) -> Color,
+) -> Color {
+    let (mut color, mut fallback) = (Color::zero(), lookup.active);
+    if let Some((scalar, at)) = vectorizable(lookup)
+        && codec::decodes(scalar.view)
+    {
+        let mut sampling = LaneSampling { scalar: &scalar, lookup, fallback: Mask::zero() };
+        color = in_lanes(&mut sampling, at);
+        // Only the scalar filter handles infinite texels.
+        fallback &= sampling.fallback | !is_finite(color);
+    }
+    lookup.with_fallback(fallback, color, scalar)
+}
+
+impl LaneSampling<'_> {
+    #[inline(always)]
+    fn has_varying_detail(&self) -> bool {
+        let LaneLookup { gradients, lod, bias, min_lod, .. } = self.lookup;
+        (gradients.is_some() || lod.is_some() || bias.is_some() || min_lod.is_some()) && !self.scalar.unnormalized
+    }
+
+    #[inline(always)]
+    fn sample(&mut self, at: &Color) -> Color {
+        let Sampling { view, sampler, .. } = *self.scalar;
+        // With one level and one filter, the level of detail decides nothing.
+        if view.shape.levels == 1 && sampler.min == sampler.mag && sampler.max_anisotropy == 1.0 {
+            return self.in_level(at, &Levels::of(view, 0), sampler.mag);
+        } else if self.has_varying_detail() {
+            return self.with_varying_detail(self.lookup, at);
+        }
+        let detail = self.scalar.detail();
+        let filter = if detail.lod > 0.0 { sampler.min } else { sampler.mag };
+        let (level, weight) = (detail.level as usize, detail.level - detail.level as usize as f32);
+        let color = self.in_level(at, &Levels::of(view, level), filter);
+        if weight == 0.0 {
+            color
+        } else {
+            lerp(color, self.in_level(at, &Levels::of(view, level + 1), filter), real(weight))
+        }
+    }
+
+    #[inline(always)]
+    fn gather(&mut self, at: &Color) -> Color {
+        let Sampling { view, operands, .. } = *self.scalar;
+        let has_detail = self.has_varying_detail() || operands.has_lod;
+        if has_detail || operands.has_offsets || view.shape.dim != ImageDim::D2 {
+            self.fallback = self.lookup.active;
+            return Color::zero();
+        }
+        let levels = Levels::of(view, 0);
+        let ([left, right], _) = axis(self.scalar, 0, at.x, &levels, 0.5);
+        let ([top, bottom], _) = axis(self.scalar, 1, at.y, &levels, 0.5);
+        let (first, mut gathered) = (in_layer(self.scalar, at, &levels).1, Color::zero());
+        let component = (operands.component & 3) as usize;
+        let wanted = if view.swizzle.is_some() { ALL_COMPONENTS } else { 1 << component };
+        for (index, [i, j]) in [[left, bottom], [right, bottom], [right, top], [left, top]].into_iter().enumerate() {
+            let color = self.color(first + j * levels.extent[0] + i, less_than(i | j, Int::zero()), wanted);
+            gathered[index] = color[component];
+        }
+        gathered
+    }
+
+    #[inline(always)]
+    fn with_varying_detail(&mut self, lookup: &LaneLookup, at: &Color) -> Color {
+        let Sampling { sampler, operands, .. } = *self.scalar;
+        let mut base = lookup.lod.unwrap_or(real(operands.lod));
+        let (mut taps, mut axis) = (real(1.0), Color::zero());
+        if let Some([dx, dy]) = &lookup.gradients {
+            let (x, y) = (squared_scale(self.scalar, at, dx), squared_scale(self.scalar, at, dy));
+            let mut long = sqrt(less_than_equal(x, y).choose(y, x));
+            if sampler.max_anisotropy != 1.0 {
+                let along_y = less_than_equal(sqrt(x), sqrt(y));
+                let short = sqrt(along_y.choose(x, y));
+                let ratio =
+                    greater_than(long, Real::zero()).choose(min(long / short, real(sampler.max_anisotropy)), real(1.0));
+                (taps, axis, long) = (ceil(ratio), along_y.choose(*dy, *dx), long / ratio);
+            }
+            base = log2(long);
+        }
+        let (level, weight, minified) = choose_levels(self.scalar, lookup, base);
+
+        let several = greater_than(taps, real(1.0));
+        let (mut combined, mut tap) = (Color::zero(), 1.0);
+        loop {
+            let mut moved = *at;
+            if several.any() {
+                several.assign(&mut moved, (at.xyz() + axis.xyz() * (real(tap) / (taps + 1.0) - 0.5)).extend(at.w));
+            }
+            let mut color = self.filtered(&moved, level, minified);
+            let between = !equal(weight, Real::zero());
+            if (self.lookup.active & between).any() {
+                let next = self.filtered(&moved, between.choose(level + 1, level), minified);
+                color = between.choose(lerp(color, next, weight), color);
+            }
+            combined = if tap == 1.0 {
+                color
+            } else {
+                less_than_equal(real(tap), taps).choose(lerp(combined, color, real(1.0 / tap)), combined)
+            };
+            tap += 1.0;
+            if !(self.lookup.active & less_than_equal(real(tap), taps)).any() {
+                return combined;
+            }
+        }
+    }
+
+    /// Samples one level, with the minification or magnification filter as each lane needs.
+    #[inline(always)]
+    fn filtered(&mut self, at: &Color, level: Lanes<u32>, minified: Mask) -> Color {
+        let Sampling { view, sampler, .. } = *self.scalar;
+        let levels = Levels::new(view, level, self.lookup.active);
+        if sampler.min == sampler.mag || !(self.lookup.active & !minified).any() {
+            self.in_level(at, &levels, sampler.min)
+        } else if !(self.lookup.active & minified).any() {
+            self.in_level(at, &levels, sampler.mag)
+        } else {
+            minified.choose(self.in_level(at, &levels, sampler.min), self.in_level(at, &levels, sampler.mag))
+        }
+    }
+}

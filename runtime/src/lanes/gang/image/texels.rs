@@ -1,0 +1,189 @@
+//! Reading and writing texels by their integer coordinates.
+
+use super::super::memory::scatter_words;
+use super::super::simd::{self, Words};
+use super::super::value::{Lane, Lanes, Mask, Uniform, Varied, Varying};
+use super::{Color, Int, LaneLookup, Levels, codec, each_component, is_dense, load};
+use crate::image::codec::Codec;
+use crate::image::common::Common;
+use crate::image::lookup::Lookup;
+use crate::image::view::View;
+use crate::image::{Texel, blocks};
+use crate::math::convert::Components as Value;
+use crate::math::traits::Number;
+use crate::math::{UVec4, Vec4, Vector4};
+
+impl LaneLookup<'_> {
+    /// [`Self::fetch`] of floats with the commonest cases in line, which is quicker but is compiled at each use.
+    #[inline(always)]
+    pub fn fetch_inlined<T: Uniform<Varying = Color>>(&self) -> Varying<T> {
+        self.read_inlined::<T>()
+    }
+
+    /// Likewise for [`Self::read`].
+    #[inline(always)]
+    pub fn read_inlined<T: Uniform<Varying = Color>>(&self) -> Varying<T> {
+        if let Some([x, y, z, w]) = self.read_plain() {
+            return Color::new(Lanes(x), Lanes(y), Lanes(z), Lanes(w));
+        }
+        // Only the copies have their addresses taken, so nothing is stored on the way to the quick case.
+        let color = LaneLookup { scalar: &self.scalar.clone(), ..*self }.read::<Vec4>();
+        Color::new(color.x, color.y, color.z, color.w)
+    }
+
+    /// Texels inside one level of a plain 2D image. `None` if it is anything else.
+    #[inline(always)]
+    fn read_plain(&self) -> Option<[Words; 4]> {
+        let (view, texel, operands) = (self.scalar.view_without_fault()?, self.texel.as_ref()?, &self.scalar.operands);
+        let (common, level) = (view.derived.plain?, view.levels.get(operands.level as usize)?);
+        let (x, y) = (unsigned(texel.x + operands.offset[0]), unsigned(texel.y + operands.offset[1]));
+        let [width, height, _] = level.extent;
+        let inside = x.less_than(Lanes::spread(&width)) & y.less_than(Lanes::spread(&height));
+        if self.level.is_some() | view.store.is_sparse() | (self.active & !inside).any() {
+            return None;
+        }
+        let number = inside.choose(y * width + x, Lanes::zero()) + level.first as u32;
+        Some(match common {
+            Common::Unorm8x4 => decoded(view, &const { Common::Unorm8x4.codec() }, number, self.wanted),
+            Common::Float16x4 => decoded(view, &const { Common::Float16x4.codec() }, number, self.wanted),
+            Common::Float32 => decoded(view, &const { Common::Float32.codec() }, number, self.wanted),
+            Common::Float32x4 => decoded(view, &const { Common::Float32x4.codec() }, number, self.wanted),
+            _ => return None,
+        })
+    }
+
+    #[inline(always)]
+    pub fn fetch<T: Texel + Value<Scalar: Lane<Register = Words>>>(&self) -> Vector4<Lanes<T::Scalar>>
+    where
+        Vector4<T::Scalar>: Texel,
+    {
+        self.texels()
+    }
+
+    #[inline(always)]
+    pub fn read<T: Texel + Value<Scalar: Lane<Register = Words>>>(&self) -> Vector4<Lanes<T::Scalar>>
+    where
+        Vector4<T::Scalar>: Texel,
+    {
+        self.texels()
+    }
+
+    #[inline(always)]
+    fn texels<T: Lane<Register = Words>>(&self) -> Vector4<Lanes<T>>
+    where
+        Vector4<T>: Texel,
+    {
+        let texel = self.read_bits(|lookup| lookup.read::<Vector4<T>>().map(|component| component.to_raw() as u32));
+        Vector4::new(Lanes(texel.x.0), Lanes(texel.y.0), Lanes(texel.z.0), Lanes(texel.w.0))
+    }
+
+    #[inline(never)]
+    fn read_bits(&self, scalar: fn(&Lookup) -> UVec4) -> Varying<UVec4> {
+        simd::outlined(
+            #[inline(always)]
+            || {
+                let (mut texel, mut fallback) = (Varying::<UVec4>::zero(), self.active);
+                if let Some((view, number, inside)) = self.locate()
+                    && codec::decodes(view)
+                {
+                    let decoded = codec::with_codec(
+                        view,
+                        #[inline(always)]
+                        |codec| decoded(view, codec, number, self.wanted_of(view)),
+                    );
+                    let [x, y, z, w] = codec::swizzled(view, decoded);
+                    (texel, fallback) = (Vector4::new(Lanes(x), Lanes(y), Lanes(z), Lanes(w)), self.active & !inside);
+                }
+                self.with_fallback(fallback, texel, scalar)
+            },
+        )
+    }
+
+    /// `T` has 32 bits.
+    #[inline(always)]
+    pub fn write<T: Lane<Register = Words>>(&self, texel: Vector4<Lanes<T>>)
+    where
+        Vector4<T>: Texel,
+    {
+        let bits = Vector4::new(Lanes(texel.x.0), Lanes(texel.y.0), Lanes(texel.z.0), Lanes(texel.w.0));
+        self.write_bits(&bits, |lookup, bits| lookup.write(bits.map(|bits| T::from_raw(bits.into()))));
+    }
+
+    #[inline(never)]
+    fn write_bits(&self, texel: &Varying<UVec4>, scalar: fn(&Lookup, UVec4)) {
+        simd::outlined(
+            #[inline(always)]
+            || {
+                let mut fallback = self.active;
+                if let Some((view, number, inside)) = self.locate()
+                    && blocks::layout(view.format).is_none()
+                    && let Some(words) = codec::with_codec(
+                        view,
+                        #[inline(always)]
+                        |codec| codec::encode(codec, [texel.x.0, texel.y.0, texel.z.0, texel.w.0]),
+                    )
+                {
+                    let (store, lanes) = (&view.store.words, self.active & inside);
+                    match view.store.words_per_texel {
+                        1 => scatter_words(store, number, lanes, &[words[0]]),
+                        2 => scatter_words(store, number << 1, lanes, &[words[0], words[1]]),
+                        count => scatter_words(store, number * count as u32, lanes, &words[..count]),
+                    }
+                    fallback &= !inside;
+                }
+                for lane in fallback.each() {
+                    scalar(&self.of_lane(lane), texel.lane(lane));
+                }
+            },
+        )
+    }
+
+    /// The number of each lane's texel (0 outside the image), and which lanes are inside.
+    #[inline(always)]
+    fn locate(&self) -> Option<(&View, Lanes<u32>, Mask)> {
+        let view = self.scalar.view_without_fault().filter(|view| is_dense(view) && view.shape.samples == 1)?;
+        let (operands, texel, shape) = (&self.scalar.operands, self.texel.as_ref()?, &view.shape);
+        let (levels, mut inside) = match self.level {
+            None if (operands.level as u32) < shape.levels => {
+                (Levels::of(view, operands.level as usize), !Mask::zero())
+            }
+            None => return None,
+            Some(level) => {
+                let (level, last) = (unsigned(level), Lanes::spread(&(shape.levels - 1)));
+                (Levels::new(view, level.min(last), self.active), level.less_than_equal(last))
+            }
+        };
+        let (mut number, mut stride) = (levels.first, Int::spread(&1));
+        for axis in 0..3 {
+            if axis == shape.dim.axes() {
+                break;
+            }
+            let coordinate = texel[axis] + operands.offset[axis];
+            inside &= unsigned(coordinate).less_than(unsigned(levels.extent[axis]));
+            (number, stride) = (number + coordinate * stride, stride * levels.extent[axis]);
+        }
+        if shape.dim.axes() < 3 {
+            let layer = if shape.dim.axes() == 1 { texel.y } else { texel.z };
+            inside &= unsigned(layer).less_than(Lanes::spread(&shape.layers));
+            number += layer * levels.per_layer;
+        }
+        (operands.sample == 0).then_some((view, inside.choose(unsigned(number), Lanes::zero()), inside))
+    }
+}
+
+#[inline(always)]
+fn unsigned(value: Int) -> Lanes<u32> {
+    Lanes(value.0)
+}
+
+/// The `wanted` components of the texels with these numbers.
+#[inline(always)]
+fn decoded(view: &View, codec: &Codec, number: Lanes<u32>, wanted: u8) -> [Words; 4] {
+    let ([a, b, c, d], mut decoded) = (load(view, codec, number), [simd::splat(0); 4]);
+    each_component!(component => {
+        if wanted >> component & 1 != 0 {
+            [decoded[component]] = codec::decode(codec, &[[a], [b], [c], [d]], component, false);
+        }
+    });
+    decoded
+}

@@ -1,0 +1,393 @@
+//! The primitives in AVX-512, where sixteen lanes are one register. `avx2` says what each does, and `x86` has the
+//! argument for their unsafe code.
+
+#![allow(unsafe_code)]
+
+use std::arch::asm;
+use std::arch::x86_64::*;
+use std::sync::atomic::AtomicU32;
+
+use bytemuck::cast;
+
+pub use super::avx2::prefetch;
+use super::x86::{entrances, halves, load_each, primitives, quarters, store_each};
+pub use super::{LANE_IDS, SetBits, WIDTH};
+use super::{arrays, avx2};
+pub use crate::__with_avx512 as vectorized;
+
+#[derive(Clone, Copy)]
+pub struct Words(__m512i);
+
+#[derive(Clone, Copy)]
+pub struct Doubles([__m512d; 2]);
+
+#[derive(Clone, Copy)]
+pub struct Truths(__mmask16);
+
+arrays!(Words: u32, Doubles: u64);
+
+pub const FEW_ELEMENTS: usize = 16;
+pub const WINDOW: usize = 16;
+pub const PAIR_WINDOW: usize = 15;
+
+/// The extensions that every processor with AVX-512 has had since the first Xeon.
+pub fn is_available() -> bool {
+    avx2::is_available()
+        && is_x86_feature_detected!("avx512f")
+        && is_x86_feature_detected!("avx512bw")
+        && is_x86_feature_detected!("avx512cd")
+        && is_x86_feature_detected!("avx512dq")
+        && is_x86_feature_detected!("avx512vl")
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_avx512 {
+    ($($function:item)+) => {$(
+        #[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vl,avx2,fma,f16c,bmi1,bmi2,lzcnt,popcnt")]
+        $function
+    )+};
+}
+
+entrances!();
+
+#[cfg(test)]
+macro_rules! tests {
+    ($($name:ident),+ $(,)?) => { crate::lanes::simd::tests_with!([ignore = "needs AVX-512"] $($name),+); };
+}
+#[cfg(test)]
+pub(crate) use tests;
+
+/// Primitives that are one intrinsic, on the registers as `$view` sees them.
+macro_rules! on_words {
+    ($view:ident, $store:ident: $($name:ident($($argument:ident),+) = $intrinsic:expr;)+) => {
+        primitives! {$(fn $name($($argument: Words),+) -> Words {
+            Words($store($intrinsic($($view($argument.0)),+)))
+        })+}
+    };
+}
+
+macro_rules! on_doubles {
+    ($view:ident, $store:ident: $($name:ident($($argument:ident),+) = $intrinsic:expr;)+) => {
+        primitives! {$(fn $name($($argument: Doubles),+) -> Doubles {
+            Doubles(halves!(h => $store($intrinsic($($view($argument.0[h])),+))))
+        })+}
+    };
+}
+
+macro_rules! comparing_words {
+    ($view:ident: $($name:ident = $intrinsic:expr;)+) => {
+        primitives! {$(fn $name(a: Words, b: Words) -> Truths {
+            Truths($intrinsic($view(a.0), $view(b.0)))
+        })+}
+    };
+}
+
+macro_rules! comparing_doubles {
+    ($view:ident: $($name:ident = $intrinsic:expr;)+) => {
+        primitives! {$(fn $name(a: Doubles, b: Doubles) -> Truths {
+            let [low, high] = halves!(h => $intrinsic($view(a.0[h]), $view(b.0[h])));
+            Truths(_mm512_kunpackb(high.into(), low.into()))
+        })+}
+    };
+}
+
+#[inline(always)]
+fn same<T>(register: T) -> T {
+    register
+}
+
+on_words! { same, same:
+    and(a, b) = _mm512_and_si512;
+    or(a, b) = _mm512_or_si512;
+    xor(a, b) = _mm512_xor_si512;
+    add(a, b) = _mm512_add_epi32;
+    sub(a, b) = _mm512_sub_epi32;
+    mul(a, b) = _mm512_mullo_epi32;
+    shl(a, count) = _mm512_sllv_epi32;
+    shr(a, count) = _mm512_srlv_epi32;
+    shr_signed(a, count) = _mm512_srav_epi32;
+    min(a, b) = _mm512_min_epu32;
+    max(a, b) = _mm512_max_epu32;
+    min_signed(a, b) = _mm512_min_epi32;
+    max_signed(a, b) = _mm512_max_epi32;
+    leading_zeros(a) = _mm512_lzcnt_epi32;
+}
+
+comparing_words! { same:
+    equal = _mm512_cmpeq_epi32_mask;
+    greater_signed = _mm512_cmpgt_epi32_mask;
+}
+
+on_words! { _mm512_castsi512_ps, _mm512_castps_si512:
+    add_f32(a, b) = _mm512_add_ps;
+    sub_f32(a, b) = _mm512_sub_ps;
+    mul_f32(a, b) = _mm512_mul_ps;
+    div_f32(a, b) = _mm512_div_ps;
+    min_f32(a, b) = _mm512_min_ps;
+    max_f32(a, b) = _mm512_max_ps;
+    fma_f32(a, b, c) = _mm512_fmadd_ps;
+    sqrt_f32(a) = _mm512_sqrt_ps;
+    floor_f32(a) = _mm512_roundscale_ps::<{ _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC }>;
+    ceil_f32(a) = _mm512_roundscale_ps::<{ _MM_FROUND_TO_POS_INF | _MM_FROUND_NO_EXC }>;
+    trunc_f32(a) = _mm512_roundscale_ps::<{ _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC }>;
+    round_f32(a) = _mm512_roundscale_ps::<{ _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC }>;
+}
+
+comparing_words! { _mm512_castsi512_ps:
+    equal_f32 = _mm512_cmp_ps_mask::<_CMP_EQ_OQ>;
+    less_f32 = _mm512_cmp_ps_mask::<_CMP_LT_OQ>;
+    less_equal_f32 = _mm512_cmp_ps_mask::<_CMP_LE_OQ>;
+}
+
+on_words! { same, _mm512_castps_si512:
+    i32_to_f32(a) = _mm512_cvtepi32_ps;
+    u32_to_f32(a) = _mm512_cvtepu32_ps;
+}
+
+on_words! { _mm512_castsi512_ps, same: f32_to_i32(a) = _mm512_cvttps_epi32; }
+
+on_doubles! { same, same:
+    add_f64(a, b) = _mm512_add_pd;
+    sub_f64(a, b) = _mm512_sub_pd;
+    mul_f64(a, b) = _mm512_mul_pd;
+    div_f64(a, b) = _mm512_div_pd;
+    min_f64(a, b) = _mm512_min_pd;
+    max_f64(a, b) = _mm512_max_pd;
+    sqrt_f64(a) = _mm512_sqrt_pd;
+}
+
+on_doubles! { _mm512_castpd_si512, _mm512_castsi512_pd:
+    and_64(a, b) = _mm512_and_epi64;
+    or_64(a, b) = _mm512_or_epi64;
+    xor_64(a, b) = _mm512_xor_epi64;
+    add_64(a, b) = _mm512_add_epi64;
+    sub_64(a, b) = _mm512_sub_epi64;
+    mul_64(a, b) = _mm512_mullo_epi64;
+    shl_64(a, count) = _mm512_sllv_epi64;
+    shr_64(a, count) = _mm512_srlv_epi64;
+}
+
+comparing_doubles! { same:
+    equal_f64 = _mm512_cmp_pd_mask::<_CMP_EQ_OQ>;
+    less_f64 = _mm512_cmp_pd_mask::<_CMP_LT_OQ>;
+    less_equal_f64 = _mm512_cmp_pd_mask::<_CMP_LE_OQ>;
+}
+
+comparing_doubles! { _mm512_castpd_si512:
+    equal_64 = _mm512_cmpeq_epi64_mask;
+    greater_signed_64 = _mm512_cmpgt_epi64_mask;
+}
+
+vectorized! {
+    #[inline]
+    fn split(a: Words) -> [__m256i; 2] {
+        [_mm512_castsi512_si256(a.0), _mm512_extracti64x4_epi64::<1>(a.0)]
+    }
+
+    #[inline]
+    fn join([low, high]: [__m256i; 2]) -> Words {
+        Words(_mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high))
+    }
+
+    #[inline]
+    fn lane_ids() -> Words {
+        Words::from_array(LANE_IDS)
+    }
+
+    /// For each lane, the one of 32 that `index` names.
+    #[inline]
+    fn permute_two([low, high]: [__m512i; 2], index: Words) -> Words {
+        Words(_mm512_permutex2var_epi32(low, index.0, high))
+    }
+
+    /// Transposes the 4×4 words in each 128-bit quarter.
+    #[inline]
+    fn transpose([a, b, c, d]: [__m512i; 4]) -> [__m512i; 4] {
+        let low = [_mm512_unpacklo_epi32(a, b), _mm512_unpacklo_epi32(c, d)];
+        let high = [_mm512_unpackhi_epi32(a, b), _mm512_unpackhi_epi32(c, d)];
+        [
+            _mm512_unpacklo_epi64(low[0], low[1]),
+            _mm512_unpackhi_epi64(low[0], low[1]),
+            _mm512_unpacklo_epi64(high[0], high[1]),
+            _mm512_unpackhi_epi64(high[0], high[1]),
+        ]
+    }
+
+    #[inline]
+    fn clamp_index(words: &[AtomicU32], index: Words, count: usize) -> Words {
+        min(index, splat(avx2::last_index(words, count)))
+    }
+}
+
+crate::math::scalar::inline_fns! {
+    pub fn and_truths(a: Truths, b: Truths) -> Truths = Truths(a.0 & b.0);
+    pub fn or_truths(a: Truths, b: Truths) -> Truths = Truths(a.0 | b.0);
+    pub fn xor_truths(a: Truths, b: Truths) -> Truths = Truths(a.0 ^ b.0);
+    pub fn bits(mask: Truths) -> u32 = mask.0.into();
+    pub fn from_bits(bits: u32) -> Truths = Truths(bits as u16);
+    pub fn any(mask: Truths) -> bool = mask.0 != 0;
+}
+
+primitives! {
+    fn splat(value: u32) -> Words {
+        Words(_mm512_set1_epi32(value as i32))
+    }
+
+    fn splat_double(value: u64) -> Doubles {
+        Doubles([_mm512_set1_pd(f64::from_bits(value)); 2])
+    }
+
+    fn select(mask: Truths, if_true: Words, if_false: Words) -> Words {
+        Words(_mm512_mask_blend_epi32(mask.0, if_false.0, if_true.0))
+    }
+
+    fn select_doubles(mask: Truths, if_true: Doubles, if_false: Doubles) -> Doubles {
+        Doubles(halves!(h => _mm512_mask_blend_pd((mask.0 >> (8 * h)) as u8, if_false.0[h], if_true.0[h])))
+    }
+
+    fn truths_to_words(a: Truths) -> Words {
+        Words(_mm512_movm_epi32(a.0))
+    }
+
+    fn words_to_truths(a: Words) -> Truths {
+        Truths(_mm512_movepi32_mask(a.0))
+    }
+
+    fn firsts(a: Words) -> [u32; 2] {
+        halves!(h => _mm256_cvtsi256_si32(split(a)[h]) as u32)
+    }
+
+    fn permute(a: Words, index: Words) -> Words {
+        Words(_mm512_permutexvar_epi32(index.0, a.0))
+    }
+
+    fn permute_within_eight(a: Words, index: Words) -> Words {
+        permute(a, or(and(index, splat(7)), and(lane_ids(), splat(8))))
+    }
+
+    fn mul_high(a: Words, b: Words) -> Words {
+        let even = _mm512_srli_epi64::<32>(_mm512_mul_epu32(a.0, b.0));
+        let odd = _mm512_mul_epu32(_mm512_srli_epi64::<32>(a.0), _mm512_srli_epi64::<32>(b.0));
+        Words(_mm512_mask_blend_epi32(0xaaaa, even, odd))
+    }
+
+    fn f16_to_f32(a: Words) -> Words {
+        Words(_mm512_castps_si512(_mm512_cvtph_ps(_mm512_cvtepi32_epi16(a.0))))
+    }
+
+    fn f32_to_f16(a: Words) -> Words {
+        Words(_mm512_cvtepu16_epi32(_mm512_cvtps_ph::<_MM_FROUND_TO_NEAREST_INT>(_mm512_castsi512_ps(a.0))))
+    }
+
+    fn f32_to_f64(a: Words) -> Doubles {
+        Doubles(halves!(h => _mm512_cvtps_pd(_mm256_castsi256_ps(split(a)[h]))))
+    }
+
+    fn f64_to_f32(a: Doubles) -> Words {
+        join(halves!(h => _mm256_castps_si256(_mm512_cvtpd_ps(a.0[h]))))
+    }
+
+    fn i32_to_f64(a: Words) -> Doubles {
+        Doubles(halves!(h => _mm512_cvtepi32_pd(split(a)[h])))
+    }
+
+    fn f64_to_i32(a: Doubles) -> Words {
+        join(halves!(h => _mm512_cvttpd_epi32(a.0[h])))
+    }
+
+    fn split_doubles(a: Doubles) -> [Words; 2] {
+        halves!(word => permute_two(cast(a.0), add(add(lane_ids(), lane_ids()), splat(word))))
+    }
+
+    fn join_doubles(words: [Words; 2]) -> Doubles {
+        let interleaved = add(shr(lane_ids(), splat(1)), shl(and(lane_ids(), splat(1)), splat(4)));
+        Doubles(halves!(h => cast(permute_two([words[0].0, words[1].0], add(interleaved, splat(8 * h))).0)))
+    }
+
+    fn pick_from_windows(windows: [&[AtomicU32; WINDOW]; 2], index: Words) -> Words {
+        let loaded = halves!(h => {
+            let loaded;
+            // SAFETY: it reads the sixteen words of the array.
+            unsafe { asm!("vmovdqu32 {}, [{}]", out(zmm_reg) loaded, in(reg) windows[h], options(pure, readonly, nostack, preserves_flags)) };
+            loaded
+        });
+        permute_two(loaded, or(and(index, splat(15)), shl(and(lane_ids(), splat(8)), splat(1))))
+    }
+
+    /// The compiler loads the windows only once.
+    fn pick_pairs(windows: [&[AtomicU32; WINDOW + 1]; 2], index: Words) -> [Words; 2] {
+        let windows = halves!(h => windows[h].first_chunk().expect("it has one to spare"));
+        halves!(next => pick_from_windows(windows, add(index, splat(next))))
+    }
+
+    fn load_spans(spans: [&[AtomicU32; 8]; 2]) -> Words {
+        join(avx2::load_spans(spans).0)
+    }
+
+    fn store_spans(spans: [&[AtomicU32; 8]; 2], value: Words) {
+        avx2::store_spans(spans, avx2::Words(split(value)));
+    }
+
+    fn store_packed(words: &[AtomicU32], size: usize, value: Words) {
+        let to = words[..size * WIDTH / 4].as_ptr();
+        if size == 2 {
+            // SAFETY: it writes the eight words of the slice.
+            unsafe { asm!("vpmovdw [{}], {}", in(reg) to, in(zmm_reg) value.0, options(nostack, preserves_flags)) }
+        } else if size == 1 {
+            // SAFETY: it writes the four words of the slice.
+            unsafe { asm!("vpmovdb [{}], {}", in(reg) to, in(zmm_reg) value.0, options(nostack, preserves_flags)) }
+        }
+    }
+
+    /// Eight permutations of two registers each are quicker than sixteen loads.
+    fn look_up(table: &[f32; 256], index: Words) -> Words {
+        let table: &[[[f32; WIDTH]; 2]; 8] = bytemuck::cast_ref(table);
+        let by_bit = |bit: u32, [clear, set]: [Words; 2]| select(words_to_truths(shl(index, splat(31 - bit))), set, clear);
+        by_bit(7, halves!(a => by_bit(6, halves!(b => by_bit(5, halves!(c => permute_two(cast(table[4 * a + 2 * b + c]), index)))))))
+    }
+
+    fn gather(words: &[AtomicU32], index: Words) -> Words {
+        join(avx2::gather(words, avx2::Words(split(index))).0)
+    }
+
+    fn gather_two(words: &[AtomicU32], index: Words) -> [Words; 2] {
+        let pairs = avx2::gather_two(words, avx2::Words(split(index)));
+        halves!(word => join(pairs[word].0))
+    }
+
+    fn gather_four(words: &[AtomicU32], index: Words) -> [Words; 4] {
+        let index = clamp_index(words, index, 4);
+        let (a, b, c, d);
+        // SAFETY: it reads sixteen indices, and each is confined so that four words lie in the slice.
+        unsafe {
+            load_each!(words, &index,
+                [0 "vbroadcasti32x4 {a}, "], [1 "vbroadcasti32x4 {b}, "], [2 "vbroadcasti32x4 {c}, "], [3 "vbroadcasti32x4 {d}, "],
+                [4 "vinserti32x4 {a}, {a}, " + ", 1"], [5 "vinserti32x4 {b}, {b}, " + ", 1"],
+                [6 "vinserti32x4 {c}, {c}, " + ", 1"], [7 "vinserti32x4 {d}, {d}, " + ", 1"],
+                [8 "vinserti32x4 {a}, {a}, " + ", 2"], [9 "vinserti32x4 {b}, {b}, " + ", 2"],
+                [10 "vinserti32x4 {c}, {c}, " + ", 2"], [11 "vinserti32x4 {d}, {d}, " + ", 2"],
+                [12 "vinserti32x4 {a}, {a}, " + ", 3"], [13 "vinserti32x4 {b}, {b}, " + ", 3"],
+                [14 "vinserti32x4 {c}, {c}, " + ", 3"], [15 "vinserti32x4 {d}, {d}, " + ", 3"];
+                a = out(zmm_reg) a, b = out(zmm_reg) b, c = out(zmm_reg) c, d = out(zmm_reg) d);
+        }
+        let transposed = transpose([a, b, c, d]);
+        quarters!(q => Words(transposed[q]))
+    }
+
+    fn scatter(words: &[AtomicU32], index: Words, value: Words) {
+        let index = clamp_index(words, index, 1);
+        // SAFETY: it reads sixteen indices and values, and each index is confined to the slice.
+        unsafe { store_each!(words, &index, &value) }
+    }
+
+    fn scatter_four(words: &[AtomicU32], index: Words, value: [Words; 4]) {
+        let index = clamp_index(words, index, 4);
+        let rows: [[__m128i; 4]; 4] = cast(transpose(quarters!(q => value[q].0)));
+        for lane in 0..WIDTH {
+            let (at, row) = (index.as_array()[lane] as usize, rows[lane % 4][lane / 4]);
+            // SAFETY: each index is confined so that four words lie in the slice.
+            unsafe { asm!("vmovdqu [{} + {} * 4], {}", in(reg) words.as_ptr(), in(reg) at, in(xmm_reg) row, options(nostack, preserves_flags)) }
+        }
+    }
+}
