@@ -91,7 +91,9 @@ macro_rules! tests_with {
         #[test]
         $(#[$attribute])?
         fn $name() {
-            $test();
+            // Unoptimised lanes need a larger stack than a test has.
+            let thread = std::thread::Builder::new().stack_size(16 << 20).spawn($test);
+            assert!(thread.unwrap().join().is_ok());
         }
     };
     ($attributes:tt $($name:ident),+) => {
