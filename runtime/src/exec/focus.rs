@@ -48,7 +48,7 @@ impl Focus {
         Self(target)
     }
 
-    pub(super) fn run(&self, ids: &Ids, invoke: &dyn Fn(&Ids)) {
+    pub(super) fn run(&self, ids: &Ids, invoke: &mut dyn FnMut(&Ids)) {
         if !current::is_at(self.0) {
             return invoke(ids);
         }

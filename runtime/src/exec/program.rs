@@ -22,6 +22,13 @@ pub trait Program: Sized {
     fn built_ins(input: &mut Self::Input, ids: &Ids);
     fn finish(self) -> (Self::Output, State<Self::Output>);
 
+    /// Makes a compute invocation that has ended into the one with these ids, which is quicker than making a new one.
+    /// Other stages and code from version 0.1.0 have this default, which says that it can't.
+    #[inline(always)]
+    fn restart(&mut self, _: &Ids) -> bool {
+        false
+    }
+
     /// Says which resources a run may write, and checks those that share a binding. Code from version 0.1.0
     /// has this default.
     fn declare_resources(_: &Self::Shader) {
@@ -58,6 +65,18 @@ impl<P: Program, Main: Fn(&mut P)> Invoker<P, Main> {
     pub(crate) fn start(&self, mut input: P::Input, ids: &Ids, is_helper: bool) -> P {
         P::built_ins(&mut input, ids);
         P::new(self.shader.clone(), self.memory.clone(), input, State::new(P::INFO, is_helper))
+    }
+
+    /// Runs an invocation whose inputs are all built in. It takes the place of the `last`.
+    #[inline(always)]
+    pub(crate) fn run_after(&self, last: &mut Option<P>, ids: &Ids) {
+        let has_restarted = if let Some(invocation) = last { invocation.restart(ids) } else { false };
+        if !has_restarted {
+            *last = Some(self.start(P::Input::default(), ids, false));
+        }
+        if let Some(invocation) = last {
+            (self.main)(invocation);
+        }
     }
 
     #[inline(always)]

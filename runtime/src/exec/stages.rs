@@ -47,8 +47,7 @@ pub fn dispatch<P: Program>(shader: &P::Shader, main: impl Fn(&mut P) + Sync, gr
     options.refuse_lanes(P::INFO.source);
     plan::<P>(Grid::Workgroups(groups), options).execute(&|worker| {
         let invoker = Invoker::new(shader, &worker.memory, &main);
-        let blank = P::Input::default();
-        worker.run(&|ids| main(&mut invoker.start(blank.clone(), ids, false)), &mut |pending| pending.run());
+        worker.run_keeping(&|last, ids| invoker.run_after(last, ids), &mut |pending| pending.run());
     });
 }
 

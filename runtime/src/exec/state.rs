@@ -60,6 +60,11 @@ impl<Output> State<Output> {
         Self { is_in_run: false, ..Self::new(info, false) }
     }
 
+    #[inline(always)]
+    pub fn restart(&mut self) {
+        (self.is_helper, self.is_killed, self.is_discarded, self.is_terminated) = (false, false, false, false);
+    }
+
     /// Ends the invocation. Generated code then returns from every function, as [`Self::is_terminated`]
     /// tells it to.
     #[inline]

@@ -27,7 +27,8 @@ pub(crate) enum Turns<'a> {
 impl Members<'_> {
     /// The loop is compiled with the stage's code, so that an invocation costs no call.
     #[inline(always)]
-    pub(super) fn take_turns(&self, turns: Turns, invoke: &impl Fn(&Ids)) {
+    pub(super) fn take_turns<T: Default>(&self, turns: Turns, invoke: &impl Fn(&mut T, &Ids)) {
+        let mut kept = T::default();
         let (count, mut position, fiber) = (self.local_ids.len(), 0, RunningSlot::of_thread());
         loop {
             let index = match turns {
@@ -44,11 +45,10 @@ impl Members<'_> {
                 Turns::OfFiber(index) => index,
             };
             position += 1;
-            let mut own = self.group.read();
-            (own.index, own.local) = (index as u32, self.local_ids[index]);
+            let own = Ids { index: index as u32, local: self.local_ids[index], ..self.group.read() };
             match &self.focus {
-                Some(focus) if focus::IS_SUPPORTED => focus.run(&own, invoke),
-                _ => invoke(&own),
+                Some(focus) if focus::IS_SUPPORTED => focus.run(&own, &mut |ids| invoke(&mut kept, ids)),
+                _ => invoke(&mut kept, &own),
             }
         }
     }

@@ -14,8 +14,8 @@ use crate::check::current::{self, DrawnQuad, Group};
 use crate::check::{self, Options};
 use crate::memory::{Workgroup, device};
 use crate::race::detector::{self, Detector, GroupAt};
-use crate::threads::fiber;
 use crate::threads::jobs::{Jobs, distribute, on_new_threads};
+use crate::threads::{StackSize, fiber};
 
 /// A shader that needs at most this much stack can run on any thread's own. A larger one gets a fiber.
 const SMALL_FRAMES: usize = 256 << 10;
@@ -221,6 +221,15 @@ impl Worker<'_> {
     /// Takes groups until there are none left. `each_group` prepares one, runs it and collects its
     /// results; `invoke` runs one of its invocations.
     pub(crate) fn run(&self, invoke: &impl Fn(&Ids), each_group: &mut dyn FnMut(PendingGroup)) {
+        self.run_keeping(&|(), ids| invoke(ids), each_group);
+    }
+
+    /// Likewise, but `invoke` can keep something for a later invocation on the same stack.
+    pub(crate) fn run_keeping<T: Default>(
+        &self,
+        invoke: &impl Fn(&mut T, &Ids),
+        each_group: &mut dyn FnMut(PendingGroup),
+    ) {
         self.run_with(&|members, turns| members.take_turns(turns, invoke), each_group);
     }
 
@@ -234,7 +243,7 @@ impl Worker<'_> {
 
     /// Takes jobs of a draw until there are none left.
     pub(crate) fn draw(&self, invoke: &impl Fn(&Ids), each_job: DrawJob) {
-        self.draw_with(&|members, turns| members.take_turns(turns, invoke), each_job);
+        self.draw_with(&|members, turns| members.take_turns(turns, &|(), ids| invoke(ids)), each_job);
     }
 
     fn draw_with(&self, invoke: Invoke, each_job: DrawJob) {
@@ -264,15 +273,16 @@ impl Worker<'_> {
         let together = self.plan.info.together && (count > 1 || matches!(self.plan.grid, Grid::Drawn { .. }));
         let (subgroup_size, source) = (self.subgroup_size as usize, self.plan.info.source);
         let scheduler = together.then(|| Scheduler::new(count, subgroup_size, self.memory.clone(), source));
+        let stack = StackSize { frames: self.plan.frame_bytes, spare: 0 };
         scheduler::with_current(scheduler.as_ref(), || {
             if let Some(scheduler) = &scheduler {
                 let in_fiber = |index| invoke(&members, Turns::OfFiber(index));
-                fiber::with_fibers(count, self.plan.frame_bytes, &in_fiber, |fibers| {
+                fiber::with_fibers(count, stack, &in_fiber, |fibers| {
                     self.run_groups(&members.group, each_job, &mut |seed| scheduler.run(fibers, seed));
                 });
             } else if self.plan.frame_bytes > SMALL_FRAMES {
                 let current_seed = Cell::new(None);
-                fiber::with_fibers(1, self.plan.frame_bytes, &|_| one_by_one(current_seed.get()), |fibers| {
+                fiber::with_fibers(1, stack, &|_| one_by_one(current_seed.get()), |fibers| {
                     self.run_groups(&members.group, each_job, &mut |seed| {
                         current_seed.set(seed);
                         fibers.resume(0);

@@ -178,7 +178,8 @@ impl Sampling<'_> {
         let Sampling { view, sampler, operands, .. } = *self;
         let Some(table) = view.derived.rgba8 else { return None };
         let is_plain = matches!(view.shape.dim, ImageDim::D2) & matches!(sampler.reduction, Reduction::WeightedAverage);
-        if !is_plain | self.unnormalized | operands.has_reference | view.store.is_sparse() {
+        let store = &*view.store;
+        if !is_plain | self.unnormalized | operands.has_reference | store.is_sparse() {
             return None;
         }
         let level = &view.levels[level];
@@ -200,7 +201,7 @@ impl Sampling<'_> {
         if view.shape.arrayed {
             first += address::layer(at[2], view.shape.layers) as usize * level.texels_per_layer;
         }
-        let words = &*view.store.words;
+        let words = &*store.words;
         let (top, bottom) = (first + (top * width) as usize, first + (bottom * width) as usize);
         let top_left = direct::load(&words[top + left as usize]);
         let top_right = direct::load(&words[top + right as usize]);

@@ -6,8 +6,8 @@ use crate::draw::fragments::{Fragments, Shade};
 use crate::exec::Info;
 use crate::exec::program::{Program, frame_bytes};
 use crate::memory::device;
-use crate::threads::fiber;
 use crate::threads::jobs::{Jobs, distribute};
+use crate::threads::{StackSize, fiber};
 
 /// Whether the processor has AVX-512, and the environment doesn't forbid it.
 #[cfg(target_arch = "x86_64")]
@@ -64,15 +64,15 @@ pub(super) fn in_parallel(count: u64, options: &Options, work: &(dyn Fn(&Jobs) +
 
 /// The stack size for a gang: sixteen times the scalar estimate. A varying byte takes 64 times the room of
 /// a scalar one, but that estimate is generous, as it is for a debug build with a slot for every
-/// intermediate value. The extra megabytes are for an unoptimised runtime, and for the closure that gives a
+/// intermediate value. The spare megabytes are for an unoptimised runtime, and for the closure that gives a
 /// render its inputs.
-pub(super) fn gang_stack_bytes<P: Program>() -> usize {
-    frame_bytes::<P>().saturating_mul(16).min(512 << 20) + (8 << 20)
+pub(super) fn gang_stack<P: Program>() -> StackSize {
+    StackSize { frames: frame_bytes::<P>().saturating_mul(16).min(512 << 20), spare: 8 << 20 }
 }
 
 /// Runs `body` on a stack of its own, since a thread's may be too small for sixteen invocations.
-pub(super) fn on_own_stack(bytes: usize, body: &dyn Fn()) {
-    fiber::with_fibers(1, bytes, &|_| body(), |fibers| _ = fibers.resume(0));
+pub(super) fn on_own_stack(size: StackSize, body: &dyn Fn()) {
+    fiber::with_fibers(1, size, &|_| body(), |fibers| _ = fibers.resume(0));
 }
 
 /// The fixed stages, with the instructions of lanes. They give the same bits as without.

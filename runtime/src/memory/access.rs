@@ -83,6 +83,17 @@ pub trait Memory {
         None
     }
 
+    /// [`Self::try_load`] of a scalar, as the low bits of the result. A debug build takes a value from one branch to the
+    /// next through memory, and a wide integer far more quickly than any other.
+    #[inline(always)]
+    fn try_load_bits<T: Components>(&self, offset: u64, site: &'static Site) -> Option<u64> {
+        #[allow(clippy::manual_map, reason = "in a debug build `map` is a call")]
+        match self.try_load::<T>(offset, site) {
+            Some(value) => Some(value.component(0).to_raw()),
+            None => None,
+        }
+    }
+
     #[inline(always)]
     fn try_store<T: Components>(&self, _offset: u64, _value: T, _site: &'static Site) -> bool {
         false
@@ -100,19 +111,15 @@ pub trait Memory {
         indices: impl Indices<N>,
         site: &'static Site,
     ) -> T {
-        // On its way out of the inlined functions, a debug build copies an integer far more quickly than a float.
-        macro_rules! through {
-            ($words:ty, |$loaded:ident| $value:expr) => {
-                match &self.try_load::<$words>(indices.locate(path), site) {
-                    Some($loaded) => $value,
-                    None => checked_load(self, path, indices.to_array(), site),
-                }
-            };
+        if const { T::COUNT == 1 } {
+            return T::splat_raw(match self.try_load_bits::<T>(indices.locate(path), site) {
+                Some(bits) => bits,
+                None => checked_load(self, path, indices.to_array(), site).component(0).to_raw(),
+            });
         }
-        if const { T::COUNT == 1 && T::BYTES == 4 } {
-            through!(u32, |word| T::splat_raw(*word as u64))
-        } else {
-            through!(T, |value| *value)
+        match &self.try_load::<T>(indices.locate(path), site) {
+            Some(value) => *value,
+            None => checked_load(self, path, indices.to_array(), site),
         }
     }
 

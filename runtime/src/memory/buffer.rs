@@ -221,6 +221,14 @@ impl<T: ?Sized> Memory for Buffer<T> {
     }
 
     #[inline(always)]
+    fn try_load_bits<V: Components>(&self, offset: u64, _: &'static Site) -> Option<u64> {
+        if !words::fits::<V>(offset, self.fast_path.bytes()) {
+            return None;
+        }
+        Some(words::read_bits::<V, _>(self.fast_path.words(), offset as usize))
+    }
+
+    #[inline(always)]
     fn try_store<V: Components>(&self, offset: u64, value: V, _: &'static Site) -> bool {
         if !words::fits::<V>(offset, self.fast_path.bytes()) {
             return false;

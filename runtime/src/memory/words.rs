@@ -122,27 +122,35 @@ macro_rules! word {
     };
 }
 
-/// The components are spelled out, and the sizes are constants, so that a debug build has nothing to decide.
+/// One component of the `$value` at `$offset`, in the low bits. The sizes are constants, so that a debug build has nothing
+/// to decide.
+macro_rules! component {
+    ($value:ident, $words:ident, $offset:ident, $index:tt) => {
+        if $index >= $value::COUNT {
+            0
+        } else if $value::SCALAR_BYTES == 4 {
+            $words[word!($offset, $index)].get() as u64
+        } else if $value::SCALAR_BYTES < 4 {
+            let at = $offset.wrapping_add(const { $index * $value::SCALAR_BYTES });
+            $words[at >> 2].get().wrapping_shr((at as u32 & 3) << 3) as u64
+        } else {
+            get($words, $offset + const { $index * 8 }, 8)
+        }
+    };
+}
+
+/// A scalar, in the low bits. The others may have any value.
+#[inline(always)]
+pub(crate) fn read_bits<T: Components, W: Word>(words: &[W], offset: usize) -> u64 {
+    component!(T, words, offset, 0)
+}
+
 #[inline(always)]
 pub(crate) fn read<T: Components, W: Word>(words: &[W], offset: usize) -> T {
-    macro_rules! component {
-        ($index:tt) => {
-            if $index >= T::COUNT {
-                0
-            } else if T::SCALAR_BYTES == 4 {
-                words[word!(offset, $index)].get() as u64
-            } else if T::SCALAR_BYTES < 4 {
-                let at = offset + const { $index * T::SCALAR_BYTES };
-                (words[at >> 2].get() >> ((at & 3) << 3)) as u64
-            } else {
-                get(words, offset + const { $index * 8 }, 8)
-            }
-        };
+    macro_rules! each {
+        ($($index:tt)+) => { T::from_raws($(component!(T, words, offset, $index)),+) };
     }
-    if T::COUNT == 1 {
-        return T::splat_raw(component!(0));
-    }
-    T::from_raws(component!(0), component!(1), component!(2), component!(3))
+    if T::COUNT == 1 { T::splat_raw(component!(T, words, offset, 0)) } else { each!(0 1 2 3) }
 }
 
 #[inline(always)]

@@ -281,12 +281,6 @@ impl State {
     fn try_track(&self, offset: usize, size: usize, kind: Kind, site: &'static Site) -> bool {
         self.track((offset, size), kind, site, &mut |_| false)
     }
-
-    #[inline(always)]
-    fn needs_tracking(&self, atomic: Atomic) -> bool {
-        (self.epoch.read() != 0) & (matches!(atomic, Atomic::Exchange) | self.tracks_atomics)
-            | self.detector.clock.heeds_atomics()
-    }
 }
 
 impl Memory for Workgroup {
@@ -308,21 +302,27 @@ impl Memory for Workgroup {
     }
 
     #[inline(always)]
+    fn try_load_bits<T: Components>(&self, offset: u64, site: &'static Site) -> Option<u64> {
+        if T::BYTES != 4 {
+            return self.try_load::<T>(offset, site).map(|value| value.component(0).to_raw());
+        }
+        let state = &*self.0;
+        let cells = &*state.cells;
+        if (offset & 3 != 0) | (offset >> 2 >= cells.len() as u64) {
+            return None;
+        }
+        let cell = &cells[(offset >> 2) as usize];
+        if cell.settled_in.read() < state.epoch.read() && !state.try_track_word_read(cell, (offset >> 2) as usize, site)
+        {
+            return None;
+        }
+        Some(cell.value.read() as u64)
+    }
+
+    #[inline(always)]
     fn try_load<T: Components>(&self, offset: u64, site: &'static Site) -> Option<T> {
         let state = &*self.0;
         let cells = &*state.cells;
-        if T::COUNT == 1 && T::BYTES == 4 {
-            if (offset & 3 != 0) | (offset >> 2 >= cells.len() as u64) {
-                return None;
-            }
-            let cell = &cells[(offset >> 2) as usize];
-            if cell.settled_in.read() < state.epoch.read()
-                && !state.try_track_word_read(cell, (offset >> 2) as usize, site)
-            {
-                return None;
-            }
-            return Some(T::splat_raw(cell.value.read() as u64));
-        }
         if !words::fits::<T>(offset, cells.len() * 4) {
             return None;
         }
@@ -362,7 +362,8 @@ impl Memory for Workgroup {
     fn try_atomic<T: Components>(&self, offset: u64, kind: Atomic, change: impl Fn(u64) -> u64) -> Option<u64> {
         let state = &*self.0;
         let cells = &*state.cells;
-        if !words::fits::<T>(offset, cells.len() << 2) | state.needs_tracking(kind) {
+        let is_tracked = (state.tracks_atomics || matches!(kind, Atomic::Exchange)) && state.epoch.read() != 0;
+        if is_tracked || state.detector.clock.heeds_atomics() || !words::fits::<T>(offset, cells.len() << 2) {
             return None;
         }
         if T::BYTES == 4 {

@@ -9,7 +9,7 @@ use std::ptr;
 use corosensei::stack::Stack;
 use corosensei::{Coroutine, CoroutineResult, Yielder};
 
-use super::stacks::{MAX_STACKS, PooledStacks, StaggeredStack};
+use super::stacks::{MAX_STACKS, PooledStacks, StackSize, StaggeredStack};
 use crate::check::calls::{self, Parked};
 use crate::check::current;
 use crate::direct::{DirectCell, Local};
@@ -89,21 +89,21 @@ pub(crate) struct Fibers<'a> {
     sanitizer: Option<(SwapStack, Vec<StackRange>)>,
 }
 
-/// Makes `count` fibers, of which the `i`th calls `body(i)`, and passes them to `scheduler`. `frame_bytes`
+/// Makes `count` fibers, of which the `i`th calls `body(i)`, and passes them to `scheduler`. `size`
 /// is the stack space that `body` needs. Calls that are still suspended at the end are unwound.
 pub(crate) fn with_fibers<T>(
     count: usize,
-    frame_bytes: usize,
+    size: StackSize,
     body: &impl Fn(usize),
     scheduler: impl FnOnce(&mut Fibers) -> T,
 ) -> T {
     assert!(count <= MAX_STACKS, "at most {MAX_STACKS} invocations can run together, but the shader has {count}");
-    let bytes = frame_bytes.saturating_add(STACK_RESERVE);
+    let bytes = size.frames.saturating_add(STACK_RESERVE);
     assert!(
         bytes <= MAX_STACK_BYTES,
         "an invocation needs a stack of {bytes} bytes, but the limit is {MAX_STACK_BYTES}"
     );
-    let mut pooled = PooledStacks::take(count, bytes);
+    let mut pooled = PooledStacks::take(count, StackSize { frames: bytes, ..size });
     let _outer = RestoreYielder(YIELDER.replace(ptr::null()));
     let tops = pooled.stacks.iter().map(|stack| stack.base().get() - 8).collect();
     #[cfg(feature = "foreign")]

@@ -6,6 +6,7 @@ mod results;
 mod stacks;
 
 pub(crate) use results::Results;
+pub(crate) use stacks::StackSize;
 
 /// What generated code calls.
 pub(crate) mod support {

@@ -11,10 +11,18 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use corosensei::stack::{DefaultStack, Stack, StackPointer};
 
 pub(super) const MAX_STACKS: usize = 8192;
-/// A stack up to this size is always kept. It is the least that a gang asks for, and most of that is never touched.
+/// A stack for frames of up to this size is always kept. Most of it is never touched.
 const SMALL_BYTES: usize = 2 << 20;
 /// A stack in the pool keeps every page that it has touched. So the larger ones may have only this size together.
 const MAX_LARGE_BYTES: usize = 256 << 20;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct StackSize {
+    /// The bytes that a call may well use.
+    pub(crate) frames: usize,
+    /// Further bytes that only rare builds touch, and which the pool therefore doesn't count.
+    pub(crate) spare: usize,
+}
 
 struct Pool {
     /// The most recently used are near the end.
@@ -24,14 +32,14 @@ struct Pool {
 
 impl Pool {
     /// Up to `count` free stacks of this size.
-    fn lend(&mut self, count: usize, bytes: usize) -> Vec<StaggeredStack> {
+    fn lend(&mut self, count: usize, size: StackSize) -> Vec<StaggeredStack> {
         self.in_use += count;
         let mut stacks = Vec::with_capacity(count);
         for i in (0..self.free.len()).rev() {
             if stacks.len() == count {
                 break;
             }
-            if self.free[i].bytes == bytes {
+            if self.free[i].size == size {
                 stacks.push(self.free.swap_remove(i));
             }
         }
@@ -42,18 +50,18 @@ impl Pool {
     /// Ends a loan of `count` stacks. Gives those that there is no room for, to be freed once the lock is released.
     fn put_back(&mut self, count: usize, mut stacks: Vec<StaggeredStack>) -> Vec<StaggeredStack> {
         self.in_use -= count;
-        let bytes = stacks.first().map_or(0, |stack| stack.bytes);
+        let bytes = stacks.first().map_or(0, |stack| stack.size.frames);
         if bytes <= SMALL_BYTES {
             self.free.append(&mut stacks);
             return stacks;
         }
         let mut surplus = stacks.split_off(stacks.len().min(MAX_LARGE_BYTES / bytes));
         self.free.append(&mut stacks);
-        let is_large = |stack: &StaggeredStack| stack.bytes > SMALL_BYTES;
-        let mut total: usize = self.free.iter().filter(|stack| is_large(stack)).map(|stack| stack.bytes).sum();
+        let is_large = |stack: &StaggeredStack| stack.size.frames > SMALL_BYTES;
+        let mut total: usize = self.free.iter().filter(|stack| is_large(stack)).map(|stack| stack.size.frames).sum();
         surplus.extend(self.free.extract_if(.., |stack| {
             let is_surplus = is_large(stack) && total > MAX_LARGE_BYTES;
-            total -= if is_surplus { stack.bytes } else { 0 };
+            total -= if is_surplus { stack.size.frames } else { 0 };
             is_surplus
         }));
         surplus
@@ -76,7 +84,7 @@ fn pool() -> MutexGuard<'static, Pool> {
 /// the same few cache sets.
 pub(super) struct StaggeredStack {
     stack: DefaultStack,
-    bytes: usize,
+    size: StackSize,
     top_offset: usize,
 }
 
@@ -109,20 +117,21 @@ pub(super) struct PooledStacks {
 }
 
 impl PooledStacks {
-    /// Waits for `count` stacks of at least `bytes` each.
-    pub(super) fn take(count: usize, bytes: usize) -> Self {
-        let bytes = bytes.next_power_of_two();
+    /// Waits for `count` stacks of at least this size.
+    pub(super) fn take(count: usize, size: StackSize) -> Self {
+        let size = StackSize { frames: size.frames.next_power_of_two(), ..size };
+        let bytes = size.frames + size.spare;
         let is_nested = NESTED_RUNS.replace(NESTED_RUNS.get() + 1) > 0;
         let must_wait = |pool: &mut Pool| !is_nested && pool.in_use > 0 && pool.in_use + count > MAX_STACKS;
         let mut pool = RETURNED.wait_while(pool(), must_wait).unwrap_or_else(PoisonError::into_inner);
-        let mut pooled = Self { stacks: pool.lend(count, bytes), count };
+        let mut pooled = Self { stacks: pool.lend(count, size), count };
         drop(pool);
 
         while pooled.stacks.len() < count {
             let stack = DefaultStack::new(bytes).unwrap_or_else(|error| {
                 panic!("can't allocate stacks of {bytes} bytes for {count} invocations that run together: {error}")
             });
-            pooled.stacks.push(StaggeredStack { stack, bytes, top_offset: pooled.stacks.len() * 7 % 48 * 64 });
+            pooled.stacks.push(StaggeredStack { stack, size, top_offset: pooled.stacks.len() * 7 % 48 * 64 });
         }
         pooled
     }
@@ -139,15 +148,15 @@ impl Drop for PooledStacks {
 
 #[cfg(test)]
 mod tests {
-    use super::{DefaultStack, Pool, StaggeredStack};
+    use super::{DefaultStack, Pool, StackSize, StaggeredStack};
 
     /// How many stacks a run has to allocate.
     fn run(pool: &mut Pool, count: usize, megabytes: usize) -> usize {
-        let bytes = megabytes << 20;
-        let mut stacks = pool.lend(count, bytes);
+        let size = StackSize { frames: megabytes << 20, spare: 8 << 20 };
+        let mut stacks = pool.lend(count, size);
         let missing = count - stacks.len();
         // Nothing runs on them, so they needn't have the size that they claim.
-        stacks.resize_with(count, || StaggeredStack { stack: DefaultStack::new(4096).unwrap(), bytes, top_offset: 0 });
+        stacks.resize_with(count, || StaggeredStack { stack: DefaultStack::new(4096).unwrap(), size, top_offset: 0 });
         pool.put_back(count, stacks);
         missing
     }
@@ -165,7 +174,7 @@ mod tests {
         let mut pool = Pool { free: Vec::new(), in_use: 0 };
         let kept = [(1, 1), (6, 64), (1, 512), (3, 32)].map(|(count, megabytes)| {
             run(&mut pool, count, megabytes);
-            pool.free.iter().map(|stack| stack.bytes >> 20).collect::<Vec<_>>()
+            pool.free.iter().map(|stack| stack.size.frames >> 20).collect::<Vec<_>>()
         });
         assert_eq!(kept, [&[1][..], &[1, 64, 64, 64, 64], &[1, 64, 64, 64, 64], &[1, 64, 64, 32, 32, 32]]);
     }

@@ -12,7 +12,7 @@ use crate::draw::queue::Queue;
 use crate::draw::shaders;
 use crate::draw::support::Connected;
 use crate::exec::ids::Ids as ScalarIds;
-use crate::lanes::launch::{draw_bands, gang_stack_bytes, in_parallel, on_own_stack, use_lanes};
+use crate::lanes::launch::{draw_bands, gang_stack, in_parallel, on_own_stack, use_lanes};
 
 /// Shades the fragments of a draw in lanes, or else in scalar code.
 pub fn shade_fragments<P: Connected>(
@@ -28,7 +28,7 @@ pub fn shade_fragments<P: Connected>(
     options.require_fit(P::INFO.source);
     let (height, subgroup_size) = (fragments.height(), options.chosen_subgroup_size().max(4));
     in_parallel(fragments.bands(), options, &|jobs| {
-        on_own_stack(gang_stack_bytes::<P>(), &|| {
+        on_own_stack(gang_stack::<P>(), &|| {
             let (scheduler, ids) = (Scheduler::new(1, 4), ScalarIds::alone([4, 1, 1], subgroup_size));
             let handle = GangHandle::new(&scheduler, 0);
             let mut inputs: [P::Input; WIDTH] = Default::default();

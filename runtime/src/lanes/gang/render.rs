@@ -12,7 +12,7 @@ use crate::check::current::{self, Group, TILE};
 use crate::exec::fragment::{self, Frame};
 use crate::exec::ids::Ids as ScalarIds;
 use crate::exec::program::Program;
-use crate::lanes::launch::{gang_stack_bytes, in_parallel, on_own_stack, use_lanes};
+use crate::lanes::launch::{gang_stack, in_parallel, on_own_stack, use_lanes};
 
 /// Shades every pixel of a target in lanes, or else as `exec` does.
 #[track_caller]
@@ -32,7 +32,7 @@ pub fn render<P: Program>(
     let mut pixels = fragment::blank_pixels(size);
     let bands: Vec<_> = pixels.chunks_mut((width * TILE as usize).max(1)).map(Mutex::new).collect();
     in_parallel(bands.len() as u64, options, &|jobs| {
-        on_own_stack(gang_stack_bytes::<P>(), &|| {
+        on_own_stack(gang_stack::<P>(), &|| {
             let (scheduler, ids) = (Scheduler::new(1, 4), ScalarIds::alone([4, 1, 1], subgroup_size));
             let handle = GangHandle::new(&scheduler, 0);
             let mut inputs: [P::Input; WIDTH] = Default::default();

@@ -15,7 +15,8 @@ use crate::exec::ids::Ids as ScalarIds;
 use crate::exec::program::Program;
 use crate::exec::stages::{self, plan};
 use crate::exec::worker::{Grid, Plan};
-use crate::lanes::launch::{gang_stack_bytes, in_parallel, on_own_stack, use_lanes};
+use crate::lanes::launch::{gang_stack, in_parallel, on_own_stack, use_lanes};
+use crate::threads::StackSize;
 use crate::threads::fiber::{self, Fibers};
 
 /// One gang of a compute shader, as generated code needs it.
@@ -92,13 +93,13 @@ pub fn dispatch<P: Program>(
     // The ballot functions read the size from the options.
     let options = options.clone().subgroup_size(options.chosen_subgroup_size().max(P::MIN_SUBGROUP_SIZE));
     let plan = plan::<P>(Grid::Workgroups(groups), &options);
-    run_workgroups(&Plan { frame_bytes: gang_stack_bytes::<P>(), ..plan }, groups, &|thread, first| {
+    run_workgroups(&plan, gang_stack::<P>(), groups, &|thread, first| {
         simd::call(start, Gangs { shader, thread, first, started: 0 });
     });
 }
 
 #[track_caller]
-fn run_workgroups(plan: &Plan, groups: [u32; 3], start: &(dyn Fn(&ThreadState, usize) + Sync)) {
+fn run_workgroups(plan: &Plan, stack: StackSize, groups: [u32; 3], start: &(dyn Fn(&ThreadState, usize) + Sync)) {
     let (info, subgroup_size) = (plan.info, plan.options.chosen_subgroup_size());
     in_parallel(plan.group_count(), plan.options, &|jobs| {
         let (first, current_id) = (plan.group(0), Cell::new([0; 3]));
@@ -141,12 +142,12 @@ fn run_workgroups(plan: &Plan, groups: [u32; 3], start: &(dyn Fn(&ThreadState, u
         };
         let _group = current::enter(first);
         if needs_fibers(info) {
-            fiber::with_fibers(thread.gangs.len(), plan.frame_bytes, &|gang| start(&thread, gang), |fibers| {
+            fiber::with_fibers(thread.gangs.len(), stack, &|gang| start(&thread, gang), |fibers| {
                 each_workgroup(Some(fibers));
                 scheduler.shut_down(fibers);
             });
         } else {
-            on_own_stack(plan.frame_bytes, &|| each_workgroup(None));
+            on_own_stack(stack, &|| each_workgroup(None));
         }
     });
 }

@@ -115,6 +115,10 @@ impl<'a> FunctionPrinter<'a> {
         if let Some(reason) = &function.left_out {
             return self.printer.left_out_function(out, self.signature(is_method, true), reason);
         }
+        // Each return across a switch of stacks is mispredicted, so a function that waits is best inlined into its caller.
+        if function.summary.waits {
+            out.line("#[inline]");
+        }
         out.locate(Some(function.at));
         let visibility = if function.specialized.is_some() { "" } else { "pub " };
         out.open(code![visibility, self.signature(is_method, false), " {"]);

@@ -251,7 +251,25 @@ impl Printer<'_> {
         out.open(format!("fn finish(self) -> (Output, {}<Output>) {{", self.rt("State")));
         out.line("(self.output, self.state)");
         out.close("}");
+        if interface.entry.as_ref().is_some_and(|entry| entry.stage == Stage::Compute) {
+            self.restart(out, interface, private);
+        }
         self.declare_resources(out, interface);
+        out.close("}");
+    }
+
+    /// For a compute shader, which has no outputs.
+    fn restart(&self, out: &mut Writer, interface: &Interface, private: &str) {
+        out.blank();
+        out.line("#[inline]");
+        out.open(format!("fn restart(&mut self, ids: &{}) -> bool {{", self.rt("Ids")));
+        out.line(format!("<Self as {}>::built_ins(&mut self.input, ids);", self.rt("Program")));
+        out.line(format!("self.private = {private}::default();"));
+        if interface.has_shadows(self.module) {
+            out.line("self.shadows = shadows::Shadows::default();");
+        }
+        out.line("self.state.restart();");
+        out.line("true");
         out.close("}");
     }
 
