@@ -8,15 +8,19 @@ pub(crate) enum Common {
     Unorm8x4,
     Srgb8x4,
     Float16,
+    Float16x2,
     Float16x4,
     Float32,
+    Float32x2,
     Float32x4,
 }
 
 impl Common {
     pub(crate) fn of(codec: &Codec) -> Option<Self> {
         use Common::*;
-        [Unorm8, Unorm8x4, Srgb8x4, Float16, Float16x4, Float32, Float32x4].into_iter().find(|it| it.codec() == *codec)
+        [Unorm8, Unorm8x4, Srgb8x4, Float16, Float16x2, Float16x4, Float32, Float32x2, Float32x4]
+            .into_iter()
+            .find(|it| it.codec() == *codec)
     }
 
     pub(crate) const fn codec(self) -> Codec {
@@ -25,8 +29,10 @@ impl Common {
             Self::Unorm8x4 => (Numeric::Unorm, 8, 4),
             Self::Srgb8x4 => (Numeric::Srgb, 8, 4),
             Self::Float16 => (Numeric::Sfloat, 16, 1),
+            Self::Float16x2 => (Numeric::Sfloat, 16, 2),
             Self::Float16x4 => (Numeric::Sfloat, 16, 4),
             Self::Float32 => (Numeric::Sfloat, 32, 1),
+            Self::Float32x2 => (Numeric::Sfloat, 32, 2),
             Self::Float32x4 => (Numeric::Sfloat, 32, 4),
         };
         let (mut fields, mut component) = ([Field { offset: 0, bits: 0 }; 4], 0);

@@ -266,18 +266,28 @@ impl<'a> Lookup<'a> {
     /// The extents that the dimension has, then the number of layers or cubes.
     #[inline]
     pub fn size(&self) -> IVec4 {
-        let Some(view) = self.view() else { return IVec4::default() };
-        let Some(level) = view.levels.get(self.operands.level as usize) else {
-            let (level, shape) = (self.operands.level, &view.shape);
-            self.report(Check::TexelRange, format_args!("level {level} is outside a {shape}"));
-            return IVec4::default();
+        let level = self.operands.level as usize;
+        let view = match self.view_without_fault() {
+            Some(view) if level < view.levels.len() => view,
+            _ => {
+                // Only the copy has its address taken, so the operands needn't be stored otherwise.
+                self.clone().report_level();
+                return IVec4::default();
+            }
         };
-        let layers = if view.shape.dim == ImageDim::Cube { view.shape.layers / 6 } else { view.shape.layers } as i32;
-        let [width, height, depth] = level.extent;
-        match view.shape.dim.axes() {
+        let layers = if self.usage.dim == ImageDim::Cube { view.shape.layers / 6 } else { view.shape.layers } as i32;
+        let [width, height, depth] = view.levels[level].extent;
+        match self.usage.dim.axes() {
             1 => ivec4(width as i32, layers, 0, 0),
             2 => ivec4(width as i32, height as i32, layers, 0),
             _ => ivec4(width as i32, height as i32, depth as i32, layers),
+        }
+    }
+
+    #[cold]
+    fn report_level(&self) {
+        if let Some(View { shape, .. }) = self.view() {
+            self.report(Check::TexelRange, format_args!("level {} is outside a {shape}", self.operands.level));
         }
     }
 
@@ -381,10 +391,12 @@ impl<'a> Lookup<'a> {
     }
 
     /// [`Self::view`] without its fault.
-    #[cfg(feature = "lanes")]
     #[inline(always)]
     pub(crate) fn view_without_fault(&self) -> Option<&'a View> {
-        self.image.0.as_deref().filter(|view| view.derived.signature == self.usage.signature)
+        match &self.image.0 {
+            Some(view) if view.derived.signature == self.usage.signature => Some(view),
+            _ => None,
+        }
     }
 
     /// [`Self::sampling`] without its faults. It doesn't ask for a compare operator.

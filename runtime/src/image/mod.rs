@@ -9,7 +9,7 @@ pub(crate) mod blocks;
 pub(crate) mod codec;
 #[cfg(feature = "lanes")]
 pub(crate) mod common;
-mod cube;
+pub(crate) mod cube;
 #[cfg(feature = "image")]
 mod files;
 pub(crate) mod filter;

@@ -85,14 +85,17 @@ bitwise!(i8: !0, i16: !0, i32: !0, u8: !0, u16: !0, u32: !0);
 /// exact. Only a divisor of 1 can give a quotient too large for `i32`, so that case is handled separately.
 #[inline(always)]
 fn divide(a: Words, b: Words) -> Words {
-    simd::outlined(
-        #[inline(always)]
-        move || {
-            let [wide_a, wide_b]: [Lanes<f64>; 2] =
-                [crate::math::convert(Lanes::<u32>(a)), crate::math::convert(Lanes::<u32>(b))];
-            Words::select(simd::equal(b, splat(1)), a, simd::f64_to_i32((wide_a / wide_b).0))
-        },
-    )
+    let [wide_a, wide_b]: [Lanes<f64>; 2] =
+        [crate::math::convert(Lanes::<u32>(a)), crate::math::convert(Lanes::<u32>(b))];
+    Words::select(simd::equal(b, splat(1)), a, simd::f64_to_i32((wide_a / wide_b).0))
+}
+
+/// The quotient, if all lanes are below 2²³ and no divisor is zero. One that isn't whole is then too far from the next whole
+/// number to be rounded up to it as a float.
+#[inline(always)]
+fn divide_small(a: Words, b: Words) -> Option<Words> {
+    let is_small = Lanes::<u32>(simd::or(a, simd::sub(b, splat(1)))).less_than(Lanes::spread(&(1 << 23)));
+    if is_small.all() { Some(simd::f32_to_i32(simd::div_f32(simd::i32_to_f32(a), simd::i32_to_f32(b)))) } else { None }
 }
 
 /// `value`, negated where `sign` is all ones.
@@ -140,6 +143,20 @@ macro_rules! narrow {
                     if !<$scalar>::SIGNED && divisor.count_ones() == 1 { self & (divisor - 1) } else { self - self.div_by(divisor) * divisor };
                 fn count(self) -> Words = simd::and(self.0, splat(<$scalar>::BITS - 1));
             }
+
+            #[inline(always)]
+            fn any_quotient(self, other: Self) -> Self {
+                let quotient = divide(self.magnitude(), other.magnitude());
+                let signed = with_sign(quotient, simd::xor(self.negative(), other.negative()));
+                Self::wrap(simd::or(signed, other.equal(Self::zero()).as_words()))
+            }
+
+            #[inline(always)]
+            fn any_modulo(self, other: Self) -> Self {
+                let rest = self - self.any_quotient(other) * other;
+                let opposed = Lanes(simd::words_to_truths(simd::xor(rest.negative(), other.negative()))) & !rest.equal(Self::zero());
+                Self::select(opposed, rest + other, rest)
+            }
         }
 
         impl Number for Lanes<$scalar> {
@@ -164,16 +181,18 @@ macro_rules! narrow {
 
             #[inline(always)]
             fn div(self, other: Self) -> Self {
-                let quotient = divide(self.magnitude(), other.magnitude());
-                let signed = with_sign(quotient, simd::xor(self.negative(), other.negative()));
-                Self::wrap(simd::or(signed, other.equal(Self::zero()).as_words()))
+                match divide_small(self.0, other.0) {
+                    Some(quotient) => Self(quotient),
+                    None => simd::outlined(#[inline(always)] move || self.any_quotient(other)),
+                }
             }
 
             #[inline(always)]
             fn modulo(self, other: Self) -> Self {
-                let rest = Number::rem(self, other);
-                let opposed = Lanes(simd::words_to_truths(simd::xor(rest.negative(), other.negative()))) & !rest.equal(Self::zero());
-                Self::select(opposed, rest + other, rest)
+                match divide_small(self.0, other.0) {
+                    Some(quotient) => self - Self(quotient) * other,
+                    None => simd::outlined(#[inline(always)] move || self.any_modulo(other)),
+                }
             }
         }
 

@@ -104,6 +104,7 @@ macro_rules! of_instruction_set {
                             let [left, right] = pick_pairs(windows, and(c, splat(7)));
                             let windows = [words[2..].first_chunk().unwrap(), words[17..].first_chunk().unwrap()];
                             let q = add(sub(q, mul(left, right)), pick_from_windows(windows, and(a, splat(7))));
+                            let r = add(r, pick_from_block(words[4..].first_chunk().unwrap(), and(b, splat(7))));
                             let spans = load_spans([words[32..].first_chunk().unwrap(), words.first_chunk().unwrap()]);
                             let all = words.iter().fold(0, |sum: u32, word| sum.wrapping_mul(31) ^ word.load(Relaxed));
                             // Clearing an exponent bit keeps the sum from passing for a NaN.

@@ -33,6 +33,10 @@ pub const FEW_ELEMENTS: usize = 8;
 pub const WINDOW: usize = 8;
 pub const PAIR_WINDOW: usize = 8;
 
+/// How many consecutive words [`pick_from_block`] can choose among, and up to how many such choices are quicker than a gather.
+pub const BLOCK: usize = 8;
+pub const FEW_BLOCKS: usize = 4;
+
 pub fn is_available() -> bool {
     is_x86_feature_detected!("avx2")
         && is_x86_feature_detected!("fma")
@@ -358,6 +362,11 @@ primitives! {
     /// [`WINDOW`].
     fn pick_from_windows(windows: [&[AtomicU32; WINDOW]; 2], index: Words) -> Words {
         permute_within_eight(load_spans(windows), index)
+    }
+
+    /// All lanes pick from the same words. `index` counts modulo [`BLOCK`].
+    fn pick_from_block(block: &[AtomicU32; BLOCK], index: Words) -> Words {
+        pick_from_windows([block; 2], index)
     }
 
     /// The word that [`pick_from_windows`] gives, and the next. `index` is below [`PAIR_WINDOW`].

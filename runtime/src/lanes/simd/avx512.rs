@@ -29,6 +29,8 @@ arrays!(Words: u32, Doubles: u64);
 pub const FEW_ELEMENTS: usize = 16;
 pub const WINDOW: usize = 16;
 pub const PAIR_WINDOW: usize = 15;
+pub const BLOCK: usize = 32;
+pub const FEW_BLOCKS: usize = 8;
 
 /// The extensions that every processor with AVX-512 has had since the first Xeon.
 pub fn is_available() -> bool {
@@ -201,6 +203,14 @@ vectorized! {
         Words(_mm512_permutex2var_epi32(low, index.0, high))
     }
 
+    #[inline]
+    fn load(words: &[AtomicU32; WIDTH]) -> __m512i {
+        let loaded;
+        // SAFETY: it reads the sixteen words of the array.
+        unsafe { asm!("vmovdqu32 {}, [{}]", out(zmm_reg) loaded, in(reg) words, options(pure, readonly, nostack, preserves_flags)) };
+        loaded
+    }
+
     /// Transposes the 4×4 words in each 128-bit quarter.
     #[inline]
     fn transpose([a, b, c, d]: [__m512i; 4]) -> [__m512i; 4] {
@@ -306,13 +316,12 @@ primitives! {
     }
 
     fn pick_from_windows(windows: [&[AtomicU32; WINDOW]; 2], index: Words) -> Words {
-        let loaded = halves!(h => {
-            let loaded;
-            // SAFETY: it reads the sixteen words of the array.
-            unsafe { asm!("vmovdqu32 {}, [{}]", out(zmm_reg) loaded, in(reg) windows[h], options(pure, readonly, nostack, preserves_flags)) };
-            loaded
-        });
+        let loaded = halves!(h => load(windows[h]));
         permute_two(loaded, or(and(index, splat(15)), shl(and(lane_ids(), splat(8)), splat(1))))
+    }
+
+    fn pick_from_block(block: &[AtomicU32; BLOCK], index: Words) -> Words {
+        permute_two(halves!(h => load(&block.as_chunks().0[h])), index)
     }
 
     /// The compiler loads the windows only once.

@@ -26,6 +26,8 @@ super::truths_as_words!();
 pub const FEW_ELEMENTS: usize = 4;
 pub const WINDOW: usize = 8;
 pub const PAIR_WINDOW: usize = 8;
+pub const BLOCK: usize = 8;
+pub const FEW_BLOCKS: usize = 1;
 
 #[doc(hidden)]
 #[macro_export]
@@ -178,6 +180,7 @@ inline_fns! {
         Doubles(from_fn(|lane| u64::from(words[0].0[lane]) | u64::from(words[1].0[lane]) << 32));
     pub fn pick_from_windows(windows: [&[AtomicU32; WINDOW]; 2], index: Words) -> Words =
         Words(from_fn(|lane| windows[lane / 8][index.0[lane] as usize % WINDOW].load(Relaxed)));
+    pub fn pick_from_block(block: &[AtomicU32; BLOCK], index: Words) -> Words = pick_from_windows([block; 2], index);
     pub fn scatter(words: &[AtomicU32], index: Words, value: Words) -> () =
         (0..WIDTH).for_each(|lane| words[(index.0[lane] as usize).min(words.len() - 1)].store(value.0[lane], Relaxed));
     pub fn prefetch(_words: &[AtomicU32], _offset: usize) -> () = ();

@@ -27,15 +27,22 @@ pub(super) fn in_layer(sampling: &Sampling, at: &Color, levels: &Levels) -> (Vec
 }
 
 /// The first of the two texels that a linear filter reads along an axis, and the weight of the second. The mask has the
-/// lanes for which both are inside the level, and only there do the others mean anything.
+/// lanes for which both are inside the level, and only there do the others mean anything. A cube's face
+/// has no address modes.
 #[inline(always)]
-pub(super) fn axis_inside(sampling: &Sampling, axis: usize, coordinate: Real, size: u32) -> (Int, Real, Mask) {
+pub(super) fn axis_inside(
+    sampling: &Sampling,
+    axis: usize,
+    coordinate: Real,
+    size: u32,
+    has_modes: bool,
+) -> (Int, Real, Mask) {
     let Sampling { sampler, operands, unnormalized, .. } = *sampling;
     let scaled = coordinate * if unnormalized { 1.0 } else { size as f32 } - 0.5;
     let whole = floor(scaled);
     let (texel, last) = (Lanes::<i32>(simd::f32_to_i32(whole.0)) + operands.offset[axis], size - 1);
     // A coordinate beyond the limit gives a texel far outside, unless that is wrapped or has an offset.
-    let repeats = sampler.address[axis] == AddressMode::Repeat && size & last == 0;
+    let repeats = has_modes && sampler.address[axis] == AddressMode::Repeat && size & last == 0;
     if repeats || operands.offset[axis] != 0 {
         let texel = if repeats { texel & last as i32 } else { texel };
         return (
@@ -57,15 +64,20 @@ pub(super) fn axis(
     levels: &Levels,
     shift: f32,
 ) -> ([Int; 2], Real) {
-    let Sampling { view, sampler, operands, unnormalized, .. } = *sampling;
-    let size = levels.extent[axis];
-    let scaled = if unnormalized { coordinate } else { coordinate * convert::<Real>(size) } - shift;
-    let scaled = equal(scaled, scaled).choose(clamp(scaled, real(-LIMIT), real(LIMIT)), Real::zero());
-    let whole = floor(scaled);
-    let texel = Lanes::<i32>(simd::f32_to_i32(whole.0)) + operands.offset[axis];
+    let (Sampling { view, sampler, .. }, size) = (sampling, levels.extent[axis]);
+    let (texel, weight) = unwrapped(sampling, axis, coordinate, size, shift);
     let mode = if view.shape.dim == ImageDim::Cube { AddressMode::ClampToBorder } else { sampler.address[axis] };
     let power_of_two = view.shape.extent[axis].is_power_of_two();
-    ([wrap(texel, size, mode, power_of_two), wrap(texel + 1, size, mode, power_of_two)], scaled - whole)
+    ([wrap(texel, size, mode, power_of_two), wrap(texel + 1, size, mode, power_of_two)], weight)
+}
+
+/// The texel at or before a coordinate, wherever it lies, and the fraction above it. NaN counts as zero.
+#[inline(always)]
+pub(super) fn unwrapped(sampling: &Sampling, axis: usize, coordinate: Real, size: Int, shift: f32) -> (Int, Real) {
+    let scaled = if sampling.unnormalized { coordinate } else { coordinate * convert::<Real>(size) } - shift;
+    let scaled = equal(scaled, scaled).choose(clamp(scaled, real(-LIMIT), real(LIMIT)), Real::zero());
+    let whole = floor(scaled);
+    (Lanes::<i32>(simd::f32_to_i32(whole.0)) + sampling.operands.offset[axis], scaled - whole)
 }
 
 #[inline(always)]

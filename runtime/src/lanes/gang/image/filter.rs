@@ -3,13 +3,15 @@
 use super::super::memory::{load_2x2, load_texel_pairs};
 use super::super::simd::{self, Words};
 use super::super::value::{Lanes, Mask, Varied};
-use super::address::{axis, axis_inside, in_layer};
+use super::address::{axis, axis_inside, in_layer, unwrapped};
 use super::{Color, Int, LaneLookup, Levels, Real, codec, each_component, is_finite, lerp, load, real};
 use crate::image::codec::{Codec, Numeric};
 use crate::image::filter::{Sampling, div_255};
 use crate::image::view::View;
-use crate::image::{CompareOp, Filter, ImageDim};
-use crate::math::{Vector2, Vector3, equal, greater_than, greater_than_equal, less_than, less_than_equal, max, min};
+use crate::image::{CompareOp, Filter, ImageDim, cube};
+use crate::math::{
+    Vector2, Vector3, equal, greater_than, greater_than_equal, less_than, less_than_equal, max, min,
+};
 
 /// One sample or gather in progress.
 pub(super) struct LaneSampling<'a> {
@@ -19,7 +21,7 @@ pub(super) struct LaneSampling<'a> {
 }
 
 /// The words of each of `N` texels, and for each texel the lanes in which it is the border instead.
-struct Texels<const N: usize> {
+pub(super) struct Texels<const N: usize> {
     words: [[Words; N]; 4],
     borders: Option<[Mask; N]>,
 }
@@ -58,13 +60,19 @@ impl LaneSampling<'_> {
     #[inline(always)]
     pub(super) fn color(&self, number: Int, border: Mask, wanted: u8) -> Color {
         let codec = &self.scalar.view.codec;
-        let [a, b, c, d] = load(self.scalar.view, codec, Lanes(border.choose(Int::zero(), number).0));
-        let texel = Texels { words: [[a], [b], [c], [d]], borders: border.any().then_some([border]) };
+        let texel = self.texel(codec, Lanes(border.choose(Int::zero(), number).0));
+        let texel = Texels { borders: border.any().then_some([border]), ..texel };
         let mut color = Color::zero();
         for component in simd::SetBits(wanted.into()) {
             [color[component]] = self.component(codec, &texel, component, false);
         }
         self.swizzled(color)
+    }
+
+    #[inline(always)]
+    pub(super) fn texel(&self, codec: &Codec, number: Lanes<u32>) -> Texels<1> {
+        let [a, b, c, d] = load(self.scalar.view, codec, number);
+        Texels { words: [[a], [b], [c], [d]], borders: None }
     }
 
     /// The components of a texel that must be computed, a bit for each.
@@ -81,7 +89,7 @@ impl LaneSampling<'_> {
 
     /// One component of each texel, after border replacement and depth comparison. `in_bytes`, it is 255 times that.
     #[inline(always)]
-    fn component<const N: usize>(
+    pub(super) fn component<const N: usize>(
         &self,
         codec: &Codec,
         texels: &Texels<N>,
@@ -117,10 +125,10 @@ impl LaneSampling<'_> {
     /// The texels and the weights of a linear filter of a 2D image's first level, unless a lane is at an edge. `first` is
     /// the number of the layer's first texel.
     #[inline(always)]
-    pub(super) fn square_inside(&self, at: Vector2<Real>, first: Int) -> Option<(Square, [Real; 2])> {
+    pub(super) fn square_inside(&self, at: Vector2<Real>, first: Int, has_modes: bool) -> Option<(Square, [Real; 2])> {
         let [width, height, _] = self.scalar.view.shape.extent;
-        let (x, alpha, x_inside) = axis_inside(self.scalar, 0, at.x, width);
-        let (y, beta, y_inside) = axis_inside(self.scalar, 1, at.y, height);
+        let (x, alpha, x_inside) = axis_inside(self.scalar, 0, at.x, width, has_modes);
+        let (y, beta, y_inside) = axis_inside(self.scalar, 1, at.y, height, has_modes);
         if (self.lookup.active & !(x_inside & y_inside)).any() {
             return None;
         }
@@ -133,8 +141,8 @@ impl LaneSampling<'_> {
     #[inline(always)]
     pub(super) fn cube_inside(&self, at: Vector3<Real>, first: Int) -> Option<(Square, [Real; 3])> {
         let [width, height, depth] = self.scalar.view.shape.extent;
-        let (z, gamma, z_inside) = axis_inside(self.scalar, 2, at.z, depth);
-        let (square, [alpha, beta]) = self.square_inside(at.xy(), first + z * (width * height) as i32)?;
+        let (z, gamma, z_inside) = axis_inside(self.scalar, 2, at.z, depth, true);
+        let (square, [alpha, beta]) = self.square_inside(at.xy(), first + z * (width * height) as i32, true)?;
         if (self.lookup.active & !z_inside).any() { None } else { Some((square, [alpha, beta, gamma])) }
     }
 
@@ -169,14 +177,14 @@ impl LaneSampling<'_> {
         let ([top, bottom], beta) = if axes > 1 { axis(self.scalar, 1, at.y, levels, 0.5) } else { lacking };
         let ([near, far], gamma) = if axes > 2 { axis(self.scalar, 2, at.z, levels, 0.5) } else { lacking };
         let mut outside = active & less_than(left | right | top | bottom | near | far, Int::zero());
-        if view.shape.dim == ImageDim::Cube {
-            self.fallback |= std::mem::replace(&mut outside, Mask::zero());
+        let right = (active & !equal(right, left + 1)).any().then_some([right - left; 2]);
+        let mut square = Square { number: first + top * width + left, down: (bottom - top) * width, right };
+        if view.shape.dim == ImageDim::Cube && outside.any() {
+            square = self.across_edges(square, at.xy(), levels, first, std::mem::replace(&mut outside, Mask::zero()));
         }
-        let right = (active & !equal(right, left + 1)).any().then_some(right - left);
-        let square = Square { number: first + top * width + left, down: (bottom - top) * width, right };
         let squares = [square.moved(near * height * width), square.moved(far * height * width)];
         if outside.any() || axes == 1 {
-            let edges = [[left, left + right.unwrap_or(Int::spread(&1))], [top, bottom], [near, far]];
+            let edges = [[left, left + right.map_or(Int::spread(&1), |[right, _]| right)], [top, bottom], [near, far]];
             return simd::outlined(
                 #[inline(always)]
                 move || self.blend_with_borders(&squares, &edges, [alpha, beta, gamma]),
@@ -200,6 +208,43 @@ impl LaneSampling<'_> {
         self.swizzled(color)
     }
 
+    /// The square in a cube, with the texels of the next faces in the lanes that reach `outside` theirs. At a corner a lane
+    /// falls back.
+    #[inline(always)]
+    fn across_edges(
+        &mut self,
+        square: Square,
+        at: Vector2<Real>,
+        levels: &Levels,
+        first: Int,
+        outside: Mask,
+    ) -> Square {
+        let (side, Square { number, down, .. }) = (levels.extent[0], square);
+        let mut numbers = [number, number + 1, number + down, number + down + 1];
+        let (left, top) = (unwrapped(self.scalar, 0, at.x, side, 0.5).0, unwrapped(self.scalar, 1, at.y, side, 0.5).0);
+        let is_beyond = |texel: Int| !less_than(Lanes::<u32>(texel.0), Lanes((side - 1).0));
+        let is_far = less_than(min(left, top), Int::spread(&-1)) | greater_than_equal(max(left, top), side);
+        let falls_back = outside & (is_beyond(left) & is_beyond(top) | is_far);
+        self.fallback |= falls_back;
+        for lane in simd::SetBits((outside & !falls_back).bits()) {
+            let (side, per_face) = (side.lane(lane), levels.per_layer.lane(lane));
+            let face = (first.lane(lane) - levels.first.lane(lane)) / per_face % 6;
+            for (corner, number) in (0..).zip(&mut numbers) {
+                let texel = [left.lane(lane) + corner % 2, top.lane(lane) + corner / 2];
+                let is_inside = texel.iter().all(|at| (0..side).contains(at));
+                let (next, [x, y]) =
+                    if is_inside { (face as usize, texel) } else { cube::across_edge(face as usize, texel, side) };
+                number.set_lane(lane, first.lane(lane) + (next as i32 - face) * per_face + y * side + x);
+            }
+        }
+        let [top_left, top_right, bottom_left, bottom_right] = numbers;
+        Square {
+            number: top_left,
+            down: bottom_left - top_left,
+            right: Some([top_right - top_left, bottom_right - bottom_left]),
+        }
+    }
+
     /// The rest of [`Self::linear`] for the rare cases. `edges` has the texel coordinates on each axis.
     #[inline(always)]
     fn blend_with_borders(
@@ -216,7 +261,7 @@ impl LaneSampling<'_> {
                 *border = less_than(edges[0][corner % 2] | edges[1][corner / 2] | edges[2][slice], Int::zero());
             }
             // A pair that begins in the border can't be loaded as one.
-            let square = Square { right: Some(edges[0][1] - edges[0][0]), ..*square };
+            let square = Square { right: Some([edges[0][1] - edges[0][0]; 2]), ..*square };
             let blended =
                 self.blend_square(codec, &square, Some(borders), self.wanted(), alpha, (axes > 1).then_some(beta));
             color = if slice == 0 { blended } else { lerp(color, blended, gamma) };
@@ -235,7 +280,7 @@ impl LaneSampling<'_> {
         alpha: Real,
         beta: Option<Real>,
     ) -> Color {
-        let texels = Texels { words: square.load(self.scalar.view, codec), borders };
+        let texels = square.load(self.scalar.view, codec, borders);
         let mut color = Color::zero();
         each_component!(component => {
             if wanted >> component & 1 != 0 {
@@ -263,8 +308,8 @@ fn normalized(codec: &Codec, color: Color) -> Color {
 pub(super) struct Square {
     number: Int,
     down: Int,
-    /// `None` if it is 1 in all active lanes.
-    right: Option<Int>,
+    /// From the left texel of each row. `None` if both are 1 in all active lanes.
+    right: Option<[Int; 2]>,
 }
 
 impl Square {
@@ -273,9 +318,8 @@ impl Square {
         Self { number: self.number + by, ..self }
     }
 
-    /// For each word of a texel, that of each corner.
     #[inline(always)]
-    fn load(&self, view: &View, codec: &Codec) -> [[Words; 4]; 4] {
+    pub(super) fn load(&self, view: &View, codec: &Codec, borders: Option<[Mask; 4]>) -> Texels<4> {
         let (store, number, down) = (&view.store.words, Lanes::<u32>(self.number.0), Lanes::<u32>(self.down.0));
         let mut words = [[simd::splat(0); 4]; 4];
         match (self.right, codec.bytes.div_ceil(4)) {
@@ -286,16 +330,15 @@ impl Square {
                 (words[0], words[1]) = ([top[0], top[2], bottom[0], bottom[2]], [top[1], top[3], bottom[1], bottom[3]]);
             }
             (right, _) => {
-                let right = Lanes::<u32>(right.unwrap_or(Int::spread(&1)).0);
-                for (corner, number) in
-                    [number, number + right, number + down, number + down + right].into_iter().enumerate()
+                let ([upper, lower], below) = (right.unwrap_or([Int::spread(&1); 2]), self.number + self.down);
+                for (corner, number) in [self.number, self.number + upper, below, below + lower].into_iter().enumerate()
                 {
-                    let texel = load(view, codec, number);
+                    let texel = load(view, codec, Lanes(number.0));
                     each_component!(word => { words[word][corner] = texel[word] });
                 }
             }
         }
-        words
+        Texels { words, borders }
     }
 }
 

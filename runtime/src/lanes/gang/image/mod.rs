@@ -8,6 +8,7 @@ mod address;
 mod codec;
 mod detail;
 mod filter;
+mod quick;
 mod sample;
 mod texels;
 
@@ -184,7 +185,7 @@ impl LaneLookup<'_> {
     /// [`Self::sample`] with the commonest case in line, which is quicker but is compiled at each use.
     #[inline(always)]
     pub fn sample_inlined<T: Uniform<Varying = Color>>(&self) -> Varying<T> {
-        if let Some(color) = sample::of_plain_bytes(self) {
+        if let Some(color) = quick::sample_of_plain_bytes(self) {
             return color;
         }
         // Only the copies have their addresses taken, so nothing is stored on the way to the quick case.
@@ -206,10 +207,7 @@ impl LaneLookup<'_> {
 
     #[inline(never)]
     fn gathered(&self) -> Color {
-        simd::outlined(
-            #[inline(always)]
-            || sample::gather(self),
-        )
+        sample::gather(self)
     }
 }
 

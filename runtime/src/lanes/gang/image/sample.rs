@@ -3,70 +3,50 @@
 use super::super::simd;
 use super::super::value::{Lanes, Mask, Varied};
 use super::address::{axis, in_layer};
-use super::detail::{choose_levels, is_magnified, squared_scale};
+use super::detail::{choose_levels, squared_scale};
 use super::filter::LaneSampling;
-use super::{ALL_COMPONENTS, Color, Int, LaneLookup, Levels, Real, codec, is_dense, is_finite, lerp, real};
+use super::{ALL_COMPONENTS, Color, Int, LaneLookup, Levels, Real, codec, is_dense, is_finite, lerp, quick, real};
 use crate::image::codec::Codec;
-use crate::image::common::Common;
 use crate::image::filter::Sampling;
 use crate::image::lookup::Lookup;
 use crate::image::{Filter, ImageDim, Reduction};
 use crate::math::{Vec4, ceil, equal, greater_than, less_than, less_than_equal, log2, min, sqrt};
 
 #[inline(always)]
-fn is_linear(Sampling { sampler, .. }: &Sampling) -> bool {
-    (sampler.min, sampler.mag, sampler.max_anisotropy) == (Filter::Linear, Filter::Linear, 1.0)
-}
-
-/// A linear sample inside a 2D image of RGBA8 that has one level and no layers. `None` if it is anything else.
-#[inline(always)]
-pub(super) fn of_plain_bytes(lookup: &LaneLookup) -> Option<Color> {
-    let (scalar, at) = (lookup.scalar.sampling_without_fault()?, lookup.at.as_ref()?);
-    let Sampling { view, sampler, unnormalized, .. } = scalar;
-    let is_plain = (view.derived.plain == Some(Common::Unorm8x4))
-        & (view.shape.levels == 1)
-        & is_linear(&scalar)
-        & (sampler.reduction == Reduction::WeightedAverage)
-        & !(unnormalized | view.store.is_sparse() | lookup.compares());
-    if !is_plain {
-        return None;
-    }
-    let sampling = LaneSampling { scalar: &scalar, lookup, fallback: Mask::zero() };
-    let (square, weights) = sampling.square_inside(at.xy(), Int::spread(&(view.levels[0].first as i32)))?;
-    sampling.blend_finite(&const { Common::Unorm8x4.codec() }, &square, weights)
-}
-
-/// A linear sample inside the first level of a 2D or 3D image without a swizzle. `None` if it is anything else.
-#[inline(always)]
-fn inside_first_level(lookup: &LaneLookup, codec: &Codec) -> Option<Color> {
-    let (scalar, at) = vectorizable(lookup)?;
-    if !is_linear(&scalar) || scalar.view.shape.levels > 1 && !is_magnified(&scalar, lookup) {
-        return None;
-    }
-    let (sampling, levels) =
-        (LaneSampling { scalar: &scalar, lookup, fallback: Mask::zero() }, Levels::of(scalar.view, 0));
-    match scalar.view.shape.dim {
-        ImageDim::D2 => {
-            let (square, weights) = sampling.square_inside(at.xy(), in_layer(&scalar, at, &levels).1)?;
-            sampling.blend_finite(codec, &square, weights)
-        }
-        ImageDim::D3 => {
-            let (square, weights) = sampling.cube_inside(at.xyz(), levels.first)?;
-            sampling.blend_finite(codec, &square, weights)
-        }
-        _ => None,
-    }
-}
-
-#[inline(always)]
 pub(super) fn sample(lookup: &LaneLookup) -> Color {
+    quickly(
+        lookup,
+        #[inline(always)]
+        |codec| quick::sample(lookup, codec),
+        sample_anywhere,
+    )
+}
+
+/// Vulkan: "Texel Gathering".
+#[inline(always)]
+pub(super) fn gather(lookup: &LaneLookup) -> Color {
+    quickly(
+        lookup,
+        #[inline(always)]
+        |codec| quick::gather(lookup, codec),
+        gather_anywhere,
+    )
+}
+
+/// The result of `quick` if the view has a common codec and that has one, and otherwise that of `anywhere`.
+#[inline(always)]
+fn quickly(
+    lookup: &LaneLookup,
+    quick: impl FnOnce(&Codec) -> Option<Color>,
+    anywhere: fn(&LaneLookup) -> Color,
+) -> Color {
     let Some(common) = lookup.scalar.view_without_fault().and_then(|view| view.derived.common) else {
         return anywhere(lookup);
     };
     codec::with_constant(
         common,
         #[inline(always)]
-        |codec| match inside_first_level(lookup, codec) {
+        move |codec| match quick(codec) {
             Some(color) => color,
             None => anywhere(lookup),
         },
@@ -74,23 +54,17 @@ pub(super) fn sample(lookup: &LaneLookup) -> Color {
 }
 
 #[inline(never)]
-fn anywhere(lookup: &LaneLookup) -> Color {
-    simd::outlined(
+fn sample_anywhere(lookup: &LaneLookup) -> Color {
+    with_scalar_fallback(
+        lookup,
+        |lookup| lookup.sample(),
         #[inline(always)]
-        || {
-            with_scalar_fallback(
-                lookup,
-                |lookup| lookup.sample(),
-                #[inline(always)]
-                |sampling, at| sampling.sample(at),
-            )
-        },
+        |sampling, at| sampling.sample(at),
     )
 }
 
-/// Vulkan: "Texel Gathering".
-#[inline(always)]
-pub(super) fn gather(lookup: &LaneLookup) -> Color {
+#[inline(never)]
+fn gather_anywhere(lookup: &LaneLookup) -> Color {
     with_scalar_fallback(
         lookup,
         |lookup| lookup.gather(),
@@ -101,7 +75,7 @@ pub(super) fn gather(lookup: &LaneLookup) -> Color {
 
 /// The sample's uniform part and its coordinates, unless it faults or is of a rare kind.
 #[inline(always)]
-fn vectorizable<'a>(lookup: &'a LaneLookup) -> Option<(Sampling<'a>, &'a Color)> {
+pub(super) fn vectorizable<'a>(lookup: &'a LaneLookup) -> Option<(Sampling<'a>, &'a Color)> {
     let (scalar, at) = (lookup.scalar.sampling_without_fault()?, lookup.at.as_ref()?);
     let fits = is_dense(scalar.view)
         && !scalar.operands.has_gradients
@@ -117,16 +91,21 @@ fn with_scalar_fallback(
     scalar: fn(&Lookup) -> Vec4,
     in_lanes: impl FnOnce(&mut LaneSampling, &Color) -> Color,
 ) -> Color {
-    let (mut color, mut fallback) = (Color::zero(), lookup.active);
-    if let Some((scalar, at)) = vectorizable(lookup)
-        && codec::decodes(scalar.view)
-    {
-        let mut sampling = LaneSampling { scalar: &scalar, lookup, fallback: Mask::zero() };
-        color = in_lanes(&mut sampling, at);
-        // Only the scalar filter handles infinite texels.
-        fallback &= sampling.fallback | !is_finite(color);
-    }
-    lookup.with_fallback(fallback, color, scalar)
+    simd::outlined(
+        #[inline(always)]
+        move || {
+            let (mut color, mut fallback) = (Color::zero(), lookup.active);
+            if let Some((scalar, at)) = vectorizable(lookup)
+                && codec::decodes(scalar.view)
+            {
+                let mut sampling = LaneSampling { scalar: &scalar, lookup, fallback: Mask::zero() };
+                color = in_lanes(&mut sampling, at);
+                // Only the scalar filter handles infinite texels.
+                fallback &= sampling.fallback | !is_finite(color);
+            }
+            lookup.with_fallback(fallback, color, scalar)
+        },
+    )
 }
 
 impl LaneSampling<'_> {
@@ -156,11 +135,17 @@ impl LaneSampling<'_> {
         }
     }
 
+    /// Whether a gather reads a 2×2 square of the first level of a 2D image.
+    #[inline(always)]
+    pub(super) fn is_plain_gather(&self) -> bool {
+        let Sampling { view, operands, .. } = *self.scalar;
+        !(self.has_varying_detail() || operands.has_lod || operands.has_offsets) && view.shape.dim == ImageDim::D2
+    }
+
     #[inline(always)]
     fn gather(&mut self, at: &Color) -> Color {
         let Sampling { view, operands, .. } = *self.scalar;
-        let has_detail = self.has_varying_detail() || operands.has_lod;
-        if has_detail || operands.has_offsets || view.shape.dim != ImageDim::D2 {
+        if !self.is_plain_gather() {
             self.fallback = self.lookup.active;
             return Color::zero();
         }

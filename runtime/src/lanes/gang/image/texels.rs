@@ -31,9 +31,9 @@ impl LaneLookup<'_> {
         Color::new(color.x, color.y, color.z, color.w)
     }
 
-    /// Texels inside one level of a plain 2D image. `None` if it is anything else.
+    /// The view, its codec and the number of each texel, if all lie inside one level of a plain 2D image.
     #[inline(always)]
-    fn read_plain(&self) -> Option<[Words; 4]> {
+    fn locate_plain(&self) -> Option<(&View, Common, Lanes<u32>)> {
         let (view, texel, operands) = (self.scalar.view_without_fault()?, self.texel.as_ref()?, &self.scalar.operands);
         let (common, level) = (view.derived.plain?, view.levels.get(operands.level as usize)?);
         let (x, y) = (unsigned(texel.x + operands.offset[0]), unsigned(texel.y + operands.offset[1]));
@@ -42,7 +42,13 @@ impl LaneLookup<'_> {
         if self.level.is_some() | view.store.is_sparse() | (self.active & !inside).any() {
             return None;
         }
-        let number = inside.choose(y * width + x, Lanes::zero()) + level.first as u32;
+        // The loads confine the numbers of the inactive lanes, and the stores don't use them.
+        Some((view, common, y * width + (x + level.first as u32)))
+    }
+
+    #[inline(always)]
+    fn read_plain(&self) -> Option<[Words; 4]> {
+        let (view, common, number) = self.locate_plain()?;
         Some(match common {
             Common::Unorm8x4 => decoded(view, &const { Common::Unorm8x4.codec() }, number, self.wanted),
             Common::Float16x4 => decoded(view, &const { Common::Float16x4.codec() }, number, self.wanted),
@@ -111,24 +117,28 @@ impl LaneLookup<'_> {
 
     #[inline(never)]
     fn write_bits(&self, texel: &Varying<UVec4>, scalar: fn(&Lookup, UVec4)) {
+        let Some(common) = self.scalar.view_without_fault().and_then(|view| view.derived.plain) else {
+            return self.write_anywhere(texel, scalar);
+        };
+        codec::with_constant(
+            common,
+            #[inline(always)]
+            move |codec| match self.locate_plain() {
+                Some((view, _, number)) if store(view, codec, number, self.active, texel) => {}
+                _ => self.write_anywhere(texel, scalar),
+            },
+        );
+    }
+
+    #[inline(never)]
+    fn write_anywhere(&self, texel: &Varying<UVec4>, scalar: fn(&Lookup, UVec4)) {
         simd::outlined(
             #[inline(always)]
             || {
                 let mut fallback = self.active;
                 if let Some((view, number, inside)) = self.locate()
-                    && blocks::layout(view.format).is_none()
-                    && let Some(words) = codec::with_codec(
-                        view,
-                        #[inline(always)]
-                        |codec| codec::encode(codec, [texel.x.0, texel.y.0, texel.z.0, texel.w.0]),
-                    )
+                    && store(view, &view.codec, number, self.active & inside, texel)
                 {
-                    let (store, lanes) = (&view.store.words, self.active & inside);
-                    match view.store.words_per_texel {
-                        1 => scatter_words(store, number, lanes, &[words[0]]),
-                        2 => scatter_words(store, number << 1, lanes, &[words[0], words[1]]),
-                        count => scatter_words(store, number * count as u32, lanes, &words[..count]),
-                    }
                     fallback &= !inside;
                 }
                 for lane in fallback.each() {
@@ -186,4 +196,14 @@ fn decoded(view: &View, codec: &Codec, number: Lanes<u32>, wanted: u8) -> [Words
         }
     });
     decoded
+}
+
+/// Writes the texels with these numbers, unless lanes can't encode the format.
+#[inline(always)]
+fn store(view: &View, codec: &Codec, number: Lanes<u32>, lanes: Mask, texel: &Varying<UVec4>) -> bool {
+    let encoded = codec::encode(codec, [texel.x.0, texel.y.0, texel.z.0, texel.w.0]);
+    let (Some(words), None) = (encoded, blocks::layout(view.format)) else { return false };
+    let count = codec.bytes.div_ceil(4);
+    scatter_words(&view.store.words, number * count as u32, lanes, &words[..count]);
+    true
 }

@@ -11,7 +11,7 @@ mod workgroup;
 use std::sync::atomic::AtomicU32;
 
 pub use vectors::{At, each, same};
-use vectors::{gather, load_nearby, locate, scatter, store_consecutive, within};
+use vectors::{gather, load_from_table, load_nearby, locate, scatter, store_consecutive, within};
 pub(super) use vectors::{gather_words, load_2x2, load_texel_pairs, scatter_words};
 pub use workgroup::{Shared, Workgroup};
 
@@ -70,6 +70,11 @@ pub trait LaneMemory: Sized {
             && let Some(loaded) = load_nearby(&words[..length / 4], path, &indices, active)
         {
             Self::look_ahead(words, path, &indices);
+            return from_words(&[loaded]);
+        }
+        if const { T::COUNT == 1 && T::BYTES == 4 }
+            && let Some(loaded) = load_from_table(&words[..length / 4], path, &indices, active)
+        {
             return from_words(&[loaded]);
         }
         let offsets = locate(path, &indices);

@@ -8,7 +8,8 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::super::convert::{from_words, to_words};
 use super::super::simd::{
-    self, Doubles, PAIR_WINDOW, SetBits, WIDTH, WINDOW, Words, permute, pick_from_windows as pick, splat,
+    self, BLOCK, Doubles, FEW_BLOCKS, PAIR_WINDOW, SetBits, WIDTH, WINDOW, Words, permute, pick_from_windows as pick,
+    splat,
 };
 use super::super::value::{Components, Lanes, Mask, Register, Varied};
 use crate::math::convert::{Components as Value, Scalar};
@@ -129,6 +130,50 @@ pub(super) fn load_nearby<T: Value, const N: usize>(
     Some(if size == 4 { loaded } else { simd::shr(loaded, ((byte & 3) << 3).0) })
 }
 
+/// Loads words, if the indices that vary can only reach a few blocks of them.
+#[inline(always)]
+pub(super) fn load_from_table<T, const N: usize>(
+    words: &[AtomicU32],
+    path: &Path<T, N>,
+    indices: &[At; N],
+    active: Mask,
+) -> Option<Words> {
+    let mut last = 0;
+    for (dim, at) in path.dims.iter().zip(indices) {
+        last += if at.varies { u128::from(dim.last) * u128::from(dim.stride / 4) } else { 0 };
+    }
+    if last >= (FEW_BLOCKS * BLOCK) as u128 {
+        return None;
+    }
+    let (count, offsets) = (last as usize / BLOCK + 1, locate_words(path, indices));
+    let (blocks, _) = words.get(usize::try_from(offsets.same / 4).ok()?..)?.get(..count * BLOCK)?.as_chunks();
+    if !offsets.alignment.is_multiple_of(4) || (active & !offsets.valid).any() {
+        return None;
+    }
+    let mut loaded = simd::pick_from_block(&blocks[0], offsets.each.0);
+    for (number, block) in blocks.iter().enumerate().skip(1) {
+        let is_earlier = offsets.each.less_than(Lanes::spread(&((number * BLOCK) as u32)));
+        loaded = simd::select(is_earlier.0, loaded, simd::pick_from_block(block, offsets.each.0));
+    }
+    Some(loaded)
+}
+
+/// The `count` words from each index on, if a block holds all those of a half, as it does for neighbouring vectors.
+#[inline(always)]
+fn load_from_blocks(words: &[AtomicU32], index: Lanes<u32>, count: usize) -> Option<[Words; 4]> {
+    let (step, starts) = relative(index);
+    if BLOCK < 8 * 4 || !step.less_than_equal(Lanes::spread(&((BLOCK - count) as u32))).all() {
+        return None;
+    }
+    let ([low, high], is_low) = (spans(words, 0, starts)?, Lanes::lane_ids().less_than(Lanes::spread(&8)));
+    let mut loaded = [splat(0); 4];
+    for (word, loaded) in loaded.iter_mut().enumerate().take(count) {
+        let at = (step + word as u32).0;
+        *loaded = simd::select(is_low.0, simd::pick_from_block(low, at), simd::pick_from_block(high, at));
+    }
+    Some(loaded)
+}
+
 /// The 2×2 texels of a bilinear filter, where each is a word: the two words from each index on, and the two that lie a
 /// `row` further. It is quickest where the lanes of each half lie within one window.
 #[inline(always)]
@@ -231,9 +276,13 @@ pub(crate) fn gather_words(words: &[AtomicU32], index: Lanes<u32>, count: usize)
                 let loaded = [*simd::load_spans(low).as_array(), *simd::load_spans(high).as_array()];
                 simd::split_doubles(Doubles::from_array(bytemuck::cast(loaded)))
             }
+            None if let Some([a, b, ..]) = load_from_blocks(words, index, 2) => [a, b],
             None => simd::gather_two(words, index.0),
         };
         return [a, b, splat(0), splat(0)];
+    }
+    if let Some(loaded) = load_from_blocks(words, index, count) {
+        return loaded;
     }
     if count == 4 || words.len() >= 4 && index.less_than_equal(Lanes::spread(&((words.len() - 4) as u32))).all() {
         return simd::gather_four(words, index.0);

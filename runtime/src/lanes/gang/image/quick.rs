@@ -1,0 +1,92 @@
+//! The commonest samples and gathers, each in one piece of code for a constant codec and a view without a swizzle. They
+//! give `None` for anything else.
+
+use super::super::value::{Lanes, Mask, Varied};
+use super::address::{axis, in_layer};
+use super::detail::is_magnified;
+use super::filter::LaneSampling;
+use super::sample::vectorizable;
+use super::{Color, Int, LaneLookup, Levels, each_component};
+use crate::image::codec::Codec;
+use crate::image::common::Common;
+use crate::image::filter::Sampling;
+use crate::image::{Filter, ImageDim, Reduction};
+use crate::math::less_than;
+
+/// A linear sample inside a 2D image of RGBA8 that has one level and no layers.
+#[inline(always)]
+pub(super) fn sample_of_plain_bytes(lookup: &LaneLookup) -> Option<Color> {
+    let (scalar, at) = (lookup.scalar.sampling_without_fault()?, lookup.at.as_ref()?);
+    let Sampling { view, sampler, unnormalized, .. } = scalar;
+    let is_plain = (view.derived.plain == Some(Common::Unorm8x4))
+        & (view.shape.levels == 1)
+        & ((sampler.min, sampler.mag, sampler.max_anisotropy) == (Filter::Linear, Filter::Linear, 1.0))
+        & (sampler.reduction == Reduction::WeightedAverage)
+        & !(unnormalized | view.store.is_sparse() | lookup.compares());
+    if !is_plain {
+        return None;
+    }
+    let sampling = LaneSampling { scalar: &scalar, lookup, fallback: Mask::zero() };
+    let (square, weights) = sampling.square_inside(at.xy(), Int::spread(&(view.levels[0].first as i32)), true)?;
+    sampling.blend_finite(&const { Common::Unorm8x4.codec() }, &square, weights)
+}
+
+/// A sample of the first level alone: a nearest one in two dimensions, or a linear one that touches no edge.
+#[inline(always)]
+pub(super) fn sample(lookup: &LaneLookup, codec: &Codec) -> Option<Color> {
+    let (scalar, at) = vectorizable(lookup)?;
+    let Sampling { view, sampler, .. } = scalar;
+    let has_one_way = view.shape.levels == 1 && sampler.min == sampler.mag;
+    if sampler.max_anisotropy != 1.0 || !(has_one_way || is_magnified(&scalar, lookup)) {
+        return None;
+    }
+    let (sampling, levels) = (LaneSampling { scalar: &scalar, lookup, fallback: Mask::zero() }, Levels::of(view, 0));
+    match (sampler.mag, view.shape.dim) {
+        (Filter::Linear, dim @ (ImageDim::D2 | ImageDim::Cube)) => {
+            let (at, first) = in_layer(&scalar, at, &levels);
+            let (square, weights) = sampling.square_inside(at.xy(), first, dim == ImageDim::D2)?;
+            sampling.blend_finite(codec, &square, weights)
+        }
+        (Filter::Linear, ImageDim::D3) => {
+            let (square, weights) = sampling.cube_inside(at.xyz(), levels.first)?;
+            sampling.blend_finite(codec, &square, weights)
+        }
+        (Filter::Nearest, ImageDim::D2) => {
+            let ([x, _], _) = axis(&scalar, 0, at.x, &levels, 0.0);
+            let ([y, _], _) = axis(&scalar, 1, at.y, &levels, 0.0);
+            let is_border = less_than(x | y, Int::zero());
+            if (lookup.active & is_border).any() {
+                return None;
+            }
+            let number = in_layer(&scalar, at, &levels).1 + y * levels.extent[0] + x;
+            let (texel, mut color) =
+                (sampling.texel(codec, Lanes(is_border.choose(Int::zero(), number).0)), Color::zero());
+            each_component!(component => {
+                if lookup.wanted >> component & 1 != 0 {
+                    [color[component]] = sampling.component(codec, &texel, component, false);
+                }
+            });
+            Some(color)
+        }
+        _ => None,
+    }
+}
+
+/// A gather in two dimensions that touches no edge.
+#[inline(always)]
+pub(super) fn gather(lookup: &LaneLookup, codec: &Codec) -> Option<Color> {
+    let (scalar, at) = vectorizable(lookup)?;
+    let sampling = LaneSampling { scalar: &scalar, lookup, fallback: Mask::zero() };
+    if !sampling.is_plain_gather() {
+        return None;
+    }
+    let first = in_layer(&scalar, at, &Levels::of(scalar.view, 0)).1;
+    let texels = sampling.square_inside(at.xy(), first, true)?.0.load(scalar.view, codec, None);
+    each_component!(component => {
+        if (scalar.operands.component & 3) as usize == component {
+            let [top_left, top_right, bottom_left, bottom_right] = sampling.component(codec, &texels, component, false);
+            return Some(Color::new(bottom_left, bottom_right, top_right, top_left));
+        }
+    });
+    None
+}
