@@ -107,7 +107,7 @@ pub(crate) enum Group {
     Workgroup { id: [u32; 3], size: [u32; 3], quads: bool },
     /// A 2×2 quad of a render, by its top left pixel.
     Quad([u32; 2]),
-    /// Four quads of a render in lanes, by their top left pixel.
+    /// The quads of a render in lanes, by their top left pixel.
     #[cfg(feature = "lanes")]
     Tile([u32; 2]),
     /// Invocations that have only an index: those of `run_quad`, of a patch or of a geometry shader.
@@ -119,9 +119,9 @@ pub(crate) enum Group {
     Launch([u32; 3]),
     /// A quad of a draw.
     Drawn(DrawnQuad),
-    /// Four quads of a draw in lanes, which may lie anywhere.
+    /// The quads of a draw in lanes, which may lie anywhere. A narrow gang has only the first four.
     #[cfg(feature = "lanes")]
-    DrawnGang([DrawnQuad; 4]),
+    DrawnGang([DrawnQuad; 8]),
 }
 
 impl Group {
@@ -192,16 +192,16 @@ impl Group {
     }
 }
 
-/// The width and the height of a [`Group::Tile`].
+/// Of a [`Group::Tile`], which is 4 or 8 pixels wide.
 #[cfg(feature = "lanes")]
-pub(crate) const TILE: u32 = 4;
+pub(crate) const TILE_HEIGHT: u32 = 4;
 
 /// The column and the row, within its tile, of the invocation at `index`. Each four consecutive ones are a
 /// quad.
 #[cfg(feature = "lanes")]
 #[inline(always)]
 pub(crate) const fn offset_in_tile(index: u32) -> [u32; 2] {
-    [index & 1 | index >> 1 & 2, index >> 1 & 1 | index >> 2 & 2]
+    [index & 1 | index >> 1 & 2 | index >> 2 & 4, index >> 1 & 1 | index >> 2 & 2]
 }
 
 /// The position of the `index`th cell of a grid in which x runs fastest.

@@ -5,7 +5,7 @@ use super::ports::{PortReader, PortWriter};
 use super::quad::{PerPixel, Quad};
 use crate::check::current::DrawnQuad;
 
-/// How many quads wait at most. It is a multiple of the four that lanes shade at once.
+/// How many quads wait at most. It is a multiple of those that lanes shade at once.
 pub(super) const LENGTH: usize = 64;
 
 /// One word for each quad. Loops that take two quads at once may run on into the spare ones.

@@ -62,15 +62,15 @@ pub(super) fn in_parallel(count: u64, options: &Options, work: &(dyn Fn(&Jobs) +
     });
 }
 
-/// The stack size for a gang: sixteen times the scalar estimate. A varying byte takes 64 times the room of
-/// a scalar one, but that estimate is generous, as it is for a debug build with a slot for every
+/// The stack size for a gang: the scalar estimate for each of its lanes. A varying byte takes four times
+/// that room, but that estimate is generous, as it is for a debug build with a slot for every
 /// intermediate value. The spare megabytes are for an unoptimised runtime, and for the closure that gives a
 /// render its inputs.
-pub(super) fn gang_stack<P: Program>() -> StackSize {
-    StackSize { frames: frame_bytes::<P>().saturating_mul(16).min(512 << 20), spare: 8 << 20 }
+pub(super) fn gang_stack<P: Program>(width: usize) -> StackSize {
+    StackSize { frames: frame_bytes::<P>().saturating_mul(width).min(512 << 20), spare: 8 << 20 }
 }
 
-/// Runs `body` on a stack of its own, since a thread's may be too small for sixteen invocations.
+/// Runs `body` on a stack of its own, since a thread's may be too small for a gang.
 pub(super) fn on_own_stack(size: StackSize, body: &dyn Fn()) {
     fiber::with_fibers(1, size, &|_| body(), |fibers| _ = fibers.resume(0));
 }

@@ -1,5 +1,5 @@
-//! SIMD lanes: sixteen invocations run at once, one in each lane of a set of registers. As in ISPC, those
-//! sixteen are called a *gang*.
+//! SIMD lanes: 16 or 32 invocations run at once, one in each lane of a set of registers. As in ISPC, they
+//! are called a *gang*.
 //!
 //! `simd` has the primitive operations of each instruction set, and `gang` all that is made of them. So `gang` is
 //! compiled once for each set, and so is a shader's own lanes code.

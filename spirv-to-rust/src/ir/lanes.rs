@@ -1,4 +1,4 @@
-//! What only `passes::lanes` makes: code that runs a *gang* of sixteen invocations at once.
+//! What only `passes::lanes` makes: code that runs a *gang* of 16 or 32 invocations at once.
 //!
 //! An expression or a local that `is_varying` has a value of its type for each lane. A *mask* is a
 //! varying `bool`. Conditions are uniform, so control flow is as in scalar code.

@@ -1,10 +1,10 @@
-//! The fragments of a draw: a gang is four quads, of any primitives.
+//! The fragments of a draw: a gang has quads of any primitives.
 
 use super::scheduler::{GangHandle, Scheduler};
 use super::simd::{self, WIDTH};
 use super::state::State;
-use super::tile::{Pixels, StartTile, Tile};
-use super::value::Mask;
+use super::tile::{Pixels, QUADS, StartTile, Tile};
+use super::value::{Mask, first_lanes};
 use crate::check::Options;
 use crate::check::current::{self, Group};
 use crate::draw::fragments::Fragments;
@@ -28,7 +28,7 @@ pub fn shade_fragments<P: Connected>(
     options.require_fit(P::INFO.source);
     let (height, subgroup_size) = (fragments.height(), options.chosen_subgroup_size().max(4));
     in_parallel(fragments.bands(), options, &|jobs| {
-        on_own_stack(gang_stack::<P>(), &|| {
+        on_own_stack(gang_stack::<P>(WIDTH), &|| {
             let (scheduler, ids) = (Scheduler::new(1, 4), ScalarIds::alone([4, 1, 1], subgroup_size));
             let handle = GangHandle::new(&scheduler, 0);
             let mut inputs: [P::Input; WIDTH] = Default::default();
@@ -39,10 +39,10 @@ pub fn shade_fragments<P: Connected>(
                 simd::outlined(
                     #[inline(always)]
                     || {
-                        for slot in (0..queue.count).step_by(4) {
-                            let ids = queue.ids.as_chunks().0[slot / 4];
-                            current::move_to(Group::DrawnGang(ids));
-                            let in_use = !(!0 << (4 * (queue.count - slot).min(4)));
+                        for slot in (0..queue.count).step_by(QUADS) {
+                            let ids = queue.ids.as_chunks::<QUADS>().0[slot / QUADS];
+                            current::move_to(Group::DrawnGang(std::array::from_fn(|quad| ids[quad % QUADS])));
+                            let in_use = first_lanes(4 * (queue.count - slot).min(QUADS));
                             let covered = ids.iter().rfold(0, |bits, id| bits << 4 | u32::from(id.covered)) & in_use;
                             let present = if P::INFO.together { in_use } else { covered };
                             let mut state = State::new(&handle, false, 4, subgroup_size);

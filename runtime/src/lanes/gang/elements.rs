@@ -74,7 +74,7 @@ impl Elements {
         self.at.equal(Lanes::spread(&(element as u32)))
     }
 
-    /// From an array that has sixteen of each value.
+    /// From an array that has values of its own for each lane.
     #[inline(always)]
     pub fn get<'a, V: Varied + 'a>(self, element: impl Fn(usize) -> &'a V) -> V {
         self.read(

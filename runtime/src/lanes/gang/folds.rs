@@ -1,6 +1,6 @@
 //! Folds across the lanes of one gang, for the operations that are associative.
 
-use super::simd::{self, Words, splat};
+use super::simd::{self, WIDTH, Words, splat};
 use super::value::{Lane, Lanes, Register};
 use crate::exec::fold::Fold;
 
@@ -26,7 +26,8 @@ pub(super) fn combine<T: Lane>(fold: Fold, a: Words, b: Words) -> Words {
 #[inline(always)]
 pub(super) fn prefix_folds<T: Lane>(fold: Fold, mut sums: Words, last: u32, identity: Words) -> Words {
     // Each step adds the total of the lower half of a block to its upper half.
-    for half in [1, 2, 4, 8] {
+    for step in 0..WIDTH.ilog2() {
+        let half = 1 << step;
         let is_upper = simd::equal((Uint::lane_ids() & (last & half)).0, splat(half));
         let total = simd::permute(sums, (Uint::lane_ids() & !half | (half - 1)).0);
         sums = combine::<T>(fold, sums, Words::select(is_upper, total, identity));

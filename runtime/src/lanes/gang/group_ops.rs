@@ -1,14 +1,14 @@
 //! The operations of subgroups, quads and workgroups, with the names and results of `exec`'s.
 //!
-//! A vector is handled one component at a time. An operation among at most sixteen invocations is done
-//! within the gang's registers. A wider one exchanges operands with other gangs, through the scheduler.
+//! A vector is handled one component at a time. An operation among the invocations of one gang is done
+//! within its registers. A wider one exchanges operands with other gangs, through the scheduler.
 
 use super::folds::{combine, from_previous, prefix_folds};
 use super::outline::inlined_if;
 use super::scheduler::{Operand, OperandCell, OtherOperands};
 use super::simd::{self, SetBits, WIDTH, Words, splat};
 use super::state::State;
-use super::value::{Components, Lane, Lanes, Mask, Register, Varied};
+use super::value::{Components, Lane, Lanes, Mask, Register, Varied, first_lanes};
 use crate::check::current;
 use crate::exec::fold::{Fold, Foldable};
 use crate::exec::group_ops::{ScanRange, WHOLE_GROUP};
@@ -44,7 +44,7 @@ fn uint(value: u32) -> Uint {
     Uint::spread(&value)
 }
 
-/// For each lane, the lane of `words` that `source` names, modulo 16.
+/// For each lane, the lane of `words` that `source` names, modulo their number.
 #[inline(always)]
 fn permuted<T: Lane>([low, high]: [Words; 2], source: Uint) -> Lanes<T> {
     Lanes(Register::from_words([simd::permute(low, source.0), simd::permute(high, source.0)]))
@@ -187,7 +187,7 @@ impl State<'_> {
         let (bits, mut ballot) = ((condition & active).bits(), Vector4::<Uint>::zero());
         if self.subgroup_width as usize <= WIDTH {
             ballot.x = Uint::wrap(simd::shr(splat(bits), (Uint::lane_ids() & !(self.subgroup_width - 1)).0))
-                & !(!0 << self.subgroup_width);
+                & first_lanes(self.subgroup_width as usize);
             return ballot;
         }
         let mut words = [0; 4];
@@ -199,7 +199,7 @@ impl State<'_> {
                 Some(0) => bits,
                 Some(beyond) => others(after, beyond - 1),
             };
-            words[gang / 2 % 4] |= bits << (gang % 2 * WIDTH);
+            words[gang * WIDTH / 32 % 4] |= bits << (gang * WIDTH % 32);
         }
         Varied::spread(&Vector4::from(words))
     }
@@ -316,7 +316,7 @@ impl Scan<'_> {
         [before, after]
     }
 
-    /// A scan in log₂ 16 steps, for integers and truth values, whose folds are associative.
+    /// A scan in logarithmically many steps, for integers and truth values, whose folds are associative.
     #[inline(always)]
     fn parallel_scan<T: Lane + Foldable>(&self, value: Lanes<T>, active: Mask) -> Lanes<T> {
         let identity = splat(T::identity(self.fold).to_lane_bits() as u32);
@@ -377,7 +377,7 @@ impl Scan<'_> {
         };
         let (width, bits, mut result) = (Ord::min(self.cluster, WIDTH), active.bits(), value);
         for first in (0..WIDTH).step_by(width) {
-            let lanes = SetBits(bits & !(!0 << width) << first);
+            let lanes = SetBits(bits & first_lanes(width) << first);
             let mut sum = with_operands(None, before);
             for lane in lanes {
                 let exclusive = sum;

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::simd::WIDTH;
-use super::value::{Lanes, Mask, Varied, Varying, splat};
+use super::value::{Lanes, Mask, Varied, Varying, first_lanes, splat};
 use crate::exec::ids::Ids as ScalarIds;
 use crate::math::scalar::inline_fns;
 use crate::math::{UVec3, UVec4};
@@ -22,13 +22,13 @@ pub struct Ids<'a> {
 }
 
 impl<'a> Ids<'a> {
-    /// `invocations` are at most sixteen.
+    /// `invocations` are at most one for each lane.
     pub(super) fn new(invocations: &[ScalarIds], workgroup: &'a Cell<[u32; 3]>) -> Self {
         // A lane without an invocation repeats the last one's ids. Its addresses then stay near the
         // others', and loads stay on the fast path.
         let scalar = std::array::from_fn(|lane| invocations[lane.min(invocations.len() - 1)]);
         Self {
-            present: Mask::from_bits(!(!0 << invocations.len())),
+            present: Mask::from_bits(first_lanes(invocations.len())),
             local_id: by_lane(&scalar, ScalarIds::local_invocation_id),
             local_index: by_lane(&scalar, ScalarIds::local_invocation_index),
             subgroup: by_lane(&scalar, ScalarIds::subgroup_id),

@@ -1,14 +1,14 @@
-//! `render`: a gang is a tile of 4×4 pixels, in which each four consecutive lanes are a quad.
+//! `render`: a gang is a tile of 4×4 or 8×4 pixels, in which each four consecutive lanes are a quad.
 
 use std::sync::Mutex;
 
 use super::scheduler::{GangHandle, Scheduler};
 use super::simd::{self, WIDTH};
 use super::state::State;
-use super::tile::{LANE_OFFSETS, Pixels, StartTile, Tile};
-use super::value::Mask;
+use super::tile::{LANE_OFFSETS, Pixels, StartTile, TILE_WIDTH, Tile};
+use super::value::{Mask, first_lanes};
 use crate::check::Options;
-use crate::check::current::{self, Group, TILE};
+use crate::check::current::{self, Group, TILE_HEIGHT};
 use crate::exec::fragment::{self, Frame};
 use crate::exec::ids::Ids as ScalarIds;
 use crate::exec::program::Program;
@@ -30,19 +30,19 @@ pub fn render<P: Program>(
     options.require_fit(P::INFO.source);
     let (width, subgroup_size) = (size[0] as usize, options.chosen_subgroup_size().max(4));
     let mut pixels = fragment::blank_pixels(size);
-    let bands: Vec<_> = pixels.chunks_mut((width * TILE as usize).max(1)).map(Mutex::new).collect();
+    let bands: Vec<_> = pixels.chunks_mut((width * TILE_HEIGHT as usize).max(1)).map(Mutex::new).collect();
     in_parallel(bands.len() as u64, options, &|jobs| {
-        on_own_stack(gang_stack::<P>(), &|| {
+        on_own_stack(gang_stack::<P>(WIDTH), &|| {
             let (scheduler, ids) = (Scheduler::new(1, 4), ScalarIds::alone([4, 1, 1], subgroup_size));
             let handle = GangHandle::new(&scheduler, 0);
             let mut inputs: [P::Input; WIDTH] = Default::default();
             jobs.for_each(|band| {
-                let top = band as u32 * TILE;
+                let top = band as u32 * TILE_HEIGHT;
                 let mut band = bands[band as usize].lock().expect("only one thread takes a band");
                 simd::outlined(
                     #[inline(always)]
                     || {
-                        for left in (0..size[0]).step_by(TILE as usize) {
+                        for left in (0..size[0]).step_by(TILE_WIDTH) {
                             let (present, helpers) = fill_tile::<P>(&mut inputs, [left, top], size, ids, &input_at);
                             let _tile = current::enter(Group::Tile([left, top]));
                             let mut state = State::new(&handle, false, 4, subgroup_size);
@@ -76,9 +76,9 @@ fn fill_tile<P: Program>(
         P::built_ins(&mut inputs[lane], &ScalarIds { index, local: [index, 0, 0], ..ids });
     };
     let (columns, rows) = (width - corner[0], height - corner[1]);
-    if columns >= TILE && rows >= TILE {
+    if columns as usize >= TILE_WIDTH && rows >= TILE_HEIGHT {
         (0..WIDTH).for_each(fill);
-        return (!(!0 << WIDTH), 0);
+        return (first_lanes(WIDTH), 0);
     }
     let (mut present, mut helpers) = (0, 0);
     for (lane, (x, y)) in LANE_OFFSETS[0].into_iter().zip(LANE_OFFSETS[1]).enumerate() {

@@ -1,4 +1,4 @@
-//! `dispatch`: a gang is sixteen consecutive invocations of a workgroup.
+//! `dispatch`: a gang is some consecutive invocations of a workgroup.
 
 use std::cell::Cell;
 
@@ -93,7 +93,7 @@ pub fn dispatch<P: Program>(
     // The ballot functions read the size from the options.
     let options = options.clone().subgroup_size(options.chosen_subgroup_size().max(P::MIN_SUBGROUP_SIZE));
     let plan = plan::<P>(Grid::Workgroups(groups), &options);
-    run_workgroups(&plan, gang_stack::<P>(), groups, &|thread, first| {
+    run_workgroups(&plan, gang_stack::<P>(WIDTH), groups, &|thread, first| {
         simd::call(start, Gangs { shader, thread, first, started: 0 });
     });
 }

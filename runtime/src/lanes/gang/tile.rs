@@ -4,13 +4,16 @@ use std::array::from_fn;
 
 use super::simd::{WIDTH, Words};
 use super::state::State;
-use super::value::{Components, Lanes, Mask, Uniform, Varied, Varying, splat, zero};
+use super::value::{Components, Lanes, Mask, Uniform, Varied, Varying, first_lanes, splat, zero};
 use crate::check::current;
 use crate::draw::ports::PortValue;
 use crate::draw::queue::Queue;
 use crate::exec::ids::Window;
 use crate::exec::program::Program;
 use crate::math::{Vec4, Vector4, convert, equal};
+
+pub(super) const QUADS: usize = WIDTH / 4;
+pub(super) const TILE_WIDTH: usize = WIDTH / current::TILE_HEIGHT as usize;
 
 /// The column of each lane in its tile, and the row.
 pub(super) const LANE_OFFSETS: [[u32; WIDTH]; 2] = {
@@ -23,8 +26,8 @@ pub(super) const LANE_OFFSETS: [[u32; WIDTH]; 2] = {
 };
 
 /// The inverse: the lane at each place of the tile.
-const LANES_IN_ROWS: [[usize; 4]; 4] = {
-    let (mut rows, mut lane) = ([[0; 4]; 4], 0);
+const LANES_IN_ROWS: [[usize; TILE_WIDTH]; 4] = {
+    let (mut rows, mut lane) = ([[0; TILE_WIDTH]; 4], 0);
     while lane < WIDTH {
         rows[LANE_OFFSETS[1][lane] as usize][LANE_OFFSETS[0][lane] as usize] = lane;
         lane += 1;
@@ -36,7 +39,7 @@ const LANES_IN_ROWS: [[usize; 4]; 4] = {
 // `#[target_feature]`.
 pub(super) type StartTile<P> = Option<unsafe fn(Tile<P>)>;
 
-/// What generated code needs to shade four quads.
+/// What generated code needs to shade the quads of a gang.
 pub struct Tile<'a, P: Program> {
     pub shader: &'a P::Shader,
     pub state: State<'a>,
@@ -49,9 +52,9 @@ pub struct Tile<'a, P: Program> {
 }
 
 pub(super) enum Pixels<'a, Output> {
-    /// 4×4 pixels, with the top left one and the rows of the frame that they lie in.
+    /// A tile, with its top left pixel and the rows of the frame that they lie in.
     Rendered { corner: [u32; 2], band: &'a mut [Option<Output>], width: usize },
-    /// The quads in four slots of a queue, from this one on.
+    /// The quads in the slots of a queue, from this one on.
     Drawn(&'a mut Queue, usize),
 }
 
@@ -78,7 +81,7 @@ impl<P: Program> Tile<'_, P> {
         let Pixels::Drawn(ref queue, slot) = self.pixels else { return };
         if V::Uniform::TYPE.is_as_in_words() {
             for index in 0..V::COUNT {
-                let words = bytemuck::cast(queue.inputs[word + index].as_chunks::<4>().0[slot / 4]);
+                let words = bytemuck::cast(queue.inputs[word + index].as_chunks::<QUADS>().0[slot / QUADS]);
                 port.set_component(index, Lanes::wrap(Words::from_array(words)));
             }
         } else {
@@ -91,7 +94,7 @@ impl<P: Program> Tile<'_, P> {
         let Pixels::Drawn(ref mut queue, slot) = self.pixels else { return };
         if V::Uniform::TYPE.is_as_in_words() {
             for index in 0..V::COUNT {
-                queue.outputs[word + index].as_chunks_mut::<4>().0[slot / 4] =
+                queue.outputs[word + index].as_chunks_mut::<QUADS>().0[slot / QUADS] =
                     bytemuck::cast(*port.component(index).to_words()[0].as_array());
             }
         } else {
@@ -129,9 +132,9 @@ impl<P: Program> Tile<'_, P> {
         let survivors = survivors.bits();
         match &mut self.pixels {
             Pixels::Drawn(queue, slot) => {
-                (0..4).for_each(|quad| queue.keep(*slot + quad, (survivors >> (4 * quad)) as u8))
+                (0..QUADS).for_each(|quad| queue.keep(*slot + quad, (survivors >> (4 * quad)) as u8))
             }
-            Pixels::Rendered { corner, band, width } if survivors == !(!0 << WIDTH) => {
+            Pixels::Rendered { corner, band, width } if survivors == first_lanes(WIDTH) => {
                 for (y, lanes) in LANES_IN_ROWS.iter().enumerate() {
                     let row = &mut band[y * *width + corner[0] as usize..][..lanes.len()];
                     for x in 0..lanes.len() {

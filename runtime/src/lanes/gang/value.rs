@@ -12,7 +12,7 @@ use crate::math::small_floats::{bf16, f8e4m3, f8e5m2};
 use crate::math::vector::for_each_vector;
 use crate::math::{Matrix2, Matrix3, Matrix4, Vector2, Vector3, Vector4};
 
-/// Sixteen `T`s.
+/// A `T` for each lane.
 #[derive(Clone, Copy)]
 pub struct Lanes<T: Lane>(pub(super) T::Register);
 
@@ -236,6 +236,12 @@ impl Mask {
     pub fn each(self) -> EachLane {
         EachLane { lanes: SetBits(self.bits()), outer: current::index() }
     }
+}
+
+/// The bits of the first `count` lanes.
+#[inline(always)]
+pub(super) const fn first_lanes(count: usize) -> u32 {
+    !u32::MAX.unbounded_shl(count as u32)
 }
 
 /// Makes the first of `lanes` the current invocation. Helper invocations raise no faults, so any other lane

@@ -1,12 +1,12 @@
 //! The primitives of each instruction set against the portable ones, so that an x86-64 machine tests them all.
 
+use std::array::from_fn;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::{WIDTH, portable};
 use crate::lanes::random::Random;
 
 /// Whether both are the same bits, or NaN.
-fn same(a: &[u32; WIDTH], b: &[u32; WIDTH]) -> bool {
+fn same(a: &[u32], b: &[u32]) -> bool {
     a.iter()
         .zip(b)
         .all(|(&a, &b)| a == b || f32::from_bits(a).is_nan() && f32::from_bits(b).is_nan() && a >> 22 & 1 == 1)
@@ -26,17 +26,25 @@ macro_rules! agree {
     }};
 }
 
-fn inputs(random: &mut Random) -> [[u32; WIDTH]; 3] {
-    [(); 3].map(|()| {
-        std::array::from_fn(|_| if random.below(2) == 0 { random.any::<f32>().to_bits() } else { random.any() })
-    })
+fn inputs<const WIDTH: usize>(random: &mut Random) -> [[u32; WIDTH]; 3] {
+    [(); 3].map(|()| from_fn(|_| if random.below(2) == 0 { random.any::<f32>().to_bits() } else { random.any() }))
+}
+
+/// Runs of words that start `step` apart.
+fn spans<const N: usize, const COUNT: usize>(
+    words: &[AtomicU32],
+    first: usize,
+    step: usize,
+) -> [&[AtomicU32; N]; COUNT] {
+    from_fn(|span| words[first + span * step..].first_chunk().unwrap())
 }
 
 macro_rules! of_instruction_set {
-    ($($set:ident)+) => {$(
+    ($($set:ident: $portable:path;)+) => {$(
         mod $set {
             use super::*;
             use crate::lanes::simd::$set as tested;
+            use $portable as portable;
 
             tested::tests!(arithmetic_agrees, memory_agrees);
 
@@ -63,7 +71,7 @@ macro_rules! of_instruction_set {
                         |a, b, c| fma_f32(a, b, sqrt_f32(c));
                         |a, b, _| sub_f32(floor_f32(a), ceil_f32(b));
                         |a, b, _| sub_f32(trunc_f32(a), round_f32(b));
-                        |a, b, c| splat((bits(equal_f32(a, b)) + 3 * bits(less_f32(a, c))) ^ bits(less_equal_f32(b, c)) << 9);
+                        |a, b, c| splat((bits(equal_f32(a, b)) ^ bits(less_f32(a, c)).rotate_left(3) ^ bits(less_equal_f32(b, c)).rotate_left(9)) % 1_000_003);
                         |a, b, c| truths_to_words(or_truths(and_truths(equal(a, b), from_bits(firsts(c)[0])), words_to_truths(shr_signed(c, splat(31)))));
                         |a, _, _| u32_to_f32(a);
                         |a, b, _| add(i32_to_f32(a), f32_to_i32(b));
@@ -78,7 +86,7 @@ macro_rules! of_instruction_set {
                             and(sub(low, high), splat(!(1 << 30)))
                         };
                         |a, b, c| add(permute(a, b), permute_within_eight(a, c));
-                        |a, b, _| splat(u32::from(any(equal(a, b))) + (firsts(b)[0] ^ firsts(b)[1]) / 2);
+                        |a, b, _| splat(u32::from(any(equal(a, b))) + firsts(b).into_iter().fold(0, |all: u32, first| all.rotate_left(3) ^ first) / 2);
                         |a, _, _| look_up(&crate::image::codec::UNORM8, a);
                     }
                 }
@@ -90,22 +98,21 @@ macro_rules! of_instruction_set {
                     let inputs = inputs(&mut random);
                     agree! { inputs:
                         |a, b, c| {
-                            let words: [AtomicU32; 40] = std::array::from_fn(|at| AtomicU32::new(at as u32));
+                            let words: [AtomicU32; 64] = from_fn(|at| AtomicU32::new(at as u32));
                             let index = and(b, splat(63));
-                            store_spans([words[3..].first_chunk().unwrap(), words[20..].first_chunk().unwrap()], a);
+                            store_spans(spans(&words, 3, 17), a);
                             scatter(&words[10..], index, b);
                             scatter_four(&words[..30], index, [a, b, c, index]);
-                            store_packed(&words[30..38], 2, and(c, splat(0xffff)));
-                            store_packed(&words[1..5], 1, and(b, splat(0xff)));
+                            store_shorts(spans(&words, 30, 5), and(c, splat(0xffff)));
+                            store_bytes(spans(&words, 1, 3), and(b, splat(0xff)));
                             let [p, q, r, s] = gather_four(&words, index);
                             let [t, u] = gather_two(&words, index);
                             let p = add(p, sub(t, mul(u, u)));
-                            let windows = [words[5..].first_chunk().unwrap(), words[11..].first_chunk().unwrap()];
-                            let [left, right] = pick_pairs(windows, and(c, splat(7)));
-                            let windows = [words[2..].first_chunk().unwrap(), words[17..].first_chunk().unwrap()];
-                            let q = add(sub(q, mul(left, right)), pick_from_windows(windows, and(a, splat(7))));
-                            let r = add(r, pick_from_block(words[4..].first_chunk().unwrap(), and(b, splat(7))));
-                            let spans = load_spans([words[32..].first_chunk().unwrap(), words.first_chunk().unwrap()]);
+                            let [left, right] = pick_pairs(spans(&words, 5, 6), and(c, splat(7)));
+                            let q = add(sub(q, mul(left, right)), pick_from_windows(spans(&words, 2, 15), and(a, splat(7))));
+                            let r = add(r, pick_from_block(spans::<_, 1>(&words, 4, 0)[0], and(b, splat(7))));
+                            let s = add(s, pick_from_blocks(spans(&words, 7, 5), and(c, splat(7))));
+                            let spans = load_spans(spans(&words, 32, 7));
                             let all = words.iter().fold(0, |sum: u32, word| sum.wrapping_mul(31) ^ word.load(Relaxed));
                             // Clearing an exponent bit keeps the sum from passing for a NaN.
                             and(add(add(sub(mul(p, q), xor(r, s)), gather(&words, c)), add(spans, splat(all))), splat(!(1 << 30)))
@@ -117,4 +124,7 @@ macro_rules! of_instruction_set {
     )+};
 }
 
-of_instruction_set!(avx2 avx512);
+of_instruction_set! {
+    avx2: crate::lanes::simd::portable;
+    avx512: crate::lanes::simd::wide::portable;
+}

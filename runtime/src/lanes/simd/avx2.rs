@@ -12,8 +12,9 @@ use super::arrays;
 #[cfg(test)]
 pub(crate) use super::plain_tests as tests;
 use super::x86::{entrances, halves, load_each, primitives, quarters, store_each};
-pub use super::{LANE_IDS, SetBits, WIDTH};
 pub use crate::__with_avx2 as vectorized;
+
+super::width!(16);
 
 /// Sixteen lanes of 32 bits.
 #[derive(Clone, Copy)]
@@ -369,6 +370,11 @@ primitives! {
         pick_from_windows([block; 2], index)
     }
 
+    /// Each octet picks from a block of its own.
+    fn pick_from_blocks(blocks: [&[AtomicU32; BLOCK]; OCTETS], index: Words) -> Words {
+        pick_from_windows(blocks, index)
+    }
+
     /// The word that [`pick_from_windows`] gives, and the next. `index` is below [`PAIR_WINDOW`].
     fn pick_pairs(windows: [&[AtomicU32; WINDOW + 1]; 2], index: Words) -> [Words; 2] {
         halves!(next => pick_from_windows(halves!(h => windows[h][next..].first_chunk().expect("it has one to spare")), index))
@@ -396,17 +402,20 @@ primitives! {
         });
     }
 
-    /// Stores values of `size` bytes, 1 or 2, side by side. Their lanes must have no other bits.
-    fn store_packed(words: &[AtomicU32], size: usize, value: Words) {
-        let (to, packed) = (words[..size * WIDTH / 4].as_ptr(), pack_halves(value));
-        if size == 2 {
-            // SAFETY: it writes the eight words of the slice.
-            unsafe { asm!("vmovdqu [{}], {}", in(reg) to, in(ymm_reg) packed, options(nostack, preserves_flags)) }
-        } else if size == 1 {
-            let bytes = _mm_packus_epi16(_mm256_castsi256_si128(packed), _mm256_extracti128_si256::<1>(packed));
-            // SAFETY: it writes the four words of the slice.
-            unsafe { asm!("vmovdqu [{}], {}", in(reg) to, in(xmm_reg) bytes, options(nostack, preserves_flags)) }
-        }
+    /// Stores the 16-bit values of each octet side by side. Their lanes must have no other bits.
+    fn store_shorts(to: [&[AtomicU32; 4]; OCTETS], value: Words) {
+        let packed = pack_halves(value);
+        let packed = [_mm256_castsi256_si128(packed), _mm256_extracti128_si256::<1>(packed)];
+        // SAFETY: it writes the four words of the array.
+        _ = halves!(h => unsafe { asm!("vmovdqu [{}], {}", in(reg) to[h], in(xmm_reg) packed[h], options(nostack, preserves_flags)) });
+    }
+
+    /// Likewise for bytes.
+    fn store_bytes(to: [&[AtomicU32; 2]; OCTETS], value: Words) {
+        let packed = pack_halves(value);
+        let bytes = _mm_packus_epi16(_mm256_castsi256_si128(packed), _mm256_extracti128_si256::<1>(packed));
+        // SAFETY: it writes the two words of each array.
+        unsafe { asm!("vmovlps [{}], {2}", "vmovhps [{}], {2}", in(reg) to[0], in(reg) to[1], in(xmm_reg) bytes, options(nostack, preserves_flags)) }
     }
 
     /// The entry of `table` for the lowest byte of each lane.

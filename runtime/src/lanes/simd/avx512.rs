@@ -1,4 +1,4 @@
-//! The primitives in AVX-512, where sixteen lanes are one register. `avx2` says what each does, and `x86` has the
+//! The primitives in AVX-512, where a register has sixteen lanes. `avx2` says what each does, and `x86` has the
 //! argument for their unsafe code.
 
 #![allow(unsafe_code)]
@@ -11,18 +11,19 @@ use bytemuck::cast;
 
 pub use super::avx2::prefetch;
 use super::x86::{entrances, halves, load_each, primitives, quarters, store_each};
-pub use super::{LANE_IDS, SetBits, WIDTH};
 use super::{arrays, avx2};
 pub use crate::__with_avx512 as vectorized;
 
-#[derive(Clone, Copy)]
-pub struct Words(__m512i);
+super::width!(32);
 
 #[derive(Clone, Copy)]
-pub struct Doubles([__m512d; 2]);
+pub struct Words([__m512i; 2]);
 
 #[derive(Clone, Copy)]
-pub struct Truths(__mmask16);
+pub struct Doubles([__m512d; 4]);
+
+#[derive(Clone, Copy)]
+pub struct Truths(__mmask16, __mmask16);
 
 arrays!(Words: u32, Doubles: u64);
 
@@ -64,7 +65,7 @@ pub(crate) use tests;
 macro_rules! on_words {
     ($view:ident, $store:ident: $($name:ident($($argument:ident),+) = $intrinsic:expr;)+) => {
         primitives! {$(fn $name($($argument: Words),+) -> Words {
-            Words($store($intrinsic($($view($argument.0)),+)))
+            Words(halves!(h => $store($intrinsic($($view($argument.0[h])),+))))
         })+}
     };
 }
@@ -72,7 +73,7 @@ macro_rules! on_words {
 macro_rules! on_doubles {
     ($view:ident, $store:ident: $($name:ident($($argument:ident),+) = $intrinsic:expr;)+) => {
         primitives! {$(fn $name($($argument: Doubles),+) -> Doubles {
-            Doubles(halves!(h => $store($intrinsic($($view($argument.0[h])),+))))
+            Doubles(quarters!(q => $store($intrinsic($($view($argument.0[q])),+))))
         })+}
     };
 }
@@ -80,7 +81,7 @@ macro_rules! on_doubles {
 macro_rules! comparing_words {
     ($view:ident: $($name:ident = $intrinsic:expr;)+) => {
         primitives! {$(fn $name(a: Words, b: Words) -> Truths {
-            Truths($intrinsic($view(a.0), $view(b.0)))
+            truths(halves!(h => $intrinsic($view(a.0[h]), $view(b.0[h]))))
         })+}
     };
 }
@@ -88,8 +89,8 @@ macro_rules! comparing_words {
 macro_rules! comparing_doubles {
     ($view:ident: $($name:ident = $intrinsic:expr;)+) => {
         primitives! {$(fn $name(a: Doubles, b: Doubles) -> Truths {
-            let [low, high] = halves!(h => $intrinsic($view(a.0[h]), $view(b.0[h])));
-            Truths(_mm512_kunpackb(high.into(), low.into()))
+            let masks = quarters!(q => $intrinsic($view(a.0[q]), $view(b.0[q])));
+            truths(halves!(h => _mm512_kunpackb(masks[2 * h + 1].into(), masks[2 * h].into())))
         })+}
     };
 }
@@ -183,13 +184,24 @@ comparing_doubles! { _mm512_castpd_si512:
 
 vectorized! {
     #[inline]
-    fn split(a: Words) -> [__m256i; 2] {
-        [_mm512_castsi512_si256(a.0), _mm512_extracti64x4_epi64::<1>(a.0)]
+    fn octets(a: Words) -> [__m256i; 4] {
+        let [low, high] = halves!(h => split(a.0[h]));
+        [low[0], low[1], high[0], high[1]]
     }
 
     #[inline]
-    fn join([low, high]: [__m256i; 2]) -> Words {
-        Words(_mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high))
+    fn from_octets(octets: [__m256i; 4]) -> Words {
+        Words(halves!(h => join([octets[2 * h], octets[2 * h + 1]])))
+    }
+
+    #[inline]
+    fn split(a: __m512i) -> [__m256i; 2] {
+        [_mm512_castsi512_si256(a), _mm512_extracti64x4_epi64::<1>(a)]
+    }
+
+    #[inline]
+    fn join([low, high]: [__m256i; 2]) -> __m512i {
+        _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high)
     }
 
     #[inline]
@@ -197,18 +209,23 @@ vectorized! {
         Words::from_array(LANE_IDS)
     }
 
-    /// For each lane, the one of 32 that `index` names.
+    /// For each of sixteen lanes, the one of 32 that `index` names.
     #[inline]
-    fn permute_two([low, high]: [__m512i; 2], index: Words) -> Words {
-        Words(_mm512_permutex2var_epi32(low, index.0, high))
+    fn permute_two([low, high]: [__m512i; 2], index: __m512i) -> __m512i {
+        _mm512_permutex2var_epi32(low, index, high)
     }
 
     #[inline]
-    fn load(words: &[AtomicU32; WIDTH]) -> __m512i {
+    fn load(words: &[AtomicU32; 16]) -> __m512i {
         let loaded;
         // SAFETY: it reads the sixteen words of the array.
         unsafe { asm!("vmovdqu32 {}, [{}]", out(zmm_reg) loaded, in(reg) words, options(pure, readonly, nostack, preserves_flags)) };
         loaded
+    }
+
+    #[inline]
+    fn load_block(block: &[AtomicU32; BLOCK]) -> [__m512i; 2] {
+        halves!(h => load(&block.as_chunks().0[h]))
     }
 
     /// Transposes the 4×4 words in each 128-bit quarter.
@@ -231,170 +248,184 @@ vectorized! {
 }
 
 crate::math::scalar::inline_fns! {
-    pub fn and_truths(a: Truths, b: Truths) -> Truths = Truths(a.0 & b.0);
-    pub fn or_truths(a: Truths, b: Truths) -> Truths = Truths(a.0 | b.0);
-    pub fn xor_truths(a: Truths, b: Truths) -> Truths = Truths(a.0 ^ b.0);
-    pub fn bits(mask: Truths) -> u32 = mask.0.into();
-    pub fn from_bits(bits: u32) -> Truths = Truths(bits as u16);
-    pub fn any(mask: Truths) -> bool = mask.0 != 0;
+    fn truths(masks: [__mmask16; 2]) -> Truths = Truths(masks[0], masks[1]);
+    fn masks(truths: Truths) -> [__mmask16; 2] = [truths.0, truths.1];
+    pub fn and_truths(a: Truths, b: Truths) -> Truths = Truths(a.0 & b.0, a.1 & b.1);
+    pub fn or_truths(a: Truths, b: Truths) -> Truths = Truths(a.0 | b.0, a.1 | b.1);
+    pub fn xor_truths(a: Truths, b: Truths) -> Truths = Truths(a.0 ^ b.0, a.1 ^ b.1);
+    pub fn bits(mask: Truths) -> u32 = u32::from(mask.0) | u32::from(mask.1) << 16;
+    pub fn from_bits(bits: u32) -> Truths = Truths(bits as u16, (bits >> 16) as u16);
+    pub fn any(mask: Truths) -> bool = mask.0 | mask.1 != 0;
 }
 
 primitives! {
     fn splat(value: u32) -> Words {
-        Words(_mm512_set1_epi32(value as i32))
+        Words([_mm512_set1_epi32(value as i32); 2])
     }
 
     fn splat_double(value: u64) -> Doubles {
-        Doubles([_mm512_set1_pd(f64::from_bits(value)); 2])
+        Doubles([_mm512_set1_pd(f64::from_bits(value)); 4])
     }
 
     fn select(mask: Truths, if_true: Words, if_false: Words) -> Words {
-        Words(_mm512_mask_blend_epi32(mask.0, if_false.0, if_true.0))
+        Words(halves!(h => _mm512_mask_blend_epi32(masks(mask)[h], if_false.0[h], if_true.0[h])))
     }
 
     fn select_doubles(mask: Truths, if_true: Doubles, if_false: Doubles) -> Doubles {
-        Doubles(halves!(h => _mm512_mask_blend_pd((mask.0 >> (8 * h)) as u8, if_false.0[h], if_true.0[h])))
+        Doubles(quarters!(q => _mm512_mask_blend_pd((masks(mask)[q / 2] >> (q % 2 * 8)) as u8, if_false.0[q], if_true.0[q])))
     }
 
     fn truths_to_words(a: Truths) -> Words {
-        Words(_mm512_movm_epi32(a.0))
+        Words(halves!(h => _mm512_movm_epi32(masks(a)[h])))
     }
 
     fn words_to_truths(a: Words) -> Truths {
-        Truths(_mm512_movepi32_mask(a.0))
+        truths(halves!(h => _mm512_movepi32_mask(a.0[h])))
     }
 
-    fn firsts(a: Words) -> [u32; 2] {
-        halves!(h => _mm256_cvtsi256_si32(split(a)[h]) as u32)
+    fn firsts(a: Words) -> [u32; OCTETS] {
+        quarters!(q => _mm256_cvtsi256_si32(octets(a)[q]) as u32)
     }
 
     fn permute(a: Words, index: Words) -> Words {
-        Words(_mm512_permutexvar_epi32(index.0, a.0))
+        Words(halves!(h => permute_two(a.0, index.0[h])))
     }
 
     fn permute_within_eight(a: Words, index: Words) -> Words {
-        permute(a, or(and(index, splat(7)), and(lane_ids(), splat(8))))
+        let index = or(and(index, splat(7)), and(lane_ids(), splat(8)));
+        Words(halves!(h => _mm512_permutexvar_epi32(index.0[h], a.0[h])))
     }
 
     fn mul_high(a: Words, b: Words) -> Words {
-        let even = _mm512_srli_epi64::<32>(_mm512_mul_epu32(a.0, b.0));
-        let odd = _mm512_mul_epu32(_mm512_srli_epi64::<32>(a.0), _mm512_srli_epi64::<32>(b.0));
-        Words(_mm512_mask_blend_epi32(0xaaaa, even, odd))
+        Words(halves!(h => {
+            let even = _mm512_srli_epi64::<32>(_mm512_mul_epu32(a.0[h], b.0[h]));
+            let odd = _mm512_mul_epu32(_mm512_srli_epi64::<32>(a.0[h]), _mm512_srli_epi64::<32>(b.0[h]));
+            _mm512_mask_blend_epi32(0xaaaa, even, odd)
+        }))
     }
 
     fn f16_to_f32(a: Words) -> Words {
-        Words(_mm512_castps_si512(_mm512_cvtph_ps(_mm512_cvtepi32_epi16(a.0))))
+        Words(halves!(h => _mm512_castps_si512(_mm512_cvtph_ps(_mm512_cvtepi32_epi16(a.0[h])))))
     }
 
     fn f32_to_f16(a: Words) -> Words {
-        Words(_mm512_cvtepu16_epi32(_mm512_cvtps_ph::<_MM_FROUND_TO_NEAREST_INT>(_mm512_castsi512_ps(a.0))))
+        Words(halves!(h => _mm512_cvtepu16_epi32(_mm512_cvtps_ph::<_MM_FROUND_TO_NEAREST_INT>(_mm512_castsi512_ps(a.0[h])))))
     }
 
     fn f32_to_f64(a: Words) -> Doubles {
-        Doubles(halves!(h => _mm512_cvtps_pd(_mm256_castsi256_ps(split(a)[h]))))
+        Doubles(quarters!(q => _mm512_cvtps_pd(_mm256_castsi256_ps(octets(a)[q]))))
     }
 
     fn f64_to_f32(a: Doubles) -> Words {
-        join(halves!(h => _mm256_castps_si256(_mm512_cvtpd_ps(a.0[h]))))
+        from_octets(quarters!(q => _mm256_castps_si256(_mm512_cvtpd_ps(a.0[q]))))
     }
 
     fn i32_to_f64(a: Words) -> Doubles {
-        Doubles(halves!(h => _mm512_cvtepi32_pd(split(a)[h])))
+        Doubles(quarters!(q => _mm512_cvtepi32_pd(octets(a)[q])))
     }
 
     fn f64_to_i32(a: Doubles) -> Words {
-        join(halves!(h => _mm512_cvttpd_epi32(a.0[h])))
+        from_octets(quarters!(q => _mm512_cvttpd_epi32(a.0[q])))
     }
 
     fn split_doubles(a: Doubles) -> [Words; 2] {
-        halves!(word => permute_two(cast(a.0), add(add(lane_ids(), lane_ids()), splat(word))))
+        halves!(word => {
+            let index = add(add(lane_ids(), lane_ids()), splat(word)).0[0];
+            Words(halves!(h => permute_two(cast([a.0[2 * h], a.0[2 * h + 1]]), index)))
+        })
     }
 
     fn join_doubles(words: [Words; 2]) -> Doubles {
         let interleaved = add(shr(lane_ids(), splat(1)), shl(and(lane_ids(), splat(1)), splat(4)));
-        Doubles(halves!(h => cast(permute_two([words[0].0, words[1].0], add(interleaved, splat(8 * h))).0)))
+        Doubles(quarters!(q => cast(permute_two([words[0].0[q / 2], words[1].0[q / 2]], interleaved.0[q % 2]))))
     }
 
-    fn pick_from_windows(windows: [&[AtomicU32; WINDOW]; 2], index: Words) -> Words {
-        let loaded = halves!(h => load(windows[h]));
-        permute_two(loaded, or(and(index, splat(15)), shl(and(lane_ids(), splat(8)), splat(1))))
+    fn pick_from_windows(windows: [&[AtomicU32; WINDOW]; OCTETS], index: Words) -> Words {
+        let index = or(and(index, splat(15)), shl(and(lane_ids(), splat(8)), splat(1)));
+        Words(halves!(h => permute_two([load(windows[2 * h]), load(windows[2 * h + 1])], index.0[h])))
     }
 
     fn pick_from_block(block: &[AtomicU32; BLOCK], index: Words) -> Words {
-        permute_two(halves!(h => load(&block.as_chunks().0[h])), index)
+        permute(Words(load_block(block)), index)
+    }
+
+    fn pick_from_blocks(blocks: [&[AtomicU32; BLOCK]; OCTETS], index: Words) -> Words {
+        let picked = quarters!(q => permute_two(load_block(blocks[q]), index.0[q / 2]));
+        Words(halves!(h => _mm512_mask_blend_epi32(0xff00, picked[2 * h], picked[2 * h + 1])))
     }
 
     /// The compiler loads the windows only once.
-    fn pick_pairs(windows: [&[AtomicU32; WINDOW + 1]; 2], index: Words) -> [Words; 2] {
-        let windows = halves!(h => windows[h].first_chunk().expect("it has one to spare"));
+    fn pick_pairs(windows: [&[AtomicU32; WINDOW + 1]; OCTETS], index: Words) -> [Words; 2] {
+        let windows = quarters!(q => windows[q].first_chunk().expect("it has one to spare"));
         halves!(next => pick_from_windows(windows, add(index, splat(next))))
     }
 
-    fn load_spans(spans: [&[AtomicU32; 8]; 2]) -> Words {
-        join(avx2::load_spans(spans).0)
+    fn load_spans(spans: [&[AtomicU32; 8]; OCTETS]) -> Words {
+        Words(halves!(h => join(avx2::load_spans([spans[2 * h], spans[2 * h + 1]]).0)))
     }
 
-    fn store_spans(spans: [&[AtomicU32; 8]; 2], value: Words) {
-        avx2::store_spans(spans, avx2::Words(split(value)));
+    fn store_spans(spans: [&[AtomicU32; 8]; OCTETS], value: Words) {
+        _ = halves!(h => avx2::store_spans([spans[2 * h], spans[2 * h + 1]], avx2::Words(split(value.0[h]))));
     }
 
-    fn store_packed(words: &[AtomicU32], size: usize, value: Words) {
-        let to = words[..size * WIDTH / 4].as_ptr();
-        if size == 2 {
-            // SAFETY: it writes the eight words of the slice.
-            unsafe { asm!("vpmovdw [{}], {}", in(reg) to, in(zmm_reg) value.0, options(nostack, preserves_flags)) }
-        } else if size == 1 {
-            // SAFETY: it writes the four words of the slice.
-            unsafe { asm!("vpmovdb [{}], {}", in(reg) to, in(zmm_reg) value.0, options(nostack, preserves_flags)) }
-        }
+    fn store_shorts(to: [&[AtomicU32; 4]; OCTETS], value: Words) {
+        // SAFETY: it writes the four words of the array.
+        _ = quarters!(q => unsafe { asm!("vpmovdw [{}], {}", in(reg) to[q], in(ymm_reg) octets(value)[q], options(nostack, preserves_flags)) });
+    }
+
+    fn store_bytes(to: [&[AtomicU32; 2]; OCTETS], value: Words) {
+        // SAFETY: it writes the two words of the array.
+        _ = quarters!(q => unsafe { asm!("vpmovdb [{}], {}", in(reg) to[q], in(ymm_reg) octets(value)[q], options(nostack, preserves_flags)) });
     }
 
     /// Eight permutations of two registers each are quicker than sixteen loads.
     fn look_up(table: &[f32; 256], index: Words) -> Words {
-        let table: &[[[f32; WIDTH]; 2]; 8] = bytemuck::cast_ref(table);
+        let table: &[[f32; WIDTH]; 8] = bytemuck::cast_ref(table);
         let by_bit = |bit: u32, [clear, set]: [Words; 2]| select(words_to_truths(shl(index, splat(31 - bit))), set, clear);
-        by_bit(7, halves!(a => by_bit(6, halves!(b => by_bit(5, halves!(c => permute_two(cast(table[4 * a + 2 * b + c]), index)))))))
+        by_bit(7, halves!(a => by_bit(6, halves!(b => by_bit(5, halves!(c => permute(Words(cast(table[4 * a + 2 * b + c])), index)))))))
     }
 
     fn gather(words: &[AtomicU32], index: Words) -> Words {
-        join(avx2::gather(words, avx2::Words(split(index))).0)
+        Words(halves!(h => join(avx2::gather(words, avx2::Words(split(index.0[h]))).0)))
     }
 
     fn gather_two(words: &[AtomicU32], index: Words) -> [Words; 2] {
-        let pairs = avx2::gather_two(words, avx2::Words(split(index)));
-        halves!(word => join(pairs[word].0))
+        let pairs = halves!(h => avx2::gather_two(words, avx2::Words(split(index.0[h]))));
+        halves!(word => Words(halves!(h => join(pairs[h][word].0))))
     }
 
     fn gather_four(words: &[AtomicU32], index: Words) -> [Words; 4] {
         let index = clamp_index(words, index, 4);
-        let (a, b, c, d);
-        // SAFETY: it reads sixteen indices, and each is confined so that four words lie in the slice.
-        unsafe {
-            load_each!(words, &index,
-                [0 "vbroadcasti32x4 {a}, "], [1 "vbroadcasti32x4 {b}, "], [2 "vbroadcasti32x4 {c}, "], [3 "vbroadcasti32x4 {d}, "],
-                [4 "vinserti32x4 {a}, {a}, " + ", 1"], [5 "vinserti32x4 {b}, {b}, " + ", 1"],
-                [6 "vinserti32x4 {c}, {c}, " + ", 1"], [7 "vinserti32x4 {d}, {d}, " + ", 1"],
-                [8 "vinserti32x4 {a}, {a}, " + ", 2"], [9 "vinserti32x4 {b}, {b}, " + ", 2"],
-                [10 "vinserti32x4 {c}, {c}, " + ", 2"], [11 "vinserti32x4 {d}, {d}, " + ", 2"],
-                [12 "vinserti32x4 {a}, {a}, " + ", 3"], [13 "vinserti32x4 {b}, {b}, " + ", 3"],
-                [14 "vinserti32x4 {c}, {c}, " + ", 3"], [15 "vinserti32x4 {d}, {d}, " + ", 3"];
-                a = out(zmm_reg) a, b = out(zmm_reg) b, c = out(zmm_reg) c, d = out(zmm_reg) d);
-        }
-        let transposed = transpose([a, b, c, d]);
-        quarters!(q => Words(transposed[q]))
+        let [low, high] = halves!(h => {
+            let (a, b, c, d);
+            // SAFETY: it reads sixteen indices, and each is confined so that four words lie in the slice.
+            unsafe {
+                load_each!(words, &index.0[h],
+                    [0 "vbroadcasti32x4 {a}, "], [1 "vbroadcasti32x4 {b}, "], [2 "vbroadcasti32x4 {c}, "], [3 "vbroadcasti32x4 {d}, "],
+                    [4 "vinserti32x4 {a}, {a}, " + ", 1"], [5 "vinserti32x4 {b}, {b}, " + ", 1"],
+                    [6 "vinserti32x4 {c}, {c}, " + ", 1"], [7 "vinserti32x4 {d}, {d}, " + ", 1"],
+                    [8 "vinserti32x4 {a}, {a}, " + ", 2"], [9 "vinserti32x4 {b}, {b}, " + ", 2"],
+                    [10 "vinserti32x4 {c}, {c}, " + ", 2"], [11 "vinserti32x4 {d}, {d}, " + ", 2"],
+                    [12 "vinserti32x4 {a}, {a}, " + ", 3"], [13 "vinserti32x4 {b}, {b}, " + ", 3"],
+                    [14 "vinserti32x4 {c}, {c}, " + ", 3"], [15 "vinserti32x4 {d}, {d}, " + ", 3"];
+                    a = out(zmm_reg) a, b = out(zmm_reg) b, c = out(zmm_reg) c, d = out(zmm_reg) d);
+            }
+            transpose([a, b, c, d])
+        });
+        quarters!(q => Words([low[q], high[q]]))
     }
 
     fn scatter(words: &[AtomicU32], index: Words, value: Words) {
         let index = clamp_index(words, index, 1);
         // SAFETY: it reads sixteen indices and values, and each index is confined to the slice.
-        unsafe { store_each!(words, &index, &value) }
+        _ = halves!(h => unsafe { store_each!(words, &index.0[h], &value.0[h]) });
     }
 
     fn scatter_four(words: &[AtomicU32], index: Words, value: [Words; 4]) {
         let index = clamp_index(words, index, 4);
-        let rows: [[__m128i; 4]; 4] = cast(transpose(quarters!(q => value[q].0)));
+        let rows: [[[__m128i; 4]; 4]; 2] = cast(halves!(h => transpose(quarters!(q => value[q].0[h]))));
         for lane in 0..WIDTH {
-            let (at, row) = (index.as_array()[lane] as usize, rows[lane % 4][lane / 4]);
+            let (at, row) = (index.as_array()[lane] as usize, rows[lane / 16][lane % 4][lane / 4 % 4]);
             // SAFETY: each index is confined so that four words lie in the slice.
             unsafe { asm!("vmovdqu [{} + {} * 4], {}", in(reg) words.as_ptr(), in(reg) at, in(xmm_reg) row, options(nostack, preserves_flags)) }
         }

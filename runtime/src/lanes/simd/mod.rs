@@ -1,7 +1,10 @@
-//! Registers of sixteen lanes, and the few dozen operations that everything else is made of.
+//! Registers of lanes, and the few dozen operations that everything else is made of.
 //!
 //! `avx2` and `avx512` have them for x86-64. `portable` has them as loops over arrays, which the compiler turns
 //! into NEON on AArch64, and against which the tests check the other two.
+//!
+//! On x86-64 a value is two registers, which hide each other's latency; four would spill. That is 16 lanes in AVX2, and 32 in
+//! AVX-512.
 
 #[cfg(all(test, target_arch = "x86_64"))]
 mod agreement;
@@ -13,6 +16,13 @@ pub mod avx512;
 #[cfg(any(test, not(target_arch = "x86_64"), portable_lanes))]
 #[cfg_attr(test, allow(dead_code, unused_imports))]
 pub mod portable;
+#[cfg(all(test, target_arch = "x86_64"))]
+#[path = "."]
+#[allow(dead_code, unused_imports, clippy::duplicate_mod)]
+mod wide {
+    const PORTABLE_WIDTH: usize = super::avx512::WIDTH;
+    pub mod portable;
+}
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -20,6 +30,9 @@ mod x86;
 pub use avx2 as baseline;
 #[cfg(any(not(target_arch = "x86_64"), portable_lanes))]
 pub use portable as baseline;
+
+#[cfg(any(test, not(target_arch = "x86_64"), portable_lanes))]
+const PORTABLE_WIDTH: usize = 16;
 
 /// Gives the registers of an instruction set their views as arrays.
 macro_rules! arrays {
@@ -54,34 +67,55 @@ macro_rules! truths_as_words {
         /// The inverse of [`bits`].
         #[inline(always)]
         pub fn from_bits(bits: u32) -> Truths {
-            let own = shl(splat(1), Words::from_array(crate::lanes::simd::LANE_IDS));
+            let own = shl(splat(1), Words::from_array(LANE_IDS));
             equal(and(splat(bits), own), own)
         }
     };
 }
 use truths_as_words;
 
-/// How many invocations run at once. Two AVX2 registers hide each other's latency; four would spill.
-pub const WIDTH: usize = 16;
+/// Defines all that follows from the number of lanes.
+macro_rules! width {
+    ($width:expr) => {
+        /// How many invocations run at once.
+        pub const WIDTH: usize = $width;
+        /// How many *octets* there are. Those are eight consecutive lanes, which often have neighbouring addresses.
+        pub const OCTETS: usize = WIDTH / 8;
 
-pub const LANE_IDS: [u32; WIDTH] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+        pub const LANE_IDS: [u32; WIDTH] = {
+            let (mut ids, mut lane) = ([0; WIDTH], 0);
+            while lane < WIDTH {
+                ids[lane] = lane as u32;
+                lane += 1;
+            }
+            ids
+        };
 
-/// The numbers of the set bits, from the lowest.
-#[derive(Clone, Copy)]
-pub struct SetBits(pub u32);
+        /// The numbers of the set bits, from the lowest.
+        #[derive(Clone, Copy)]
+        pub struct SetBits(pub u32);
 
-impl Iterator for SetBits {
-    type Item = usize;
+        impl Iterator for SetBits {
+            type Item = usize;
 
-    #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        if self.0 == 0 {
-            return None;
+            #[inline(always)]
+            fn next(&mut self) -> Option<usize> {
+                if self.0 == 0 {
+                    return None;
+                }
+                let lane = self.0.trailing_zeros() as usize % WIDTH;
+                self.0 &= self.0 - 1;
+                Some(lane)
+            }
         }
-        let lane = self.0.trailing_zeros() as usize % WIDTH;
-        self.0 &= self.0 - 1;
-        Some(lane)
-    }
+    };
+}
+use width;
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_baseline {
+    ($($function:item)+) => { $($function)+ };
 }
 
 /// Makes tests of these functions, each with the attributes in the brackets.

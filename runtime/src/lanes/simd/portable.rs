@@ -5,12 +5,13 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use half::f16;
 
-use super::arrays;
-#[cfg(test)]
-pub(crate) use super::plain_tests as tests;
-pub use super::{LANE_IDS, SetBits, WIDTH};
 pub use crate::__with_baseline as vectorized;
+#[cfg(test)]
+pub(crate) use crate::lanes::simd::plain_tests as tests;
+use crate::lanes::simd::{arrays, truths_as_words, width};
 use crate::math::scalar::inline_fns;
+
+width!(super::PORTABLE_WIDTH);
 
 #[derive(Clone, Copy)]
 #[repr(align(16))]
@@ -21,7 +22,7 @@ pub struct Words([u32; WIDTH]);
 pub struct Doubles([u64; WIDTH]);
 
 arrays!(Words: u32, Doubles: u64);
-super::truths_as_words!();
+truths_as_words!();
 
 pub const FEW_ELEMENTS: usize = 4;
 pub const WINDOW: usize = 8;
@@ -29,13 +30,6 @@ pub const PAIR_WINDOW: usize = 8;
 pub const BLOCK: usize = 8;
 pub const FEW_BLOCKS: usize = 1;
 
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __with_baseline {
-    ($($function:item)+) => { $($function)+ };
-}
-
-/// Every AArch64 system has NEON. Elsewhere these loops would be slower than scalar code.
 pub fn is_available() -> bool {
     cfg!(any(target_feature = "neon", portable_lanes))
 }
@@ -169,24 +163,27 @@ inline_fns! {
         Doubles(from_fn(|lane| if (mask.0.0[lane] as i32) < 0 { if_true.0[lane] } else { if_false.0[lane] }));
     pub fn bits(mask: Truths) -> u32 = (0..WIDTH).fold(0, |bits, lane| bits | mask.0.0[lane] >> 31 << lane);
     pub fn any(mask: Truths) -> bool = mask.0.0.iter().fold(0, |all, lane| all | lane) >> 31 != 0;
-    pub fn pick_pairs(windows: [&[AtomicU32; WINDOW + 1]; 2], index: Words) -> [Words; 2] =
+    pub fn pick_pairs(windows: [&[AtomicU32; WINDOW + 1]; OCTETS], index: Words) -> [Words; 2] =
         [0, 1].map(|next| Words(from_fn(|lane| windows[lane / 8][index.0[lane] as usize % WINDOW + next].load(Relaxed))));
-    pub fn firsts(a: Words) -> [u32; 2] = [a.0[0], a.0[8]];
+    pub fn firsts(a: Words) -> [u32; OCTETS] = from_fn(|octet| a.0[8 * octet]);
     pub fn permute(a: Words, index: Words) -> Words = Words(from_fn(|lane| a.0[index.0[lane] as usize % WIDTH]));
     pub fn permute_within_eight(a: Words, index: Words) -> Words =
         Words(from_fn(|lane| a.0[lane / 8 * 8 + index.0[lane] as usize % 8]));
     pub fn split_doubles(a: Doubles) -> [Words; 2] = [0, 32].map(|shift| Words(a.0.map(|lane| (lane >> shift) as u32)));
     pub fn join_doubles(words: [Words; 2]) -> Doubles =
         Doubles(from_fn(|lane| u64::from(words[0].0[lane]) | u64::from(words[1].0[lane]) << 32));
-    pub fn pick_from_windows(windows: [&[AtomicU32; WINDOW]; 2], index: Words) -> Words =
+    pub fn pick_from_windows(windows: [&[AtomicU32; WINDOW]; OCTETS], index: Words) -> Words =
         Words(from_fn(|lane| windows[lane / 8][index.0[lane] as usize % WINDOW].load(Relaxed)));
-    pub fn pick_from_block(block: &[AtomicU32; BLOCK], index: Words) -> Words = pick_from_windows([block; 2], index);
+    pub fn pick_from_block(block: &[AtomicU32; BLOCK], index: Words) -> Words = pick_from_blocks([block; OCTETS], index);
+    pub fn pick_from_blocks(blocks: [&[AtomicU32; BLOCK]; OCTETS], index: Words) -> Words = pick_from_windows(blocks, index);
     pub fn scatter(words: &[AtomicU32], index: Words, value: Words) -> () =
         (0..WIDTH).for_each(|lane| words[(index.0[lane] as usize).min(words.len() - 1)].store(value.0[lane], Relaxed));
     pub fn prefetch(_words: &[AtomicU32], _offset: usize) -> () = ();
-    pub fn load_spans(spans: [&[AtomicU32; 8]; 2]) -> Words = Words(from_fn(|lane| spans[lane / 8][lane % 8].load(Relaxed)));
-    pub fn store_spans(spans: [&[AtomicU32; 8]; 2], value: Words) -> () =
+    pub fn load_spans(spans: [&[AtomicU32; 8]; OCTETS]) -> Words = Words(from_fn(|lane| spans[lane / 8][lane % 8].load(Relaxed)));
+    pub fn store_spans(spans: [&[AtomicU32; 8]; OCTETS], value: Words) -> () =
         (0..WIDTH).for_each(|lane| spans[lane / 8][lane % 8].store(value.0[lane], Relaxed));
+    pub fn store_shorts(to: [&[AtomicU32; 4]; OCTETS], value: Words) -> () = store_packed(to, value);
+    pub fn store_bytes(to: [&[AtomicU32; 2]; OCTETS], value: Words) -> () = store_packed(to, value);
     pub fn look_up(table: &[f32; 256], index: Words) -> Words = Words(from_fn(|lane| table[index.0[lane] as u8 as usize].to_bits()));
     pub fn gather(words: &[AtomicU32], index: Words) -> Words =
         Words(from_fn(|lane| words[(index.0[lane] as usize).min(words.len() - 1)].load(Relaxed)));
@@ -197,9 +194,9 @@ inline_fns! {
 }
 
 #[inline]
-pub fn store_packed(words: &[AtomicU32], size: usize, value: Words) {
-    for (word, parts) in words.iter().zip(value.0.chunks(4 / size)) {
-        word.store(parts.iter().rfold(0, |word, part| word << (8 * size) | part), Relaxed);
+fn store_packed<const N: usize>(to: [&[AtomicU32; N]; OCTETS], value: Words) {
+    for (word, parts) in to.into_iter().flatten().zip(value.0.chunks(8 / N)) {
+        word.store(parts.iter().rfold(0, |word, part| word << (4 * N) | part), Relaxed);
     }
 }
 

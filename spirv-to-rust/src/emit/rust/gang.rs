@@ -22,7 +22,7 @@ impl<'a> Printer<'a> {
         self.lanes.and_then(|lanes| Some((lanes.gangs[index].as_ref()?, &lanes.module)))
     }
 
-    /// The type, or sixteen of it.
+    /// The type, or one of it for each lane.
     pub fn ty_as(&self, ty: Type, is_varying: bool) -> String {
         match ty {
             _ if !is_varying => self.ty(ty),
@@ -74,7 +74,7 @@ impl<'a> Printer<'a> {
             ("private", private, fields(Space::Private)),
         ];
         out.blank();
-        out.line("/// Sixteen invocations at once. Unoptimised, that would be slower than one at a time.");
+        out.line("/// Many invocations at once. Unoptimised, that would be slower than one at a time.");
         out.line("#[cfg(not(debug_assertions))]");
         if gang.has_avx512 {
             out.open("rt::lanes::for_each_instruction_set! {");

@@ -26,6 +26,9 @@ use crate::text::code_span;
 use std::collections::HashMap;
 use uniformity::Uniformity;
 
+/// How many lanes there are without AVX-512, which has twice as many.
+const NARROW_GANG: u32 = 16;
+
 pub fn run(scalar: &Module) -> Lanes {
     let mut module = Module { phase: Phase::Lanes, ..scalar.clone() };
     let has_lanes = |entry: &&EntryPoint| {
@@ -81,7 +84,8 @@ fn gang(entry: &EntryPoint, scalar: &Module, module: &mut Module) -> Gang {
         widened.extend(functions.last().map(|version| (*id, *version)));
     }
     checkpoint(module, "masks");
-    let has_avx512 = inlining::affords_avx512(&functions, module);
+    let fills_wide_gangs = entry.stage != Stage::Compute || entry.local_size.iter().product::<u32>() > NARROW_GANG;
+    let has_avx512 = fills_wide_gangs && inlining::affords_avx512(&functions, module);
     on_module(module, "inlining", |module| inlining::run(&functions, module));
     let all: Vec<_> = sources.iter().map(|(id, _)| *id).chain(functions.iter().copied()).collect();
     on_module(module, "cancellation", |module| cancellation::run(module, &all));

@@ -11,8 +11,8 @@ use super::liveness::{Liveness, Point, StmtId, Target};
 use crate::ir::{BuiltIn, EntryPoint, Expr, Function, Global, Id, Local, Module, Op, Space, Stage, Stmt, StmtKind};
 use std::collections::{HashMap, HashSet};
 
-/// How many lanes a gang has.
-const WIDTH: u32 = 16;
+/// How many lanes a gang has at most. The same code is compiled for each width.
+const WIDTH: u32 = 32;
 
 pub struct Uniformity<'a> {
     module: &'a Module,
@@ -106,7 +106,7 @@ impl<'a> Facts<'a> {
     }
 
     /// Whether this is the y or z of an invocation's id, and the workgroup's shape makes it the same
-    /// for all sixteen neighbours of a gang.
+    /// for all neighbours of a gang.
     pub fn is_shared_coordinate(self, expr: &Expr) -> bool {
         let (&Op::Part(axis @ 1..), [Expr { op: Op::Global(global), .. }]) = (&expr.op, &expr.args[..]) else {
             return false;

@@ -9,9 +9,7 @@ use crate::image::codec::{Codec, Numeric};
 use crate::image::filter::{Sampling, div_255};
 use crate::image::view::View;
 use crate::image::{CompareOp, Filter, ImageDim, cube};
-use crate::math::{
-    Vector2, Vector3, equal, greater_than, greater_than_equal, less_than, less_than_equal, max, min,
-};
+use crate::math::{Vector2, Vector3, equal, greater_than, greater_than_equal, less_than, less_than_equal, max, min};
 
 /// One sample or gather in progress.
 pub(super) struct LaneSampling<'a> {

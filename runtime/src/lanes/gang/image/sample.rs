@@ -9,7 +9,7 @@ use super::{ALL_COMPONENTS, Color, Int, LaneLookup, Levels, Real, codec, is_dens
 use crate::image::codec::Codec;
 use crate::image::filter::Sampling;
 use crate::image::lookup::Lookup;
-use crate::image::{Filter, ImageDim, Reduction};
+use crate::image::{ImageDim, Reduction};
 use crate::math::{Vec4, ceil, equal, greater_than, less_than, less_than_equal, log2, min, sqrt};
 
 #[inline(always)]

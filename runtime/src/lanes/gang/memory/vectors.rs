@@ -1,15 +1,15 @@
 //! The vector accesses: computing each lane's offset, and loading or storing spans, gathers and scatters of
 //! words.
 //!
-//! A *half* of a gang is eight lanes, which is one AVX2 register. A *span* is eight consecutive words of
+//! An *octet* is eight consecutive lanes. A *span* is eight consecutive words of
 //! memory.
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::super::convert::{from_words, to_words};
 use super::super::simd::{
-    self, BLOCK, Doubles, FEW_BLOCKS, PAIR_WINDOW, SetBits, WIDTH, WINDOW, Words, permute, pick_from_windows as pick,
-    splat,
+    self, BLOCK, Doubles, FEW_BLOCKS, OCTETS, PAIR_WINDOW, SetBits, WIDTH, WINDOW, Words, permute,
+    pick_from_windows as pick, splat,
 };
 use super::super::value::{Components, Lanes, Mask, Register, Varied};
 use crate::math::convert::{Components as Value, Scalar};
@@ -82,34 +82,46 @@ fn locate_words<T, const N: usize>(path: &Path<T, N>, indices: &[At; N]) -> Offs
     offsets
 }
 
-/// Each lane's distance from the first lane of its half, and the indices of those two first lanes.
+/// Each lane's distance from the first lane of its octet, and the indices of those first lanes.
 #[inline(always)]
-fn relative(index: Lanes<u32>) -> (Lanes<u32>, [u32; 2]) {
+fn relative(index: Lanes<u32>) -> (Lanes<u32>, [u32; OCTETS]) {
     let firsts = Lanes::<u32>(simd::permute_within_eight(index.0, splat(0)));
     (index - firsts, simd::firsts(index.0))
 }
 
-/// The `N` words at `base + start` for each half, if both are within `words`.
+/// The `N` words at `base + start` for each octet, if all are within `words`.
 #[inline(always)]
-fn spans<const N: usize>(words: &[AtomicU32], base: u64, starts: [u32; 2]) -> Option<[&[AtomicU32; N]; 2]> {
-    let [low, high] = [base + u64::from(starts[0]), base + u64::from(starts[1])];
-    if low + N as u64 > words.len() as u64 || high + N as u64 > words.len() as u64 {
+fn spans<const N: usize>(words: &[AtomicU32], base: u64, starts: [u32; OCTETS]) -> Option<[&[AtomicU32; N]; OCTETS]> {
+    let mut is_outside = false;
+    for start in starts {
+        is_outside |= base + u64::from(start) + N as u64 > words.len() as u64;
+    }
+    if is_outside {
         return None;
     }
-    Some([words[low as usize..].first_chunk()?, words[high as usize..].first_chunk()?])
+    let mut spans = [words[(base + u64::from(starts[0])) as usize..].first_chunk()?; OCTETS];
+    for octet in 1..OCTETS {
+        spans[octet] = words[(base + u64::from(starts[octet])) as usize..].first_chunk()?;
+    }
+    Some(spans)
 }
 
-/// The two spans of each half, if its lanes have consecutive pairs of words.
+/// If the lanes of each octet have consecutive pairs of words: the spans of the lower half of the lanes, and of the upper.
 #[inline(always)]
-fn spans_of_pairs(words: &[AtomicU32], index: Lanes<u32>) -> Option<[[&[AtomicU32; 8]; 2]; 2]> {
-    let (step, [low, high]) = relative(index);
+fn spans_of_pairs(words: &[AtomicU32], index: Lanes<u32>) -> Option<[[&[AtomicU32; 8]; OCTETS]; 2]> {
+    let (step, starts) = relative(index);
     if !step.equal((Lanes::lane_ids() & 7) * 2).all() {
         return None;
     }
-    Some([spans(words, low.into(), [0, 8])?, spans(words, high.into(), [0, 8])?])
+    let both = spans::<16>(words, 0, starts)?;
+    let mut spans = [[both[0].first_chunk()?; OCTETS]; 2];
+    for span in 0..2 * OCTETS {
+        spans[span / OCTETS][span % OCTETS] = &both[span / 2].as_chunks().0[span % 2];
+    }
+    Some(spans)
 }
 
-/// Loads scalars of at most four bytes, if the lanes of each half lie within one span. That covers
+/// Loads scalars of at most four bytes, if the lanes of each octet lie within one span. That covers
 /// consecutive and equal addresses, and small strides.
 #[inline(always)]
 pub(super) fn load_nearby<T: Value, const N: usize>(
@@ -158,24 +170,22 @@ pub(super) fn load_from_table<T, const N: usize>(
     Some(loaded)
 }
 
-/// The `count` words from each index on, if a block holds all those of a half, as it does for neighbouring vectors.
+/// The `count` words from each index on, if a block holds all those of an octet, as it does for neighbouring vectors.
 #[inline(always)]
 fn load_from_blocks(words: &[AtomicU32], index: Lanes<u32>, count: usize) -> Option<[Words; 4]> {
     let (step, starts) = relative(index);
     if BLOCK < 8 * 4 || !step.less_than_equal(Lanes::spread(&((BLOCK - count) as u32))).all() {
         return None;
     }
-    let ([low, high], is_low) = (spans(words, 0, starts)?, Lanes::lane_ids().less_than(Lanes::spread(&8)));
-    let mut loaded = [splat(0); 4];
+    let (blocks, mut loaded) = (spans(words, 0, starts)?, [splat(0); 4]);
     for (word, loaded) in loaded.iter_mut().enumerate().take(count) {
-        let at = (step + word as u32).0;
-        *loaded = simd::select(is_low.0, simd::pick_from_block(low, at), simd::pick_from_block(high, at));
+        *loaded = simd::pick_from_blocks(blocks, (step + word as u32).0);
     }
     Some(loaded)
 }
 
 /// The 2×2 texels of a bilinear filter, where each is a word: the two words from each index on, and the two that lie a
-/// `row` further. It is quickest where the lanes of each half lie within one window.
+/// `row` further. It is quickest where the lanes of each octet lie within one window.
 #[inline(always)]
 pub(crate) fn load_2x2(words: &[AtomicU32], index: Lanes<u32>, row: Lanes<u32>) -> [Words; 4] {
     let ((step, starts), down) = (relative(index), row.lane(0));
@@ -191,7 +201,7 @@ pub(crate) fn load_2x2(words: &[AtomicU32], index: Lanes<u32>, row: Lanes<u32>) 
 }
 
 /// The four words from each index on, which are two neighbouring texels of two words each. It is quickest where the
-/// lanes of each half lie within one window.
+/// lanes of each octet lie within one window.
 #[inline(always)]
 pub(crate) fn load_texel_pairs(words: &[AtomicU32], index: Lanes<u32>) -> [Words; 4] {
     let (step, starts) = relative(index);
@@ -205,7 +215,7 @@ pub(crate) fn load_texel_pairs(words: &[AtomicU32], index: Lanes<u32>) -> [Words
     simd::gather_four(words, index.0)
 }
 
-/// Stores scalars of at most four bytes, if all lanes are active and their addresses are consecutive.
+/// Stores scalars of at most four bytes, if all lanes are active and the addresses of each octet are consecutive.
 #[inline(always)]
 pub(super) fn store_consecutive<T: Value, const N: usize>(
     words: &[AtomicU32],
@@ -226,11 +236,14 @@ pub(super) fn store_consecutive<T: Value, const N: usize>(
         simd::store_spans(spans(words, offsets.same / 4, starts)?, value);
         return Some(());
     }
-    let start = usize::try_from(offsets.same + u64::from(starts[0])).ok()?;
-    if !start.is_multiple_of(4) || starts[1] != starts[0] + 8 * size as u32 {
+    if !offsets.same.is_multiple_of(4) || starts.iter().any(|start| !start.is_multiple_of(4)) {
         return None;
     }
-    simd::store_packed(words.get(start / 4..start / 4 + 4 * size)?, size, value);
+    let (base, starts) = (offsets.same / 4, starts.map(|start| start / 4));
+    match size {
+        2 => simd::store_shorts(spans(words, base, starts)?, value),
+        _ => simd::store_bytes(spans(words, base, starts)?, value),
+    }
     Some(())
 }
 

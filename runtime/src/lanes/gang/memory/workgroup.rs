@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::super::simd::{self, splat};
+use super::super::simd::{self, WIDTH, splat};
 use super::{At, LaneMemory, Region};
 use crate::check::Site;
 use crate::math::convert::Components as Value;
@@ -24,10 +24,10 @@ impl Workgroup {
 
     #[inline(always)]
     pub(crate) fn clear(&self) {
-        let (spans, rest) = self.region().words.as_chunks::<8>();
+        let (whole, rest) = self.region().words.as_chunks::<WIDTH>();
         rest.iter().for_each(|word| word.store(0, Relaxed));
-        for pair in spans.chunks(2) {
-            simd::store_spans([&pair[0], &pair[pair.len() - 1]], splat(0));
+        for words in whole {
+            simd::store_spans(std::array::from_fn(|octet| &words.as_chunks().0[octet]), splat(0));
         }
     }
 }

@@ -12,7 +12,9 @@ tests!(
     unsigned_integers_are_read_and_written_alike,
 );
 
-const FLOAT_FORMATS: [Format; 16] = [
+const FLOAT_FORMATS: [Format; 18] = [
+    Format::R16G16Sfloat,
+    Format::R32G32Sfloat,
     Format::R8Unorm,
     Format::R16G16B16A16Sfloat,
     Format::R16Sfloat,
@@ -115,17 +117,18 @@ fn sampling_gives_the_scalar_bits() {
 /// Lanes that lie close together, mostly inside the image, take the quick paths that random ones miss.
 fn neighbouring_lookups_give_the_scalar_bits() {
     let mut random = seeded();
-    for round in 0..600 {
-        let format = random.pick(&FLOAT_FORMATS[..8]);
-        let (shape, dim) = if round % 3 == 0 {
-            (Shape::d3(16, 5, 4), ImageDim::D3)
-        } else {
-            (Shape::d2(random.pick(&[21, 32]), 9), ImageDim::D2)
+    for round in 0..1200 {
+        let format = random.pick(&FLOAT_FORMATS[..10]);
+        let (shape, dim) = match round % 4 {
+            0 => (Shape::d3(16, 5, 4), ImageDim::D3),
+            1 => (Shape::cube(16), ImageDim::Cube),
+            _ => (Shape::d2(random.pick(&[21, 32]), 9), ImageDim::D2),
         };
         let (image, usage) =
             (filled(&mut random, shape, format), ImageUse::new("image", None, dim, false, false, TexelKind::Float));
-        let mode = random.pick(&[AddressMode::Repeat, AddressMode::ClampToEdge]);
-        let sampled = image.sampled(Sampler::linear().address_uvw([mode; 3]));
+        let mode = random.pick(&[AddressMode::Repeat, AddressMode::ClampToEdge, AddressMode::ClampToBorder]);
+        let sampler = random.pick(&[Sampler::linear as fn() -> _, Sampler::linear, Sampler::nearest])();
+        let sampled = image.sampled(sampler.address_uvw([mode; 3]).compare(CompareOp::Less));
         let corner =
             Vec3::from([(); 3].map(|()| random.below(500) as f32 / 1000.0 + 0.1)) + random.pick(&[0.0, 0.0, 0.0, 1.0]);
         let step = random.pick(&[0.0, 0.01, 0.03, 0.06]);
@@ -135,12 +138,22 @@ fn neighbouring_lookups_give_the_scalar_bits() {
 
         let mut uniform = sampled.lookup(&usage, SITE);
         uniform.lod(random.pick(&[0.0, 0.0, 0.5])).level(random.pick(&[0, 0, 1])).offset(random.pick(&[0, 0, 1]));
-        let mut lanes = uniform.lanes(active);
+        if random.below(5) == 0 {
+            uniform.compare(0.5);
+        }
+        let mut lanes = uniform.component(random.below(4) as i32).lanes(active);
         lanes.at(at).texel(texel).wanted(wanted);
-        let found = [lanes.sample::<Vec4>(), lanes.sample_inlined::<Vec4>(), lanes.fetch_inlined::<Vec4>()];
+        let found = [
+            lanes.sample::<Vec4>(),
+            lanes.sample_inlined::<Vec4>(),
+            lanes.fetch_inlined::<Vec4>(),
+            lanes.gather::<Vec4>(),
+        ];
         for lane in active.each() {
             let scalar = lanes.of_lane(lane);
-            for (found, expected) in found.iter().zip([scalar.sample::<Vec4>(), scalar.sample(), scalar.fetch()]) {
+            for (found, expected) in
+                found.iter().zip([scalar.sample::<Vec4>(), scalar.sample(), scalar.fetch(), scalar.gather()])
+            {
                 let agrees =
                     |index: usize| wanted >> index & 1 == 0 || is_same(found.lane(lane)[index], expected[index]);
                 assert!((0..4).all(agrees), "round {round}, {sampled:?}: {:?}, not {expected:?}", found.lane(lane));
@@ -153,17 +166,23 @@ macro_rules! storage {
     ($($test:ident: $scalar:ty, $kind:ident, $formats:expr;)+) => {$(
         fn $test() {
             let mut random = seeded();
-            for _ in 0..200 {
+            for round in 0..400 {
                 let format = random.pick(&$formats);
                 let (copy, _) = image(&mut Random(random.0), format, TexelKind::$kind);
                 let (image, usage) = image(&mut random, format, TexelKind::$kind);
-                let texel = of_lanes(|_| IVec3::from([6, 5, 3].map(|limit| random.below(limit) as i32 - 1)));
-                let level = of_lanes(|_| random.pick(&[0, 0, 0, 1, 5]));
+                // In every other round most images have all the texels, in a level that the lanes share.
+                let is_tame = round % 2 == 0;
+                let (limits, least) = if is_tame { ([4, 4, 1], 0) } else { ([6, 5, 3], -1) };
+                let texel = of_lanes(|_| IVec3::from(limits.map(|limit| random.below(limit) as i32 + least)));
+                let level = of_lanes(|_| if is_tame { 0 } else { random.pick(&[0, 0, 0, 1, 5]) });
                 let values = of_lanes(|_| random.any::<Vector4<$scalar>>());
 
                 let uniform = image.lookup(&usage, SITE);
                 let mut lanes = uniform.lanes(!Mask::zero());
-                lanes.texel(texel).level(level).write(values);
+                if !is_tame {
+                    lanes.level(level);
+                }
+                lanes.texel(texel).write(values);
                 let read = lanes.read::<Vector4<$scalar>>();
                 let mut scalar = copy.lookup(&usage, SITE);
                 for lane in 0..WIDTH {

@@ -8,22 +8,24 @@ use crate::memory::{Atomic, Buffer};
 
 tests!(
     loads_and_stores_are_those_of_each_lane,
+    short_arrays_are_loaded_as_tables,
     atomics_take_effect_from_the_lowest_lane,
     each_lane_has_its_own_element
 );
 
-const BYTES: usize = 640;
+const BYTES: usize = 1280;
 
 fn some_lanes(random: &mut Random) -> Mask {
     let any = random.next() as u32 | 1 << random.below(WIDTH);
     Mask::from_bits(random.pick(&[!0, !0, any, any, 1 << 9]))
 }
 
-/// Indices below `length` that are equal, consecutive, evenly spaced or scattered.
+/// Indices below `length` that are equal, consecutive, evenly spaced or scattered, perhaps with gaps between octets.
 fn indices(random: &mut Random, length: usize) -> [u32; WIDTH] {
     let (first, stride) = (random.below(length), random.pick(&[0, 1, 1, 1, 2, 3, 99]));
+    let gap = random.pick(&[0, 0, 4, 9]);
     std::array::from_fn(|lane| {
-        ((first + if stride == 99 { random.below(length) } else { lane * stride }) % length) as u32
+        ((first + if stride == 99 { random.below(length) } else { lane * stride + lane / 8 * gap }) % length) as u32
     })
 }
 
@@ -51,6 +53,24 @@ fn loads_and_stores_are_those_of_each_lane() {
         )+};
     }
     check!(u8, i16, u32, u64, UVec2, UVec3, UVec4);
+}
+
+fn short_arrays_are_loaded_as_tables() {
+    let mut random = seeded();
+    for _ in 0..300 {
+        let (rows, columns) = (random.pick(&[1, 3, 4]), random.pick(&[5, 8, 32, 33, 64, 70]));
+        // Some tables end where the buffer does.
+        let offset = random.pick(&[0, 4, BYTES - rows * columns * 4]) as u32;
+        let dims = [Dim::new(rows as u32, columns as u32 * 4), Dim::new(columns as u32, 4)];
+        let path = Path::<u32, 2>::new("table[][]", offset, dims);
+        let ([buffer, _], active) = (twin_buffers(&mut random), some_lanes(&mut random));
+        let (row, column) = (indices(&mut random, rows), indices(&mut random, columns));
+        let outer = if row == [row[0]; WIDTH] { same(row[0]) } else { each(lanes(|lane| row[lane])) };
+        let loaded = buffer.load_lanes(&path, [outer, each(lanes(|lane| column[lane]))], active, SITE);
+        for lane in active.each() {
+            assert_eq!(loaded.lane(lane), buffer.load(&path, [row[lane], column[lane]], SITE), "{rows} by {columns}");
+        }
+    }
 }
 
 fn atomics_take_effect_from_the_lowest_lane() {

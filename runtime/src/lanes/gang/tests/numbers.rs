@@ -4,7 +4,22 @@ use super::{WIDTH, is_same, seeded, tests};
 use crate::bits::*;
 use crate::math::*;
 
-tests!(i8s, u8s, i16s, u16s, i32s, u32s, i64s, u64s, halves, singles, doubles, transcendentals, bitcasts_and_packing);
+tests!(
+    i8s,
+    u8s,
+    i16s,
+    u16s,
+    i32s,
+    u32s,
+    i64s,
+    u64s,
+    small_quotients,
+    halves,
+    singles,
+    doubles,
+    transcendentals,
+    bitcasts_and_packing
+);
 
 /// Checks that an expression gives the same for lanes as for scalars, or what follows `=>` does.
 macro_rules! agree {
@@ -63,6 +78,20 @@ macro_rules! integers {
 }
 
 integers!(i8s: i8, u8s: u8, i16s: i16, u16s: u16, i32s: i32, u32s: u32, i64s: i64, u64s: u64);
+
+/// One below a multiple is where a quotient of floats would round up.
+fn small_quotients() {
+    let mut random = seeded();
+    for bits in (1..=26).flat_map(|bits| [bits; 20]) {
+        let b = super::lanes(|_| 1 + (random.below(1 << bits) >> random.below(bits)) as i32);
+        let a = super::lanes(|lane| Ord::max(0, (1 << bits) / b.lane(lane) * b.lane(lane) - 1));
+        let found = Vector3::new(div(a, b), rem(a, b), modulo(a, b));
+        for lane in 0..WIDTH {
+            let (a, b) = (a.lane(lane), b.lane(lane));
+            assert_eq!(found.lane(lane), ivec3(a / b, a % b, a % b), "{a} / {b}");
+        }
+    }
+}
 
 macro_rules! floats {
     ($($test:ident: $type:ty),+) => {$(
