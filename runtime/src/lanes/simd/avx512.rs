@@ -209,25 +209,6 @@ vectorized! {
         Words::from_array(LANE_IDS)
     }
 
-    /// For each of sixteen lanes, the one of 32 that `index` names.
-    #[inline]
-    fn permute_two([low, high]: [__m512i; 2], index: __m512i) -> __m512i {
-        _mm512_permutex2var_epi32(low, index, high)
-    }
-
-    #[inline]
-    fn load(words: &[AtomicU32; 16]) -> __m512i {
-        let loaded;
-        // SAFETY: it reads the sixteen words of the array.
-        unsafe { asm!("vmovdqu32 {}, [{}]", out(zmm_reg) loaded, in(reg) words, options(pure, readonly, nostack, preserves_flags)) };
-        loaded
-    }
-
-    #[inline]
-    fn load_block(block: &[AtomicU32; BLOCK]) -> [__m512i; 2] {
-        halves!(h => load(&block.as_chunks().0[h]))
-    }
-
     /// Transposes the 4×4 words in each 128-bit quarter.
     #[inline]
     fn transpose([a, b, c, d]: [__m512i; 4]) -> [__m512i; 4] {
@@ -340,24 +321,16 @@ primitives! {
         Doubles(quarters!(q => cast(permute_two([words[0].0[q / 2], words[1].0[q / 2]], interleaved.0[q % 2]))))
     }
 
-    fn pick_from_windows(windows: [&[AtomicU32; WINDOW]; OCTETS], index: Words) -> Words {
-        let index = or(and(index, splat(15)), shl(and(lane_ids(), splat(8)), splat(1)));
-        Words(halves!(h => permute_two([load(windows[2 * h]), load(windows[2 * h + 1])], index.0[h])))
+    /// For each of sixteen lanes, the one of 32 that `index` names.
+    fn permute_two(both: [__m512i; 2], index: __m512i) -> __m512i {
+        _mm512_permutex2var_epi32(both[0], index, both[1])
     }
 
-    fn pick_from_block(block: &[AtomicU32; BLOCK], index: Words) -> Words {
-        permute(Words(load_block(block)), index)
-    }
-
-    fn pick_from_blocks(blocks: [&[AtomicU32; BLOCK]; OCTETS], index: Words) -> Words {
-        let picked = quarters!(q => permute_two(load_block(blocks[q]), index.0[q / 2]));
-        Words(halves!(h => _mm512_mask_blend_epi32(0xff00, picked[2 * h], picked[2 * h + 1])))
-    }
-
-    /// The compiler loads the windows only once.
-    fn pick_pairs(windows: [&[AtomicU32; WINDOW + 1]; OCTETS], index: Words) -> [Words; 2] {
-        let windows = quarters!(q => windows[q].first_chunk().expect("it has one to spare"));
-        halves!(next => pick_from_windows(windows, add(index, splat(next))))
+    fn load(words: &[AtomicU32; 16]) -> __m512i {
+        let loaded;
+        // SAFETY: it reads the sixteen words of the array.
+        unsafe { asm!("vmovdqu32 {}, [{}]", out(zmm_reg) loaded, in(reg) words, options(pure, readonly, nostack, preserves_flags)) };
+        loaded
     }
 
     fn load_spans(spans: [&[AtomicU32; 8]; OCTETS]) -> Words {
@@ -430,4 +403,35 @@ primitives! {
             unsafe { asm!("vmovdqu [{} + {} * 4], {}", in(reg) words.as_ptr(), in(reg) at, in(xmm_reg) row, options(nostack, preserves_flags)) }
         }
     }
+}
+
+// These are made of primitives, since as one each the compiler would not inline them behind many conditions.
+
+#[inline(always)]
+pub fn pick_from_windows(windows: [&[AtomicU32; WINDOW]; OCTETS], index: Words) -> Words {
+    let index = or(and(index, splat(15)), and(shl(Words::from_array(LANE_IDS), splat(1)), splat(16)));
+    Words(halves!(h => permute_two([load(windows[2 * h]), load(windows[2 * h + 1])], index.0[h])))
+}
+
+#[inline(always)]
+fn load_block(block: &[AtomicU32; BLOCK]) -> [__m512i; 2] {
+    halves!(h => load(&block.as_chunks().0[h]))
+}
+
+#[inline(always)]
+pub fn pick_from_block(block: &[AtomicU32; BLOCK], index: Words) -> Words {
+    permute(Words(load_block(block)), index)
+}
+
+#[inline(always)]
+pub fn pick_from_blocks(blocks: [&[AtomicU32; BLOCK]; OCTETS], index: Words) -> Words {
+    let [even, odd] = halves!(odd => Words(halves!(h => permute_two(load_block(blocks[2 * h + odd]), index.0[h]))));
+    select(from_bits(0xff00_ff00), odd, even)
+}
+
+/// The compiler loads the windows only once.
+#[inline(always)]
+pub fn pick_pairs(windows: [&[AtomicU32; WINDOW + 1]; OCTETS], index: Words) -> [Words; 2] {
+    let windows = quarters!(q => windows[q].first_chunk().expect("it has one to spare"));
+    halves!(next => pick_from_windows(windows, add(index, splat(next))))
 }

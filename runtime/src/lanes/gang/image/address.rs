@@ -54,6 +54,19 @@ pub(super) fn axis_inside(
     (texel, scaled - whole, less_than(Lanes::<u32>(texel.0), Lanes::spread(&last)))
 }
 
+/// The texel that a nearest filter reads along an axis, and the lanes for which that is right. Those are all if the address
+/// mode is a quick one, and otherwise those inside the level.
+#[inline(always)]
+pub(super) fn axis_nearest(sampling: &Sampling, axis: usize, coordinate: Real, size: u32) -> (Int, Mask) {
+    let ((texel, _), last) = (unwrapped(sampling, axis, coordinate, Int::spread(&(size as i32)), 0.0), size - 1);
+    let texel = match sampling.sampler.address[axis] {
+        AddressMode::ClampToEdge => clamp(texel, Int::zero(), Int::spread(&(last as i32))),
+        AddressMode::Repeat if size & last == 0 => texel & last as i32,
+        _ => texel,
+    };
+    (texel, less_than(Lanes::<u32>(texel.0), Lanes::spread(&size)))
+}
+
 /// The texel at or before a coordinate and the next, both wrapped (-1 is the border, or off a
 /// cube's face), and the weight of the second.
 #[inline(always)]

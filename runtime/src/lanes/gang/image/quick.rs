@@ -2,7 +2,7 @@
 //! give `None` for anything else.
 
 use super::super::value::{Lanes, Mask, Varied};
-use super::address::{axis, in_layer};
+use super::address::{axis_nearest, in_layer};
 use super::detail::is_magnified;
 use super::filter::LaneSampling;
 use super::sample::vectorizable;
@@ -11,7 +11,6 @@ use crate::image::codec::Codec;
 use crate::image::common::Common;
 use crate::image::filter::Sampling;
 use crate::image::{Filter, ImageDim, Reduction};
-use crate::math::less_than;
 
 /// A linear sample inside a 2D image of RGBA8 that has one level and no layers.
 #[inline(always)]
@@ -52,15 +51,15 @@ pub(super) fn sample(lookup: &LaneLookup, codec: &Codec) -> Option<Color> {
             sampling.blend_finite(codec, &square, weights)
         }
         (Filter::Nearest, ImageDim::D2) => {
-            let ([x, _], _) = axis(&scalar, 0, at.x, &levels, 0.0);
-            let ([y, _], _) = axis(&scalar, 1, at.y, &levels, 0.0);
-            let is_border = less_than(x | y, Int::zero());
-            if (lookup.active & is_border).any() {
+            let [width, height, _] = view.shape.extent;
+            let (x, x_is_right) = axis_nearest(&scalar, 0, at.x, width);
+            let (y, y_is_right) = axis_nearest(&scalar, 1, at.y, height);
+            if (lookup.active & !(x_is_right & y_is_right)).any() {
                 return None;
             }
-            let number = in_layer(&scalar, at, &levels).1 + y * levels.extent[0] + x;
-            let (texel, mut color) =
-                (sampling.texel(codec, Lanes(is_border.choose(Int::zero(), number).0)), Color::zero());
+            // The loads confine the numbers of the inactive lanes.
+            let number = in_layer(&scalar, at, &levels).1 + x + y * width as i32;
+            let (texel, mut color) = (sampling.texel(codec, Lanes(number.0)), Color::zero());
             each_component!(component => {
                 if lookup.wanted >> component & 1 != 0 {
                     [color[component]] = sampling.component(codec, &texel, component, false);

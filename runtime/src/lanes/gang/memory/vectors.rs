@@ -92,18 +92,20 @@ fn relative(index: Lanes<u32>) -> (Lanes<u32>, [u32; OCTETS]) {
 /// The `N` words at `base + start` for each octet, if all are within `words`.
 #[inline(always)]
 fn spans<const N: usize>(words: &[AtomicU32], base: u64, starts: [u32; OCTETS]) -> Option<[&[AtomicU32; N]; OCTETS]> {
-    let mut is_outside = false;
-    for start in starts {
-        is_outside |= base + u64::from(start) + N as u64 > words.len() as u64;
-    }
-    if is_outside {
-        return None;
-    }
-    let mut spans = [words[(base + u64::from(starts[0])) as usize..].first_chunk()?; OCTETS];
+    let mut spans = [span(words, base + u64::from(starts[0]))?; OCTETS];
     for octet in 1..OCTETS {
-        spans[octet] = words[(base + u64::from(starts[octet])) as usize..].first_chunk()?;
+        spans[octet] = span(words, base + u64::from(starts[octet]))?;
     }
     Some(spans)
+}
+
+#[inline(always)]
+fn span<const N: usize>(words: &[AtomicU32], start: u64) -> Option<&[AtomicU32; N]> {
+    if start + N as u64 > words.len() as u64 {
+        std::hint::cold_path();
+        return None;
+    }
+    words[start as usize..].first_chunk()
 }
 
 /// If the lanes of each octet have consecutive pairs of words: the spans of the lower half of the lanes, and of the upper.
