@@ -13,12 +13,14 @@ pub(crate) enum Common {
     Float32,
     Float32x2,
     Float32x4,
+    Uint32,
+    Sint32,
 }
 
 impl Common {
     pub(crate) fn of(codec: &Codec) -> Option<Self> {
         use Common::*;
-        [Unorm8, Unorm8x4, Srgb8x4, Float16, Float16x2, Float16x4, Float32, Float32x2, Float32x4]
+        [Unorm8, Unorm8x4, Srgb8x4, Float16, Float16x2, Float16x4, Float32, Float32x2, Float32x4, Uint32, Sint32]
             .into_iter()
             .find(|it| it.codec() == *codec)
     }
@@ -34,6 +36,8 @@ impl Common {
             Self::Float32 => (Numeric::Sfloat, 32, 1),
             Self::Float32x2 => (Numeric::Sfloat, 32, 2),
             Self::Float32x4 => (Numeric::Sfloat, 32, 4),
+            Self::Uint32 => (Numeric::Uint, 32, 1),
+            Self::Sint32 => (Numeric::Sint, 32, 1),
         };
         let (mut fields, mut component) = ([Field { offset: 0, bits: 0 }; 4], 0);
         while component < count {

@@ -59,8 +59,9 @@ fn inline_lookups(callees_first: &[Id<Function>], module: &mut Module) {
         Op::Image(image) if matches!(image.action, ImageAction::Sample | ImageAction::Fetch | ImageAction::Read) => {
             let shape = uses[image.image].shape;
             let has = |operand| image.operands.contains(&operand);
-            let is_plain = (shape.dim, shape.arrayed, shape.multisampled, shape.texel)
-                == (ImageDim::D2, false, false, Scalar::F32);
+            let is_word = matches!(shape.texel, Scalar::I32 | Scalar::U32) && image.action != ImageAction::Sample;
+            let is_plain = (shape.dim, shape.arrayed, shape.multisampled) == (ImageDim::D2, false, false)
+                && (is_word || shape.texel == Scalar::F32);
             is_plain && has(ImageOperand::ActiveLanes) && !has(ImageOperand::DepthReference)
         }
         _ => false,

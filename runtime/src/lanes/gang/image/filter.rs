@@ -120,11 +120,16 @@ impl LaneSampling<'_> {
         values
     }
 
-    /// The texels and the weights of a linear filter of a 2D image's first level, unless a lane is at an edge. `first` is
+    /// The texels and the weights of a linear filter of a 2D level of this `extent`, unless a lane is at an edge. `first` is
     /// the number of the layer's first texel.
     #[inline(always)]
-    pub(super) fn square_inside(&self, at: Vector2<Real>, first: Int, has_modes: bool) -> Option<(Square, [Real; 2])> {
-        let [width, height, _] = self.scalar.view.shape.extent;
+    pub(super) fn square_inside(
+        &self,
+        at: Vector2<Real>,
+        [width, height, _]: [u32; 3],
+        first: Int,
+        has_modes: bool,
+    ) -> Option<(Square, [Real; 2])> {
         let (x, alpha, x_inside) = axis_inside(self.scalar, 0, at.x, width, has_modes);
         let (y, beta, y_inside) = axis_inside(self.scalar, 1, at.y, height, has_modes);
         if (self.lookup.active & !(x_inside & y_inside)).any() {
@@ -137,10 +142,10 @@ impl LaneSampling<'_> {
 
     /// Likewise for a 3D image: the nearer four texels, and the weights.
     #[inline(always)]
-    pub(super) fn cube_inside(&self, at: Vector3<Real>, first: Int) -> Option<(Square, [Real; 3])> {
-        let [width, height, depth] = self.scalar.view.shape.extent;
+    pub(super) fn cube_inside(&self, at: Vector3<Real>, extent: [u32; 3], first: Int) -> Option<(Square, [Real; 3])> {
+        let [width, height, depth] = extent;
         let (z, gamma, z_inside) = axis_inside(self.scalar, 2, at.z, depth, true);
-        let (square, [alpha, beta]) = self.square_inside(at.xy(), first + z * (width * height) as i32, true)?;
+        let (square, [alpha, beta]) = self.square_inside(at.xy(), extent, first + z * (width * height) as i32, true)?;
         if (self.lookup.active & !z_inside).any() { None } else { Some((square, [alpha, beta, gamma])) }
     }
 
@@ -151,12 +156,12 @@ impl LaneSampling<'_> {
         &self,
         codec: &Codec,
         square: &Square,
+        [width, height, _]: [u32; 3],
         weights: [Real; AXES],
     ) -> Option<Color> {
         let (wanted, alpha, beta) = (self.lookup.wanted, weights[0], Some(weights[1]));
         let mut color = self.blend_square(codec, square, None, wanted, alpha, beta);
         if let Some(&gamma) = weights.get(2) {
-            let [width, height, _] = self.scalar.view.shape.extent;
             let farther = square.moved(Int::spread(&((width * height) as i32)));
             color = lerp(color, self.blend_square(codec, &farther, None, wanted, alpha, beta), gamma);
         }

@@ -7,7 +7,7 @@ use super::detail::is_magnified;
 use super::filter::LaneSampling;
 use super::sample::vectorizable;
 use super::{Color, Int, LaneLookup, Levels, each_component};
-use crate::image::codec::Codec;
+use crate::image::codec::{Codec, Numeric};
 use crate::image::common::Common;
 use crate::image::filter::Sampling;
 use crate::image::{Filter, ImageDim, Reduction};
@@ -26,32 +26,47 @@ pub(super) fn sample_of_plain_bytes(lookup: &LaneLookup) -> Option<Color> {
         return None;
     }
     let sampling = LaneSampling { scalar: &scalar, lookup, fallback: Mask::zero() };
-    let (square, weights) = sampling.square_inside(at.xy(), Int::spread(&(view.levels[0].first as i32)), true)?;
-    sampling.blend_finite(&const { Common::Unorm8x4.codec() }, &square, weights)
+    let (square, weights) =
+        sampling.square_inside(at.xy(), view.shape.extent, Int::spread(&(view.levels[0].first as i32)), true)?;
+    sampling.blend_finite(&const { Common::Unorm8x4.codec() }, &square, view.shape.extent, weights)
 }
 
-/// A sample of the first level alone: a nearest one in two dimensions, or a linear one that touches no edge.
+/// Where the lanes of a sample all read one level.
+#[derive(Clone, Copy)]
+pub(super) struct InLevel<'a> {
+    pub(super) at: &'a Color,
+    pub(super) level: usize,
+    pub(super) filter: Filter,
+}
+
+/// A nearest sample in two dimensions, or a linear one that touches no edge. Without a `place` it is the whole of the
+/// lookup, which must then need the first level alone.
 #[inline(always)]
-pub(super) fn sample(lookup: &LaneLookup, codec: &Codec) -> Option<Color> {
-    let (scalar, at) = vectorizable(lookup)?;
+pub(super) fn sample(lookup: &LaneLookup, place: Option<&InLevel>, codec: &Codec) -> Option<Color> {
+    let (scalar, at) = vectorizable(lookup).filter(|_| is_float(codec))?;
     let Sampling { view, sampler, .. } = scalar;
     let has_one_way = view.shape.levels == 1 && sampler.min == sampler.mag;
-    if sampler.max_anisotropy != 1.0 || !(has_one_way || is_magnified(&scalar, lookup)) {
-        return None;
-    }
-    let (sampling, levels) = (LaneSampling { scalar: &scalar, lookup, fallback: Mask::zero() }, Levels::of(view, 0));
-    match (sampler.mag, view.shape.dim) {
+    let InLevel { at, level, filter } = match place {
+        Some(place) => *place,
+        None if sampler.max_anisotropy == 1.0 && (has_one_way || is_magnified(&scalar, lookup)) => {
+            InLevel { at, level: 0, filter: sampler.mag }
+        }
+        None => return None,
+    };
+    let (sampling, levels) =
+        (LaneSampling { scalar: &scalar, lookup, fallback: Mask::zero() }, Levels::of(view, level));
+    let extent @ [width, height, _] = view.levels[level].extent;
+    match (filter, view.shape.dim) {
         (Filter::Linear, dim @ (ImageDim::D2 | ImageDim::Cube)) => {
             let (at, first) = in_layer(&scalar, at, &levels);
-            let (square, weights) = sampling.square_inside(at.xy(), first, dim == ImageDim::D2)?;
-            sampling.blend_finite(codec, &square, weights)
+            let (square, weights) = sampling.square_inside(at.xy(), extent, first, dim == ImageDim::D2)?;
+            sampling.blend_finite(codec, &square, extent, weights)
         }
         (Filter::Linear, ImageDim::D3) => {
-            let (square, weights) = sampling.cube_inside(at.xyz(), levels.first)?;
-            sampling.blend_finite(codec, &square, weights)
+            let (square, weights) = sampling.cube_inside(at.xyz(), extent, levels.first)?;
+            sampling.blend_finite(codec, &square, extent, weights)
         }
         (Filter::Nearest, ImageDim::D2) => {
-            let [width, height, _] = view.shape.extent;
             let (x, x_is_right) = axis_nearest(&scalar, 0, at.x, width);
             let (y, y_is_right) = axis_nearest(&scalar, 1, at.y, height);
             if (lookup.active & !(x_is_right & y_is_right)).any() {
@@ -74,13 +89,14 @@ pub(super) fn sample(lookup: &LaneLookup, codec: &Codec) -> Option<Color> {
 /// A gather in two dimensions that touches no edge.
 #[inline(always)]
 pub(super) fn gather(lookup: &LaneLookup, codec: &Codec) -> Option<Color> {
-    let (scalar, at) = vectorizable(lookup)?;
+    let (scalar, at) = vectorizable(lookup).filter(|_| is_float(codec))?;
     let sampling = LaneSampling { scalar: &scalar, lookup, fallback: Mask::zero() };
     if !sampling.is_plain_gather() {
         return None;
     }
     let first = in_layer(&scalar, at, &Levels::of(scalar.view, 0)).1;
-    let texels = sampling.square_inside(at.xy(), first, true)?.0.load(scalar.view, codec, None);
+    let texels =
+        sampling.square_inside(at.xy(), scalar.view.shape.extent, first, true)?.0.load(scalar.view, codec, None);
     each_component!(component => {
         if (scalar.operands.component & 3) as usize == component {
             let [top_left, top_right, bottom_left, bottom_right] = sampling.component(codec, &texels, component, false);
@@ -88,4 +104,10 @@ pub(super) fn gather(lookup: &LaneLookup, codec: &Codec) -> Option<Color> {
         }
     });
     None
+}
+
+/// Integers are never sampled in lanes, so their codecs need no code here.
+#[inline(always)]
+fn is_float(codec: &Codec) -> bool {
+    !matches!(codec.numeric, Numeric::Uint | Numeric::Sint)
 }

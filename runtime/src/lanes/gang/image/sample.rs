@@ -5,20 +5,26 @@ use super::super::value::{Lanes, Mask, Varied};
 use super::address::{axis, in_layer};
 use super::detail::{choose_levels, squared_scale};
 use super::filter::LaneSampling;
+use super::quick::InLevel;
 use super::{ALL_COMPONENTS, Color, Int, LaneLookup, Levels, Real, codec, is_dense, is_finite, lerp, quick, real};
 use crate::image::codec::Codec;
 use crate::image::filter::Sampling;
 use crate::image::lookup::Lookup;
-use crate::image::{ImageDim, Reduction};
+use crate::image::{Filter, ImageDim, Reduction};
 use crate::math::{Vec4, ceil, equal, greater_than, less_than, less_than_equal, log2, min, sqrt};
 
 #[inline(always)]
 pub(super) fn sample(lookup: &LaneLookup) -> Color {
+    sample_quickly(lookup, None, &mut || sample_anywhere(lookup))
+}
+
+#[inline(never)]
+fn sample_quickly(lookup: &LaneLookup, place: Option<&InLevel>, otherwise: &mut dyn FnMut() -> Color) -> Color {
     quickly(
         lookup,
         #[inline(always)]
-        |codec| quick::sample(lookup, codec),
-        sample_anywhere,
+        move |codec| quick::sample(lookup, place, codec),
+        otherwise,
     )
 }
 
@@ -29,26 +35,26 @@ pub(super) fn gather(lookup: &LaneLookup) -> Color {
         lookup,
         #[inline(always)]
         |codec| quick::gather(lookup, codec),
-        gather_anywhere,
+        &mut || gather_anywhere(lookup),
     )
 }
 
-/// The result of `quick` if the view has a common codec and that has one, and otherwise that of `anywhere`.
+/// The result of `quick`, if the view has a common codec and that gives one.
 #[inline(always)]
 fn quickly(
     lookup: &LaneLookup,
     quick: impl FnOnce(&Codec) -> Option<Color>,
-    anywhere: fn(&LaneLookup) -> Color,
+    otherwise: &mut dyn FnMut() -> Color,
 ) -> Color {
     let Some(common) = lookup.scalar.view_without_fault().and_then(|view| view.derived.common) else {
-        return anywhere(lookup);
+        return otherwise();
     };
     codec::with_constant(
         common,
         #[inline(always)]
         move |codec| match quick(codec) {
             Some(color) => color,
-            None => anywhere(lookup),
+            None => otherwise(),
         },
     )
 }
@@ -127,12 +133,8 @@ impl LaneSampling<'_> {
         let detail = self.scalar.detail();
         let filter = if detail.lod > 0.0 { sampler.min } else { sampler.mag };
         let (level, weight) = (detail.level as usize, detail.level - detail.level as usize as f32);
-        let color = self.in_level(at, &Levels::of(view, level), filter);
-        if weight == 0.0 {
-            color
-        } else {
-            lerp(color, self.in_level(at, &Levels::of(view, level + 1), filter), real(weight))
-        }
+        let color = self.in_one_level(at, level, filter);
+        if weight == 0.0 { color } else { lerp(color, self.in_one_level(at, level + 1, filter), real(weight)) }
     }
 
     /// Whether a gather reads a 2×2 square of the first level of a 2D image.
@@ -164,7 +166,7 @@ impl LaneSampling<'_> {
 
     #[inline(always)]
     fn with_varying_detail(&mut self, lookup: &LaneLookup, at: &Color) -> Color {
-        let Sampling { sampler, operands, .. } = *self.scalar;
+        let Sampling { view, sampler, operands, .. } = *self.scalar;
         let mut base = lookup.lod.unwrap_or(real(operands.lod));
         let (mut taps, mut axis) = (real(1.0), Color::zero());
         if let Some([dx, dy]) = &lookup.gradients {
@@ -191,7 +193,7 @@ impl LaneSampling<'_> {
             let mut color = self.filtered(&moved, level, minified);
             let between = !equal(weight, Real::zero());
             if (self.lookup.active & between).any() {
-                let next = self.filtered(&moved, between.choose(level + 1, level), minified);
+                let next = self.filtered(&moved, min(level + 1, Lanes::spread(&(view.shape.levels - 1))), minified);
                 color = between.choose(lerp(color, next, weight), color);
             }
             combined = if tap == 1.0 {
@@ -210,13 +212,34 @@ impl LaneSampling<'_> {
     #[inline(always)]
     fn filtered(&mut self, at: &Color, level: Lanes<u32>, minified: Mask) -> Color {
         let Sampling { view, sampler, .. } = *self.scalar;
-        let levels = Levels::new(view, level, self.lookup.active);
-        if sampler.min == sampler.mag || !(self.lookup.active & !minified).any() {
-            self.in_level(at, &levels, sampler.min)
-        } else if !(self.lookup.active & minified).any() {
-            self.in_level(at, &levels, sampler.mag)
+        let active = self.lookup.active;
+        let filter = if sampler.min == sampler.mag || !(active & !minified).any() {
+            Some(sampler.min)
         } else {
-            minified.choose(self.in_level(at, &levels, sampler.min), self.in_level(at, &levels, sampler.mag))
+            (!(active & minified).any()).then_some(sampler.mag)
+        };
+        let first = active.first(level);
+        if let Some(filter) = filter
+            && !(active & !equal(level, Lanes::spread(&first))).any()
+        {
+            return self.in_one_level(at, first as usize, filter);
         }
+        let levels = Levels::new(view, level, active);
+        match filter {
+            Some(filter) => self.in_level(at, &levels, filter),
+            None => minified.choose(self.in_level(at, &levels, sampler.min), self.in_level(at, &levels, sampler.mag)),
+        }
+    }
+
+    #[inline(always)]
+    fn in_one_level(&mut self, at: &Color, level: usize, filter: Filter) -> Color {
+        let (lookup, view) = (self.lookup, self.scalar.view);
+        let mut otherwise = || {
+            simd::outlined(
+                #[inline(always)]
+                || self.in_level(at, &Levels::of(view, level), filter),
+            )
+        };
+        sample_quickly(lookup, Some(&InLevel { at, level, filter }), &mut otherwise)
     }
 }

@@ -2,8 +2,8 @@
 
 use super::super::memory::scatter_words;
 use super::super::simd::{self, Words};
-use super::super::value::{Lane, Lanes, Mask, Uniform, Varied, Varying};
-use super::{Color, Int, LaneLookup, Levels, codec, each_component, is_dense, load};
+use super::super::value::{Lane, Lanes, Mask, Varied, Varying};
+use super::{Int, LaneLookup, Levels, codec, each_component, is_dense, load};
 use crate::image::codec::Codec;
 use crate::image::common::Common;
 use crate::image::lookup::Lookup;
@@ -11,24 +11,30 @@ use crate::image::view::View;
 use crate::image::{Texel, blocks};
 use crate::math::convert::Components as Value;
 use crate::math::traits::Number;
-use crate::math::{UVec4, Vec4, Vector4};
+use crate::math::{UVec4, Vector4};
 
 impl LaneLookup<'_> {
-    /// [`Self::fetch`] of floats with the commonest cases in line, which is quicker but is compiled at each use.
+    /// [`Self::fetch`] with the commonest cases in line, which is quicker but is compiled at each use.
     #[inline(always)]
-    pub fn fetch_inlined<T: Uniform<Varying = Color>>(&self) -> Varying<T> {
+    pub fn fetch_inlined<T: Texel + Value<Scalar: Lane<Register = Words>>>(&self) -> Vector4<Lanes<T::Scalar>>
+    where
+        Vector4<T::Scalar>: Texel,
+    {
         self.read_inlined::<T>()
     }
 
     /// Likewise for [`Self::read`].
     #[inline(always)]
-    pub fn read_inlined<T: Uniform<Varying = Color>>(&self) -> Varying<T> {
-        if let Some([x, y, z, w]) = self.read_plain() {
-            return Color::new(Lanes(x), Lanes(y), Lanes(z), Lanes(w));
+    pub fn read_inlined<T: Texel + Value<Scalar: Lane<Register = Words>>>(&self) -> Vector4<Lanes<T::Scalar>>
+    where
+        Vector4<T::Scalar>: Texel,
+    {
+        if let Some([x, y, z, w]) = self.read_plain::<T::Scalar>() {
+            return Vector4::new(Lanes(x), Lanes(y), Lanes(z), Lanes(w));
         }
         // Only the copies have their addresses taken, so nothing is stored on the way to the quick case.
-        let color = LaneLookup { scalar: &self.scalar.clone(), ..*self }.read::<Vec4>();
-        Color::new(color.x, color.y, color.z, color.w)
+        let texel = LaneLookup { scalar: &self.scalar.clone(), ..*self }.read::<T>();
+        Vector4::new(texel.x, texel.y, texel.z, texel.w)
     }
 
     /// The view, its codec and the number of each texel, if all lie inside one level of a plain 2D image.
@@ -47,15 +53,23 @@ impl LaneLookup<'_> {
     }
 
     #[inline(always)]
-    fn read_plain(&self) -> Option<[Words; 4]> {
+    fn read_plain<T: Lane>(&self) -> Option<[Words; 4]> {
         let (view, common, number) = self.locate_plain()?;
-        Some(match common {
-            Common::Unorm8x4 => decoded(view, &const { Common::Unorm8x4.codec() }, number, self.wanted),
-            Common::Float16x4 => decoded(view, &const { Common::Float16x4.codec() }, number, self.wanted),
-            Common::Float32 => decoded(view, &const { Common::Float32.codec() }, number, self.wanted),
-            Common::Float32x4 => decoded(view, &const { Common::Float32x4.codec() }, number, self.wanted),
-            _ => return None,
-        })
+        macro_rules! one_of {
+            ($($name:ident)+) => {
+                match common {
+                    $(Common::$name => Some(decoded(view, &const { Common::$name.codec() }, number, self.wanted)),)+
+                    _ => None,
+                }
+            };
+        }
+        if T::IS_FLOAT {
+            one_of!(Unorm8x4 Float16x4 Float32 Float32x4)
+        } else if T::SIGNED {
+            one_of!(Sint32)
+        } else {
+            one_of!(Uint32)
+        }
     }
 
     #[inline(always)]

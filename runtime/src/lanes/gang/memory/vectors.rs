@@ -186,6 +186,17 @@ fn load_from_blocks(words: &[AtomicU32], index: Lanes<u32>, count: usize) -> Opt
     Some(loaded)
 }
 
+/// One word for each lane, if two blocks hold all those of an octet, as they do for a member of neighbouring structs.
+#[inline(always)]
+fn load_from_two_blocks(words: &[AtomicU32], step: Lanes<u32>, starts: [u32; OCTETS]) -> Option<Words> {
+    if BLOCK < 8 * 4 || !step.less_than(Lanes::spread(&(2 * BLOCK as u32))).all() {
+        return None;
+    }
+    let (second, first) = (spans(words, BLOCK as u64, starts)?, spans(words, 0, starts)?);
+    let is_in_first = step.less_than(Lanes::spread(&(BLOCK as u32)));
+    Some(simd::select(is_in_first.0, simd::pick_from_blocks(first, step.0), simd::pick_from_blocks(second, step.0)))
+}
+
 /// The 2×2 texels of a bilinear filter, where each is a word: the two words from each index on, and the two that lie a
 /// `row` further. It is quickest where the lanes of each octet lie within one window.
 #[inline(always)]
@@ -281,6 +292,7 @@ pub(crate) fn gather_words(words: &[AtomicU32], index: Lanes<u32>, count: usize)
         let (step, starts) = relative(index);
         let word = match spans(words, 0, starts) {
             Some(windows) if (step & !(WINDOW as u32 - 1)).equal(Lanes::zero()).all() => pick(windows, step.0),
+            _ if let Some(word) = load_from_two_blocks(words, step, starts) => word,
             _ => simd::gather(words, index.0),
         };
         return [word, splat(0), splat(0), splat(0)];

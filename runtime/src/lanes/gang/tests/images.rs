@@ -143,6 +143,10 @@ fn neighbouring_lookups_give_the_scalar_bits() {
         }
         let mut lanes = uniform.component(random.below(4) as i32).lanes(active);
         lanes.at(at).texel(texel).wanted(wanted);
+        if random.below(3) == 0 {
+            let least = random.pick(&[0.0, 0.8, 1.0, 1.7]);
+            lanes.lod(of_lanes(|lane| least + (lane % 3) as f32 / 8.0));
+        }
         let found = [
             lanes.sample::<Vec4>(),
             lanes.sample_inlined::<Vec4>(),
@@ -183,14 +187,15 @@ macro_rules! storage {
                     lanes.level(level);
                 }
                 lanes.texel(texel).write(values);
-                let read = lanes.read::<Vector4<$scalar>>();
+                let (read, inlined) = (lanes.read::<Vector4<$scalar>>(), lanes.read_inlined::<Vector4<$scalar>>());
                 let mut scalar = copy.lookup(&usage, SITE);
                 for lane in 0..WIDTH {
                     scalar.texel(texel.lane(lane)).level(level.lane(lane)).write(values.lane(lane));
                 }
                 assert_eq!(image.to_bytes(), copy.to_bytes(), "{format}");
                 for lane in 0..WIDTH {
-                    assert!(is_same(read.lane(lane), scalar.texel(texel.lane(lane)).level(level.lane(lane)).read()), "{format}");
+                    let expected = scalar.texel(texel.lane(lane)).level(level.lane(lane)).read();
+                    assert!(is_same(read.lane(lane), expected) && is_same(inlined.lane(lane), expected), "{format}");
                 }
             }
         }
@@ -200,5 +205,5 @@ macro_rules! storage {
 storage! {
     floats_are_read_and_written_alike: f32, Float, FLOAT_FORMATS;
     signed_integers_are_read_and_written_alike: i32, Int, [Format::R8G8Sint, Format::R16G16B16A16Sint, Format::R32Sint];
-    unsigned_integers_are_read_and_written_alike: u32, Uint, [Format::R8Uint, Format::A2B10G10R10UintPack32, Format::R32G32B32A32Uint];
+    unsigned_integers_are_read_and_written_alike: u32, Uint, [Format::R8Uint, Format::A2B10G10R10UintPack32, Format::R32Uint, Format::R32G32B32A32Uint];
 }

@@ -22,7 +22,7 @@ fn some_lanes(random: &mut Random) -> Mask {
 
 /// Indices below `length` that are equal, consecutive, evenly spaced or scattered, perhaps with gaps between octets.
 fn indices(random: &mut Random, length: usize) -> [u32; WIDTH] {
-    let (first, stride) = (random.below(length), random.pick(&[0, 1, 1, 1, 2, 3, 99]));
+    let (first, stride) = (random.below(length), random.pick(&[0, 1, 1, 1, 2, 3, 8, 99]));
     let gap = random.pick(&[0, 0, 4, 9]);
     std::array::from_fn(|lane| {
         ((first + if stride == 99 { random.below(length) } else { lane * stride + lane / 8 * gap }) % length) as u32
