@@ -5,6 +5,7 @@ use super::codec::{Codec, Field, Numeric};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Common {
     Unorm8,
+    Unorm8x2,
     Unorm8x4,
     Srgb8x4,
     Float16,
@@ -20,14 +21,18 @@ pub(crate) enum Common {
 impl Common {
     pub(crate) fn of(codec: &Codec) -> Option<Self> {
         use Common::*;
-        [Unorm8, Unorm8x4, Srgb8x4, Float16, Float16x2, Float16x4, Float32, Float32x2, Float32x4, Uint32, Sint32]
-            .into_iter()
-            .find(|it| it.codec() == *codec)
+        [
+            Unorm8, Unorm8x2, Unorm8x4, Srgb8x4, Float16, Float16x2, Float16x4, Float32, Float32x2, Float32x4, Uint32,
+            Sint32,
+        ]
+        .into_iter()
+        .find(|it| it.codec() == *codec)
     }
 
     pub(crate) const fn codec(self) -> Codec {
         let (numeric, bits, count) = match self {
             Self::Unorm8 => (Numeric::Unorm, 8, 1),
+            Self::Unorm8x2 => (Numeric::Unorm, 8, 2),
             Self::Unorm8x4 => (Numeric::Unorm, 8, 4),
             Self::Srgb8x4 => (Numeric::Srgb, 8, 4),
             Self::Float16 => (Numeric::Sfloat, 16, 1),

@@ -399,6 +399,13 @@ impl<'a> Lookup<'a> {
         }
     }
 
+    /// Whether the variable has three coordinates, as a 3D image and an array of 2D ones do.
+    #[cfg(feature = "lanes")]
+    #[inline(always)]
+    pub(crate) fn has_slices(&self) -> bool {
+        self.usage.arrayed || self.usage.dim == ImageDim::D3
+    }
+
     /// [`Self::sampling`] without its faults. It doesn't ask for a compare operator.
     #[cfg(feature = "lanes")]
     #[inline(always)]

@@ -50,7 +50,7 @@ pub(crate) struct Derived {
     /// `None` also if there is a swizzle.
     #[cfg(feature = "lanes")]
     pub(crate) common: Option<Common>,
-    /// The same, but only of a 2D view without layers or samples, whose words an `i32` can number.
+    /// The same, but only of a 2D or 3D view without samples, whose words an `i32` can number.
     #[cfg(feature = "lanes")]
     pub(crate) plain: Option<Common>,
 }
@@ -68,7 +68,7 @@ impl View {
             common,
             #[cfg(feature = "lanes")]
             plain: common.filter(|_| {
-                (dim, arrayed, samples) == (super::ImageDim::D2, false, 1)
+                matches!((dim, samples), (super::ImageDim::D2 | super::ImageDim::D3, 1))
                     && self.store.words.len() <= i32::MAX as usize
             }),
         };

@@ -15,7 +15,7 @@ const INLINED_COST_OF_ONE_CALL: usize = 600;
 /// A shader gets the inlined transcendentals if it applies them to no more components than this in all.
 const INLINED_COMPONENTS: u32 = 48;
 
-/// Likewise its samples and reads of 2D images, if it has no more than this many.
+/// Likewise its samples and reads of images, if it has no more than this many.
 const INLINED_LOOKUPS: usize = 12;
 
 /// Straight code gets a `BlockBreak` each time that it has cost this much. LLVM's time for one basic block
@@ -59,9 +59,16 @@ fn inline_lookups(callees_first: &[Id<Function>], module: &mut Module) {
         Op::Image(image) if matches!(image.action, ImageAction::Sample | ImageAction::Fetch | ImageAction::Read) => {
             let shape = uses[image.image].shape;
             let has = |operand| image.operands.contains(&operand);
-            let is_word = matches!(shape.texel, Scalar::I32 | Scalar::U32) && image.action != ImageAction::Sample;
-            let is_plain = (shape.dim, shape.arrayed, shape.multisampled) == (ImageDim::D2, false, false)
-                && (is_word || shape.texel == Scalar::F32);
+            let is_plain = !shape.multisampled
+                && match image.action {
+                    ImageAction::Sample => {
+                        (shape.dim, shape.arrayed, shape.texel) == (ImageDim::D2, false, Scalar::F32)
+                    }
+                    _ => {
+                        matches!(shape.dim, ImageDim::D2 | ImageDim::D3)
+                            && matches!(shape.texel, Scalar::F32 | Scalar::I32 | Scalar::U32)
+                    }
+                };
             is_plain && has(ImageOperand::ActiveLanes) && !has(ImageOperand::DepthReference)
         }
         _ => false,

@@ -27,7 +27,7 @@ pub(super) fn with_constant<R>(common: Common, body: impl FnOnce(&Codec) -> R) -
             }
         };
     }
-    each!(Unorm8 Unorm8x4 Srgb8x4 Float16 Float16x2 Float16x4 Float32 Float32x2 Float32x4 Uint32 Sint32)
+    each!(Unorm8 Unorm8x2 Unorm8x4 Srgb8x4 Float16 Float16x2 Float16x4 Float32 Float32x2 Float32x4 Uint32 Sint32)
 }
 
 /// Calls `body` with the view's codec, as a constant if it is a common one.

@@ -21,7 +21,7 @@ pub(super) fn sample_of_plain_bytes(lookup: &LaneLookup) -> Option<Color> {
         & (view.shape.levels == 1)
         & ((sampler.min, sampler.mag, sampler.max_anisotropy) == (Filter::Linear, Filter::Linear, 1.0))
         & (sampler.reduction == Reduction::WeightedAverage)
-        & !(unnormalized | view.store.is_sparse() | lookup.compares());
+        & !(unnormalized | view.store.is_sparse() | lookup.compares() | lookup.scalar.has_slices());
     if !is_plain {
         return None;
     }

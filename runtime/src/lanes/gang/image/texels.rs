@@ -29,27 +29,32 @@ impl LaneLookup<'_> {
     where
         Vector4<T::Scalar>: Texel,
     {
-        if let Some([x, y, z, w]) = self.read_plain::<T::Scalar>() {
-            return Vector4::new(Lanes(x), Lanes(y), Lanes(z), Lanes(w));
+        if let Some(words) = self.read_plain::<T::Scalar>() {
+            return from_words(words);
         }
         // Only the copies have their addresses taken, so nothing is stored on the way to the quick case.
         let texel = LaneLookup { scalar: &self.scalar.clone(), ..*self }.read::<T>();
         Vector4::new(texel.x, texel.y, texel.z, texel.w)
     }
 
-    /// The view, its codec and the number of each texel, if all lie inside one level of a plain 2D image.
+    /// The view, its codec and the number of each texel, if all lie inside one level of a plain image.
     #[inline(always)]
     fn locate_plain(&self) -> Option<(&View, Common, Lanes<u32>)> {
         let (view, texel, operands) = (self.scalar.view_without_fault()?, self.texel.as_ref()?, &self.scalar.operands);
         let (common, level) = (view.derived.plain?, view.levels.get(operands.level as usize)?);
         let (x, y) = (unsigned(texel.x + operands.offset[0]), unsigned(texel.y + operands.offset[1]));
-        let [width, height, _] = level.extent;
-        let inside = x.less_than(Lanes::spread(&width)) & y.less_than(Lanes::spread(&height));
-        if self.level.is_some() | view.store.is_sparse() | (self.active & !inside).any() {
+        let [width, height, depth] = level.extent;
+        let (mut row, mut inside) = (y, x.less_than(Lanes::spread(&width)) & y.less_than(Lanes::spread(&height)));
+        if self.scalar.has_slices() {
+            let z = unsigned(texel.z + if view.shape.arrayed { 0 } else { operands.offset[2] });
+            inside &= z.less_than(Lanes::spread(&(depth * view.shape.layers)));
+            row += z * height;
+        }
+        if self.level.is_some() | (operands.sample != 0) | view.store.is_sparse() | (self.active & !inside).any() {
             return None;
         }
         // The loads confine the numbers of the inactive lanes, and the stores don't use them.
-        Some((view, common, y * width + (x + level.first as u32)))
+        Some((view, common, row * width + (x + level.first as u32)))
     }
 
     #[inline(always)]
@@ -99,6 +104,19 @@ impl LaneLookup<'_> {
 
     #[inline(never)]
     fn read_bits(&self, scalar: fn(&Lookup) -> UVec4) -> Varying<UVec4> {
+        let Some(common) = self.plain_codec() else { return self.read_anywhere(scalar) };
+        codec::with_constant(
+            common,
+            #[inline(always)]
+            move |codec| match self.locate_plain() {
+                Some((view, _, number)) => from_words(decoded(view, codec, number, self.wanted)),
+                None => self.read_anywhere(scalar),
+            },
+        )
+    }
+
+    #[inline(never)]
+    fn read_anywhere(&self, scalar: fn(&Lookup) -> UVec4) -> Varying<UVec4> {
         simd::outlined(
             #[inline(always)]
             || {
@@ -106,17 +124,17 @@ impl LaneLookup<'_> {
                 if let Some((view, number, inside)) = self.locate()
                     && codec::decodes(view)
                 {
-                    let decoded = codec::with_codec(
-                        view,
-                        #[inline(always)]
-                        |codec| decoded(view, codec, number, self.wanted_of(view)),
-                    );
-                    let [x, y, z, w] = codec::swizzled(view, decoded);
-                    (texel, fallback) = (Vector4::new(Lanes(x), Lanes(y), Lanes(z), Lanes(w)), self.active & !inside);
+                    texel = from_words(codec::swizzled(view, decoded(view, &view.codec, number, self.wanted_of(view))));
+                    fallback &= !inside;
                 }
                 self.with_fallback(fallback, texel, scalar)
             },
         )
+    }
+
+    #[inline(always)]
+    fn plain_codec(&self) -> Option<Common> {
+        self.scalar.view_without_fault()?.derived.plain
     }
 
     /// `T` has 32 bits.
@@ -131,7 +149,7 @@ impl LaneLookup<'_> {
 
     #[inline(never)]
     fn write_bits(&self, texel: &Varying<UVec4>, scalar: fn(&Lookup, UVec4)) {
-        let Some(common) = self.scalar.view_without_fault().and_then(|view| view.derived.plain) else {
+        let Some(common) = self.plain_codec() else {
             return self.write_anywhere(texel, scalar);
         };
         codec::with_constant(
@@ -193,6 +211,11 @@ impl LaneLookup<'_> {
         }
         (operands.sample == 0).then_some((view, inside.choose(unsigned(number), Lanes::zero()), inside))
     }
+}
+
+#[inline(always)]
+fn from_words<T: Lane<Register = Words>>([x, y, z, w]: [Words; 4]) -> Vector4<Lanes<T>> {
+    Vector4::new(Lanes(x), Lanes(y), Lanes(z), Lanes(w))
 }
 
 #[inline(always)]

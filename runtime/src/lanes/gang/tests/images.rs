@@ -12,7 +12,8 @@ tests!(
     unsigned_integers_are_read_and_written_alike,
 );
 
-const FLOAT_FORMATS: [Format; 18] = [
+const FLOAT_FORMATS: [Format; 19] = [
+    Format::R8G8Unorm,
     Format::R16G16Sfloat,
     Format::R32G32Sfloat,
     Format::R8Unorm,
@@ -118,7 +119,7 @@ fn sampling_gives_the_scalar_bits() {
 fn neighbouring_lookups_give_the_scalar_bits() {
     let mut random = seeded();
     for round in 0..1200 {
-        let format = random.pick(&FLOAT_FORMATS[..10]);
+        let format = random.pick(&FLOAT_FORMATS[..11]);
         let (shape, dim) = match round % 4 {
             0 => (Shape::d3(16, 5, 4), ImageDim::D3),
             1 => (Shape::cube(16), ImageDim::Cube),
@@ -176,7 +177,7 @@ macro_rules! storage {
                 let (image, usage) = image(&mut random, format, TexelKind::$kind);
                 // In every other round most images have all the texels, in a level that the lanes share.
                 let is_tame = round % 2 == 0;
-                let (limits, least) = if is_tame { ([4, 4, 1], 0) } else { ([6, 5, 3], -1) };
+                let (limits, least) = if is_tame { ([4, 4, random.pick(&[1, 3])], 0) } else { ([6, 5, 3], -1) };
                 let texel = of_lanes(|_| IVec3::from(limits.map(|limit| random.below(limit) as i32 + least)));
                 let level = of_lanes(|_| if is_tame { 0 } else { random.pick(&[0, 0, 0, 1, 5]) });
                 let values = of_lanes(|_| random.any::<Vector4<$scalar>>());
