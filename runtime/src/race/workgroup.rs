@@ -10,7 +10,7 @@ use crate::check::{Check, Site, Source, allow};
 
 /// What is wrong with an access.
 pub(crate) enum Problem {
-    Race(Conflict),
+    Race(Box<Conflict>),
     Uninitialized,
 }
 
@@ -94,7 +94,9 @@ impl WorkgroupShadow {
                 return None;
             }
             if is_recorded {
-                if !self.judge.examine(clock, granule, history, &event, &mut |conflict| found(Problem::Race(conflict)))
+                if !self
+                    .judge
+                    .examine(clock, granule, history, &event, &mut |conflict| found(Problem::Race(Box::new(conflict))))
                 {
                     return None;
                 }

@@ -11,7 +11,7 @@ use crate::image::view::View;
 use crate::image::{Texel, blocks};
 use crate::math::convert::Components as Value;
 use crate::math::traits::Number;
-use crate::math::{UVec4, Vector4};
+use crate::math::{UVec4, Vector4, equal};
 
 impl LaneLookup<'_> {
     /// [`Self::fetch`] with the commonest cases in line, which is quicker but is compiled at each use.
@@ -49,6 +49,8 @@ impl LaneLookup<'_> {
             let z = unsigned(texel.z + if view.shape.arrayed { 0 } else { operands.offset[2] });
             inside &= z.less_than(Lanes::spread(&(depth * view.shape.layers)));
             row += z * height;
+        } else {
+            inside &= equal(texel.z, Int::zero());
         }
         if self.level.is_some() | (operands.sample != 0) | view.store.is_sparse() | (self.active & !inside).any() {
             return None;
