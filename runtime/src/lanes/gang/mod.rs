@@ -9,6 +9,7 @@
 //! inlined into it. So everything here is either `#[inline(always)]` or goes through [`simd::outlined`],
 //! which has that attribute. A function that does neither still works, but runs some thirty times slower.
 
+mod attendance;
 mod bits;
 mod convert;
 mod draw;

@@ -63,6 +63,9 @@ impl<'a, P: Program> Iterator for Gangs<'a, P> {
             return None;
         }
         self.started = if has_fibers { 1 } else { gang + 1 };
+        if P::INFO.together {
+            handle.state.attendance.begin_workgroup(ids.present.bits());
+        }
         let state = State::new(handle, has_fibers, *subgroup_size, *subgroup_size);
         Some(Gang { shader: self.shader, workgroup, ids, state, active: ids.present })
     }

@@ -12,6 +12,7 @@ use std::cell::Cell;
 use std::cmp::Ordering;
 use std::ops::Range;
 
+use super::attendance::Attendance;
 use super::simd::{WIDTH, Words};
 use super::value::{Lanes, Mask, Varied};
 use crate::check::current;
@@ -67,6 +68,7 @@ pub(super) struct GangState {
     posted: Cell<(u32, u32)>,
     /// The calls and iterations that it is in.
     position: Position,
+    pub(super) attendance: Attendance,
 }
 
 impl GangState {
@@ -231,6 +233,7 @@ impl Scheduler {
             active: Cell::new(Mask::zero()),
             posted: Cell::default(),
             position: Position::default(),
+            attendance: Attendance::default(),
         };
         Self {
             states: std::iter::repeat_with(state).take(gangs).collect(),

@@ -44,10 +44,16 @@ impl<'a> State<'a> {
         pub fn is_terminated(&self) -> Mask = self.is_terminated;
         pub fn is_discarded(&self) -> Mask = self.is_discarded;
         pub fn progress(&self, _: Mask, step: &'static Step) -> () = if self.has_fibers { self.handle.state.enter(step) };
-        pub fn barrier(&self, active: Mask, step: &'static Step) -> () =
-            if self.has_fibers { self.handle.wait(Scope::Workgroup, active, step) };
         pub fn subgroup_barrier(&self, active: Mask, step: &'static Step) -> () =
             if self.has_fibers { self.handle.wait(Scope::Subgroup, active, step) };
+    }
+
+    #[inline(always)]
+    pub fn barrier(&self, active: Mask, step: &'static Step) {
+        self.handle.state.attendance.take(self.handle.gang, active.bits(), step);
+        if self.has_fibers {
+            self.handle.wait(Scope::Workgroup, active, step);
+        }
     }
 
     /// Ends the `active` lanes. Generated code then takes them out of every mask.

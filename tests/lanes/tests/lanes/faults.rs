@@ -7,6 +7,9 @@ use crate::agree;
 mod faulty {
     shader_runtime::include_shader!("shaders/faults.comp.spv", lanes);
 }
+mod barriers {
+    shader_runtime::include_shader!("shaders/barriers.comp.spv", lanes);
+}
 mod chain {
     shader_runtime::include_shader!("../end-to-end/shaders/checks/chain.comp.spv", lanes);
 }
@@ -38,6 +41,22 @@ fn robust_access_gives_the_same_values() {
 fn gangs_at_different_barriers_are_a_fault() {
     let message = agree(Options::new(), |options| run(9, options)).unwrap_err();
     assert!(message.contains("wait at different barriers"), "{message}");
+}
+
+#[test]
+fn lanes_that_miss_a_barrier_are_a_fault_if_they_come_to_another() {
+    let run = |kind, split| {
+        agree(Options::new(), |options| {
+            let shader = barriers::Shader { params: barriers::Params { kind, split }, data: Buffer::zeroed(48 * 4) };
+            let outcome = catch(|| shader.dispatch_with([2, 1, 1], options));
+            outcome.map(|()| shader.data.read().words).map_err(|fault| fault.message().contains("different barriers"))
+        })
+    };
+    for split in [3, 16] {
+        assert_eq!(run(0, split), Err(true));
+        assert_eq!(run(1, split).unwrap()[26], 2);
+    }
+    assert_eq!(run(2, 16).unwrap()[47], 23);
 }
 
 #[test]
