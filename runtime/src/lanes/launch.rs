@@ -67,7 +67,7 @@ pub(super) fn in_parallel(count: u64, options: &Options, work: &(dyn Fn(&Jobs) +
 /// intermediate value. The spare megabytes are for an unoptimised runtime, and for the closure that gives a
 /// render its inputs.
 pub(super) fn gang_stack<P: Program>(width: usize) -> StackSize {
-    StackSize { frames: frame_bytes::<P>().saturating_mul(width).min(512 << 20), spare: 8 << 20 }
+    StackSize { frames: frame_bytes::<P>().saturating_mul(width).min(512 << 20), spare: width << 20 }
 }
 
 /// Runs `body` on a stack of its own, since a thread's may be too small for a gang.

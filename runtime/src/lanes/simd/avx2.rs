@@ -269,12 +269,12 @@ primitives! {
         _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_or_si256(mask.0.0[0], mask.0.0[1]))) != 0
     }
 
-    /// Lanes 0 and 8.
+    /// The first lane of each octet.
     fn firsts(a: Words) -> [u32; 2] {
         halves!(h => _mm256_cvtsi256_si32(a.0[h]) as u32)
     }
 
-    /// For each lane, the lane of `a` that `index` names, modulo 16.
+    /// For each lane, the lane of `a` that `index` names, modulo [`WIDTH`].
     fn permute(a: Words, index: Words) -> Words {
         let [low, high] = halves!(from => Words(halves!(h => _mm256_permutevar8x32_epi32(a.0[from], index.0[h]))));
         by_sign(shl(index, splat(28)), high, low)
@@ -359,8 +359,7 @@ primitives! {
         min_signed(max_signed(sub(splat(158), exponent), splat(0)), splat(32))
     }
 
-    /// The first eight lanes pick from one window of words, and the other eight from a second. `index` counts modulo
-    /// [`WINDOW`].
+    /// Each octet picks from a window of words of its own. `index` counts modulo [`WINDOW`].
     fn pick_from_windows(windows: [&[AtomicU32; WINDOW]; 2], index: Words) -> Words {
         permute_within_eight(load_spans(windows), index)
     }
@@ -385,7 +384,7 @@ primitives! {
         _mm_prefetch::<_MM_HINT_T0>(words.as_ptr().wrapping_byte_add(offset).cast());
     }
 
-    /// Loads the first eight lanes from one span of words, and the other eight from a second.
+    /// Loads each octet from a span of words of its own.
     fn load_spans(spans: [&[AtomicU32; 8]; 2]) -> Words {
         Words(halves!(h => {
             let loaded;

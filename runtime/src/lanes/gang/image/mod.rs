@@ -1,7 +1,7 @@
 //! Sampling, reading and writing images for all lanes at once.
 //!
 //! Each step does the same operations as its counterpart in `crate::image`, so that the bits are the same.
-//! A lane that meets anything unusual (a cube's edge, an infinite texel, a rare format) falls back to the
+//! A lane that meets anything unusual (a cube's corner, an infinite texel, a rare format) falls back to the
 //! scalar code. A mask named `fallback` has those lanes.
 
 mod address;

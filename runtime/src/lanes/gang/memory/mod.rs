@@ -1,8 +1,7 @@
 //! Loads and stores at an address for each lane.
 //!
-//! There are three paths. Scalars at neighbouring addresses take one inlined vector access. Any other
-//! access in bounds is a gather or a scatter. The rest goes lane by lane to the scalar code,
-//! which reports the fault.
+//! Scalars at neighbouring addresses take a few inlined vector accesses, and so do the words of a short table. Any other
+//! access in bounds is a gather or a scatter. The rest goes lane by lane to the scalar code, which reports the fault.
 
 mod atomics;
 mod vectors;
