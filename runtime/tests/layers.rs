@@ -14,7 +14,7 @@ const LAYERS: [(&str, &str); 4] = [
     ("src/lanes", "random simd lookup macros launch gang"),
     (
         "src/lanes/gang",
-        "simd value operators integers bits floats convert packing outline folds elements memory image scheduler state group_ops ids run tile render draw",
+        "simd value operators integers bits floats convert packing outline folds elements memory image attendance scheduler state group_ops ids run tile render draw",
     ),
     ("c/src", "abi statics status handles lookup exchange matrices scenes queries races run"),
 ];

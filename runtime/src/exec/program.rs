@@ -17,6 +17,8 @@ pub trait Program: Sized {
     const INFO: &'static Info;
     /// It is 4 if the entry point works on quads, as in `VkPhysicalDeviceSubgroupProperties`.
     const MIN_SUBGROUP_SIZE: u32 = 1;
+    /// About how many operations its lanes code has, after inlining.
+    const LANE_OPERATIONS: usize = 0;
 
     fn new(shader: Rc<Self::Shader>, workgroup: Workgroup, input: Self::Input, state: State<Self::Output>) -> Self;
     fn built_ins(input: &mut Self::Input, ids: &Ids);

@@ -62,12 +62,14 @@ pub(super) fn in_parallel(count: u64, options: &Options, work: &(dyn Fn(&Jobs) +
     });
 }
 
-/// The stack size for a gang: the scalar estimate for each of its lanes. A varying byte takes four times
-/// that room, but that estimate is generous, as it is for a debug build with a slot for every
-/// intermediate value. The spare megabytes are for an unoptimised runtime, and for the closure that gives a
-/// render its inputs.
+/// The stack size for a gang of this `width`: the scalar estimate for each lane. That is generous, as it is for a debug
+/// build with a slot for every intermediate value.
+///
+/// The spare bytes are for lanes that are built without optimisation. The runtime's frames then take megabytes, and each
+/// load that is inlined some 6 kB for each lane.
 pub(super) fn gang_stack<P: Program>(width: usize) -> StackSize {
-    StackSize { frames: frame_bytes::<P>().saturating_mul(width).min(512 << 20), spare: width << 20 }
+    let spare_per_lane = (P::LANE_OPERATIONS.min(30_000) * 512 + (768 << 10)).next_power_of_two();
+    StackSize { frames: frame_bytes::<P>().saturating_mul(width).min(512 << 20), spare: width * spare_per_lane }
 }
 
 /// Runs `body` on a stack of its own, since a thread's may be too small for a gang.

@@ -104,4 +104,6 @@ pub struct Gang {
     pub globals: BTreeMap<Id<Global>, bool>,
     /// Whether it is also compiled for AVX-512.
     pub has_avx512: bool,
+    /// A rough count of its operations after inlining, by which the runtime sizes its stack.
+    pub cost: usize,
 }

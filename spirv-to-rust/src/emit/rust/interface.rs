@@ -213,6 +213,9 @@ impl Printer<'_> {
         if interface.has_quads {
             out.line("const MIN_SUBGROUP_SIZE: u32 = 4;");
         }
+        if let Some((gang, _)) = self.gang(interface) {
+            out.line(format!("const LANE_OPERATIONS: usize = {};", gang.cost));
+        }
         out.blank();
         out.line("#[inline]");
         let params = [

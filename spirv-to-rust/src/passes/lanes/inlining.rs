@@ -16,7 +16,7 @@ const INLINED_COST_OF_ONE_CALL: usize = 600;
 const INLINED_COMPONENTS: u32 = 48;
 
 /// Likewise its samples and reads of images, if it has no more than this many.
-const INLINED_LOOKUPS: usize = 12;
+const INLINED_LOOKUPS: usize = 16;
 
 /// Straight code gets a `BlockBreak` each time that it has cost this much. LLVM's time for one basic block
 /// of lanes grows with the cube of its length: 600 statements took minutes.
@@ -38,6 +38,30 @@ pub fn run(callees_first: &[Id<Function>], module: &mut Module) {
 /// A second instruction set nearly doubles the time to compile lanes, so only a shader that is all in line gets one.
 pub fn affords_avx512(functions: &[Id<Function>], module: &Module) -> bool {
     functions.iter().map(|&id| cost::of_body(&module.functions[id].body)).sum::<usize>() <= COST_IN_LINE
+}
+
+/// The cost of all functions, with every copy that inlining makes of them.
+pub fn expanded_cost(callees_first: &[Id<Function>], module: &Module) -> usize {
+    copies(callees_first, module)
+        .into_iter()
+        .map(|(id, copies)| copies * cost::of_body(&module.functions[id].body))
+        .sum()
+}
+
+/// How often each function is compiled: once, or if it is inlined then once for each copy of each of its calls.
+fn copies(callees_first: &[Id<Function>], module: &Module) -> HashMap<Id<Function>, usize> {
+    let (mut calls, mut copies) = (HashMap::new(), HashMap::new());
+    for &id in callees_first.iter().rev() {
+        let function = &module.functions[id];
+        let own = calls.get(&id).copied().filter(|_| function.lanes.is_some_and(|lanes| lanes.is_inlined)).unwrap_or(1);
+        copies.insert(id, own);
+        walk_exprs(&function.body, &mut |expr| {
+            if let Op::Call(callee, _) = expr.op {
+                *calls.entry(callee).or_insert(0) += own;
+            }
+        });
+    }
+    copies
 }
 
 fn inline_transcendentals(callees_first: &[Id<Function>], module: &mut Module) {
@@ -73,9 +97,10 @@ fn inline_lookups(callees_first: &[Id<Function>], module: &mut Module) {
         }
         _ => false,
     };
-    let (Module { functions, image_uses, .. }, mut count) = (module, 0);
+    let (copies, mut count) = (copies(callees_first, module), 0);
+    let Module { functions, image_uses, .. } = module;
     for &id in callees_first {
-        walk_exprs(&functions[id].body, &mut |expr| count += usize::from(is_inlinable(expr, image_uses)));
+        walk_exprs(&functions[id].body, &mut |expr| count += copies[&id] * usize::from(is_inlinable(expr, image_uses)));
     }
     for &id in callees_first.iter().filter(|_| count <= INLINED_LOOKUPS) {
         rewrite_exprs(&mut functions[id].body, &mut |expr| {

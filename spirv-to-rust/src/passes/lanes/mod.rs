@@ -92,5 +92,6 @@ fn gang(entry: &EntryPoint, scalar: &Module, module: &mut Module) -> Gang {
 
     let used = sources.iter().flat_map(|(_, source)| &source.summary.globals).copied();
     let own = used.filter(|&id| scalar.globals[id].space.is_per_invocation());
-    Gang { functions, globals: own.map(|id| (id, uniformity.global_varies(id))).collect(), has_avx512 }
+    let cost = inlining::expanded_cost(&functions, module);
+    Gang { functions, globals: own.map(|id| (id, uniformity.global_varies(id))).collect(), has_avx512, cost }
 }

@@ -118,3 +118,16 @@ fn the_search_for_a_minimum_needs_no_mask() {
         }",
     );
 }
+
+#[test]
+fn each_copy_of_an_inlined_function_counts_towards_the_stack() {
+    let cost = |calls: usize| {
+        let main = "@out = call power(@out);".repeat(calls);
+        let text = format!(
+            "output @out: u32; compute main; fn power(n: u32) -> u32 {{ let x: u32 = n; {} return x; }} fn main() {{ {main} }}",
+            "x = x * n;".repeat(25)
+        );
+        lanes::run(&module(Phase::Prepared, &text)).gangs[0].as_ref().unwrap().cost
+    };
+    assert!(cost(4) >= cost(2) + 2 * 50, "{} and {}", cost(2), cost(4));
+}
