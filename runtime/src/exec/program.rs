@@ -69,6 +69,15 @@ impl<P: Program, Main: Fn(&mut P)> Invoker<P, Main> {
         P::new(self.shader.clone(), self.memory.clone(), input, State::new(P::INFO, is_helper))
     }
 
+    #[inline(always)]
+    pub(crate) fn run(&self, input: P::Input, ids: &Ids, is_helper: bool) -> (P::Output, State<P::Output>) {
+        let mut invocation = self.start(input, ids, is_helper);
+        (self.main)(&mut invocation);
+        invocation.finish()
+    }
+}
+
+impl<P: Program, Main: Fn(&mut P)> Invoker<P, &Main> {
     /// Runs an invocation whose inputs are all built in. It takes the place of the `last`.
     #[inline(always)]
     pub(crate) fn run_after(&self, last: &mut Option<P>, ids: &Ids) {
@@ -77,15 +86,9 @@ impl<P: Program, Main: Fn(&mut P)> Invoker<P, Main> {
             *last = Some(self.start(P::Input::default(), ids, false));
         }
         if let Some(invocation) = last {
-            (self.main)(invocation);
+            // A call through the reference would not be inlined, and its return would be mispredicted after a barrier.
+            (*self.main)(invocation);
         }
-    }
-
-    #[inline(always)]
-    pub(crate) fn run(&self, input: P::Input, ids: &Ids, is_helper: bool) -> (P::Output, State<P::Output>) {
-        let mut invocation = self.start(input, ids, is_helper);
-        (self.main)(&mut invocation);
-        invocation.finish()
     }
 }
 
