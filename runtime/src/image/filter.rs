@@ -43,7 +43,7 @@ struct Point<'a> {
 }
 
 /// What a filter finds at one texel position.
-enum Tap {
+pub(crate) enum Tap {
     Texel(usize),
     Border,
     /// The three texels that meet at a cube's corner, the sampled face's first.
@@ -359,7 +359,7 @@ fn weighted(a: f32, b: f32, weight: f32) -> f32 {
 }
 
 /// Cubes ignore address modes: past an edge lies the next face.
-fn cube_tap(level: &Level, layer: u32, [i, j]: [i32; 2]) -> Tap {
+pub(crate) fn cube_tap(level: &Level, layer: u32, [i, j]: [i32; 2]) -> Tap {
     let side = level.extent[0] as i32;
     let (face, first_face) = (layer as usize % 6, layer as usize / 6 * 6);
     let number = |(face, [i, j]): (usize, [i32; 2])| {

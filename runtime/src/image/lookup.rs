@@ -381,12 +381,12 @@ impl<'a> Lookup<'a> {
     /// The image, unless it is unbound or doesn't fit the variable.
     #[inline(always)]
     pub(crate) fn view(&self) -> Option<&'a View> {
-        match &self.image.0 {
-            Some(view) if view.derived.signature == self.usage.signature => Some(view),
-            _ => {
+        match self.view_without_fault() {
+            None => {
                 self.report_image();
                 None
             }
+            view => view,
         }
     }
 

@@ -9,7 +9,7 @@ pub(crate) mod blocks;
 pub(crate) mod codec;
 #[cfg(feature = "lanes")]
 pub(crate) mod common;
-pub(crate) mod cube;
+mod cube;
 #[cfg(feature = "image")]
 mod files;
 pub(crate) mod filter;

@@ -6,9 +6,9 @@ use super::super::value::{Lanes, Mask, Varied};
 use super::address::{axis, axis_inside, in_layer, unwrapped};
 use super::{Color, Int, LaneLookup, Levels, Real, codec, each_component, is_finite, lerp, load, real};
 use crate::image::codec::{Codec, Numeric};
-use crate::image::filter::{Sampling, div_255};
+use crate::image::filter::{Sampling, Tap, cube_tap, div_255};
 use crate::image::view::View;
-use crate::image::{CompareOp, Filter, ImageDim, cube};
+use crate::image::{CompareOp, Filter, ImageDim};
 use crate::math::{Vector2, Vector3, equal, greater_than, greater_than_equal, less_than, less_than_equal, max, min};
 
 /// One sample or gather in progress.
@@ -225,19 +225,15 @@ impl LaneSampling<'_> {
         let (side, Square { number, down, .. }) = (levels.extent[0], square);
         let mut numbers = [number, number + 1, number + down, number + down + 1];
         let (left, top) = (unwrapped(self.scalar, 0, at.x, side, 0.5).0, unwrapped(self.scalar, 1, at.y, side, 0.5).0);
-        let is_beyond = |texel: Int| !less_than(Lanes::<u32>(texel.0), Lanes((side - 1).0));
-        let is_far = less_than(min(left, top), Int::spread(&-1)) | greater_than_equal(max(left, top), side);
-        let falls_back = outside & (is_beyond(left) & is_beyond(top) | is_far);
-        self.fallback |= falls_back;
-        for lane in simd::SetBits((outside & !falls_back).bits()) {
-            let (side, per_face) = (side.lane(lane), levels.per_layer.lane(lane));
-            let face = (first.lane(lane) - levels.first.lane(lane)) / per_face % 6;
+        for lane in simd::SetBits(outside.bits()) {
+            let level = levels.of_lane(lane);
+            let layer = ((first.lane(lane) as usize - level.first) / level.texels_per_layer) as u32;
             for (corner, number) in (0..).zip(&mut numbers) {
-                let texel = [left.lane(lane) + corner % 2, top.lane(lane) + corner / 2];
-                let is_inside = texel.iter().all(|at| (0..side).contains(at));
-                let (next, [x, y]) =
-                    if is_inside { (face as usize, texel) } else { cube::across_edge(face as usize, texel, side) };
-                number.set_lane(lane, first.lane(lane) + (next as i32 - face) * per_face + y * side + x);
+                let texel = [left.lane(lane).wrapping_add(corner % 2), top.lane(lane).wrapping_add(corner / 2)];
+                match cube_tap(&level, layer, texel) {
+                    Tap::Texel(texel) => number.set_lane(lane, texel as i32),
+                    Tap::Corner(_) | Tap::Border => self.fallback.set_lane(lane, true),
+                }
             }
         }
         let [top_left, top_right, bottom_left, bottom_right] = numbers;

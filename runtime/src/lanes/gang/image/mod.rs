@@ -19,6 +19,7 @@ use super::simd::{self, Words};
 use super::value::{Components, Lanes, Mask, Uniform, Varied, Varying};
 use crate::image::codec::Codec;
 use crate::image::lookup::Lookup;
+use crate::image::store::Level;
 use crate::image::view::View;
 use crate::lanes::lookup::ActiveLanes;
 use crate::math::Vector4;
@@ -240,6 +241,15 @@ impl Levels {
             extent: [Int::spread(&(width as i32)), Int::spread(&(height as i32)), Int::spread(&(depth as i32))],
             first: Int::spread(&(level.first as i32)),
             per_layer: Int::spread(&(level.texels_per_layer as i32)),
+        }
+    }
+
+    #[inline(always)]
+    fn of_lane(&self, lane: usize) -> Level {
+        Level {
+            extent: self.extent.each_ref().map(|size| size.lane(lane) as u32),
+            first: self.first.lane(lane) as usize,
+            texels_per_layer: self.per_layer.lane(lane) as usize,
         }
     }
 

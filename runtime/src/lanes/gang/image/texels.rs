@@ -101,7 +101,7 @@ impl LaneLookup<'_> {
         Vector4<T>: Texel,
     {
         let texel = self.read_bits(|lookup| lookup.read::<Vector4<T>>().map(|component| component.to_raw() as u32));
-        Vector4::new(Lanes(texel.x.0), Lanes(texel.y.0), Lanes(texel.z.0), Lanes(texel.w.0))
+        from_words(to_words(&texel))
     }
 
     #[inline(never)]
@@ -145,7 +145,7 @@ impl LaneLookup<'_> {
     where
         Vector4<T>: Texel,
     {
-        let bits = Vector4::new(Lanes(texel.x.0), Lanes(texel.y.0), Lanes(texel.z.0), Lanes(texel.w.0));
+        let bits = from_words(to_words(&texel));
         self.write_bits(&bits, |lookup, bits| lookup.write(bits.map(|bits| T::from_raw(bits.into()))));
     }
 
@@ -216,6 +216,11 @@ impl LaneLookup<'_> {
 }
 
 #[inline(always)]
+fn to_words<T: Lane<Register = Words>>(texel: &Vector4<Lanes<T>>) -> [Words; 4] {
+    [texel.x.0, texel.y.0, texel.z.0, texel.w.0]
+}
+
+#[inline(always)]
 fn from_words<T: Lane<Register = Words>>([x, y, z, w]: [Words; 4]) -> Vector4<Lanes<T>> {
     Vector4::new(Lanes(x), Lanes(y), Lanes(z), Lanes(w))
 }
@@ -240,7 +245,7 @@ fn decoded(view: &View, codec: &Codec, number: Lanes<u32>, wanted: u8) -> [Words
 /// Writes the texels with these numbers, unless lanes can't encode the format.
 #[inline(always)]
 fn store(view: &View, codec: &Codec, number: Lanes<u32>, lanes: Mask, texel: &Varying<UVec4>) -> bool {
-    let encoded = codec::encode(codec, [texel.x.0, texel.y.0, texel.z.0, texel.w.0]);
+    let encoded = codec::encode(codec, to_words(texel));
     let (Some(words), None) = (encoded, blocks::layout(view.format)) else { return false };
     let count = codec.bytes.div_ceil(4);
     scatter_words(&view.store.words, number * count as u32, lanes, &words[..count]);
